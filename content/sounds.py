@@ -1,0 +1,37 @@
+"""Every English sound: how to make it, and what learners say in its place."""
+
+from functools import cache
+from typing import Literal, get_args
+
+from pydantic import BaseModel, TypeAdapter
+
+from content import DATA
+
+Language = Literal[
+    "spanish", "mandarin", "hindi", "arabic", "portuguese", "japanese", "korean", "french"
+]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+
+
+class Confusion(BaseModel, frozen=True):
+    said: str | None  # None where the sound is dropped
+    pairs: tuple[tuple[str, str], ...]  # (with the right sound, with the one said)
+    languages: tuple[Language, ...]
+
+
+class Sound(BaseModel, frozen=True):
+    phone: str  # ARPAbet, without stress
+    ipa: str
+    spelling: str
+    as_in: str
+    mouth: str
+    confusions: tuple[Confusion, ...]
+
+    def confusion(self, said: str | None) -> Confusion | None:
+        return next((entry for entry in self.confusions if entry.said == said), None)
+
+
+@cache
+def load_sounds() -> dict[str, Sound]:
+    sounds = TypeAdapter(list[Sound]).validate_json((DATA / "sounds.json").read_bytes())
+    return {sound.phone: sound for sound in sounds}

@@ -1,0 +1,1 @@
+"""From evidence to marks. Pure: no files, clock or speech model."""

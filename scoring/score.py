@@ -1,0 +1,126 @@
+"""Accuracy, clarity and the problem words, from either kind of evidence."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+from scoring.align import align
+from scoring.lexicon import Lexicon
+from scoring.normalize import bare, readings
+from scoring.result import (
+    CalibratedEvidence,
+    ClassicEvidence,
+    Problem,
+    Score,
+    Strictness,
+    WordMark,
+    WordResult,
+)
+
+CLASSIC_UNCLEAR_BELOW = 0.6
+RISK_LIMITS: dict[Strictness, float] = {"gentle": 0.8, "normal": 0.6, "strict": 0.4}
+
+
+def score(
+    target: str,
+    evidence: ClassicEvidence | CalibratedEvidence,
+    lexicon: Lexicon,
+    strictness: Strictness = "normal",
+) -> Score:
+    if isinstance(evidence, ClassicEvidence):
+        return _classic(target.split(), evidence, lexicon)
+    return _calibrated(target.split(), evidence, RISK_LIMITS[strictness])
+
+
+def _totals(errors: int, length: int, confidences: Sequence[float]) -> dict[str, Any]:
+    accuracy = max(0.0, 100 * (1 - errors / length))
+    clarity = 100 * fmean(confidences or [0.0])
+    totals = {"accuracy": accuracy, "clarity": clarity, "combined": 0.7 * accuracy + 0.3 * clarity}
+    return {name: round(value, 1) for name, value in totals.items()}
+
+
+def _classic(pieces: list[str], evidence: ClassicEvidence, lexicon: Lexicon) -> Score:
+    heard = evidence.words
+    alignment = align(pieces, [word.text for word in heard], lexicon)
+    words = []
+    for piece, match in zip(pieces, alignment.pieces, strict=True):
+        against = [heard[index] for index in match.heard]
+        if not against:
+            words.append(WordResult(text=piece, problem="missing" if match.words else None))
+            continue
+        confidence = min(word.confidence for word in against)
+        problem: Problem | None = "unclear" if confidence < CLASSIC_UNCLEAR_BELOW else None
+        words.append(
+            WordResult(
+                text=piece,
+                start=against[0].start,
+                end=against[-1].end,
+                confidence=confidence,
+                problem="substituted" if match.errors else problem,
+                heard=bare(" ".join(word.text for word in against)),
+            )
+        )
+    errors = sum(match.errors for match in alignment.pieces) + len(alignment.added)
+    length = sum(len(match.words) for match in alignment.pieces)
+    return Score(
+        method="classic",
+        heard=" ".join(word.text for word in heard),
+        words=words,
+        added=[extra.word for extra in alignment.added],
+        **_totals(errors, length, [word.confidence for word in heard]),
+    )
+
+
+def _settle(piece: str, mark: WordMark | None, limit: float) -> WordResult:
+    if mark is None:
+        return WordResult(text=piece)
+    marked = mark.risk >= limit
+    if marked and mark.absent:
+        return WordResult(text=piece, score=mark.score, problem="missing")
+    return WordResult(
+        text=piece,
+        start=mark.start,
+        end=mark.end,
+        confidence=round(1 - mark.risk, 3),
+        score=mark.score,
+        problem=("substituted" if mark.rival else "unclear") if marked else None,
+        heard=mark.rival if marked and mark.rival else bare(piece),
+        slip=mark.slip if marked else None,
+    )
+
+
+def _calibrated(pieces: list[str], evidence: CalibratedEvidence, limit: float) -> Score:
+    words = [_settle(*pair, limit) for pair in zip(pieces, evidence.marks, strict=True)]
+    lengths = [len(readings(piece)[0]) for piece in pieces]
+    errors = len(evidence.added) + sum(
+        length if word.problem == "missing" else word.problem == "substituted"
+        for word, length in zip(words, lengths, strict=True)
+    )
+    heard = [
+        [extra.text for extra in evidence.added if extra.before == at]
+        for at in range(len(words) + 1)
+    ]
+    for word, place in zip(words, heard, strict=False):
+        if word.problem != "missing":
+            place.append(word.text.replace(bare(word.text), word.heard or word.text, 1))
+    return Score(
+        method="calibrated",
+        heard=" ".join(text for place in heard for text in place),
+        pronunciation=evidence.pronunciation,
+        fluency=evidence.fluency,
+        words_per_minute=evidence.words_per_minute,
+        words=words,
+        added=[extra.text for extra in evidence.added],
+        **_totals(errors, sum(lengths), [w.confidence for w in words if w.confidence is not None]),
+    )
+
+
+def worst_first(words: Sequence[WordResult]) -> list[int]:
+    """The indexes of the problem words. Without word scores, errors come before unclear words."""
+
+    def rank(index: int) -> tuple[float, float]:
+        word = words[index]
+        badness = word.score if word.score is not None else float(word.problem == "unclear")
+        return badness, word.confidence or 0.0
+
+    return sorted((index for index, word in enumerate(words) if word.problem), key=rank)

@@ -1,0 +1,7 @@
+"""Sound in and out: files, devices, recognition and synthesis."""
+
+import os
+
+# Both libraries read these once, on import, so they are set before any module here loads.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

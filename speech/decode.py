@@ -1,0 +1,100 @@
+"""Any ordinary audio or video file to mono 16 kHz, or a message saying why not.
+
+faster-whisper's own decoder returns the start of a damaged file as if it were whole, cancels
+phase-inverted stereo to silence and follows playlists, so PyAV is used directly.
+"""
+
+from pathlib import Path
+from typing import BinaryIO
+
+import av
+import numpy as np
+
+from speech.audio import MODEL_RATE, Audio, Samples
+from speech.errors import AudioError
+
+MAX_SECONDS = 360
+# Self-contained formats only: a playlist could make the decoder open other files.
+_FORMATS = "wav,w64,aiff,caf,au,flac,ogg,mp3,aac,ac3,amr,mov,matroska,asf,avi,mpegts,mpeg,wv"
+_AGAIN = "Record it again, or export it as WAV."
+_DAMAGED = f"The recording is damaged: a part of it cannot be read. {_AGAIN}"
+_MAX_LOST_SECONDS = 0.3  # codec delay and padding stay below this
+
+
+def decode_file(path: Path) -> Audio:
+    try:
+        with path.open("rb") as source:
+            return decode(source)
+    except OSError as error:
+        raise AudioError(f"Cannot open {path}: {error.strerror}. Check the file name.") from error
+
+
+def decode(source: BinaryIO) -> Audio:
+    size = source.seek(0, 2)
+    if not size:
+        raise AudioError(f"The file is empty. {_AGAIN}")
+    source.seek(0)
+    head = source.read(12)
+    source.seek(0)
+    try:
+        container = av.open(
+            source, "r", options={"format_whitelist": _FORMATS}, metadata_errors="ignore"
+        )
+    except (av.FFmpegError, OSError) as error:
+        raise AudioError(f"This is not a sound file, or it is cut short. {_AGAIN}") from error
+    with container:
+        if not container.streams.audio:
+            raise AudioError(f"The file has no sound track. {_AGAIN}")
+        try:
+            channels = _read_channels(container)
+        except (av.FFmpegError, ValueError) as error:
+            raise AudioError(_DAMAGED) from error
+    if _riff_is_cut_short(head, size) or not np.isfinite(channels).all():
+        raise AudioError(_DAMAGED)
+    return Audio.from_channels(channels)
+
+
+def _read_channels(container: av.container.InputContainer) -> Samples:
+    stream = container.streams.audio[0]
+    if stream.codec_context is None:
+        raise AudioError(f"The sound is in a format that Sayso cannot read. {_AGAIN}")
+    stream.codec_context.options = {"err_detect": "crccheck+bitstream+buffer+explode"}
+    resampler = av.AudioResampler(format="fltp", rate=MODEL_RATE)
+    parts: list[np.ndarray] = []
+    seconds, first, last = 0.0, None, 0.0
+    for frame in container.decode(stream):
+        length = frame.samples / frame.sample_rate
+        seconds += length
+        if seconds > MAX_SECONDS:
+            raise AudioError(
+                f"The recording is longer than {MAX_SECONDS // 60} minutes. Split it into parts."
+            )
+        if frame.time is not None:
+            first = frame.time if first is None else first
+            last = frame.time + length
+        frame.pts = None
+        parts += [out.to_ndarray() for out in resampler.resample(frame)]
+    parts += [out.to_ndarray() for out in resampler.resample(None)]
+    if not seconds:
+        raise AudioError(f"The file holds no sound, or it is cut short. {_AGAIN}")
+    # Demuxers skip what they cannot parse without a word; the time stamps show the hole.
+    promised = last - (first or 0.0)
+    if stream.duration and stream.time_base and _states_its_length(container):
+        promised = max(promised, float(stream.duration * stream.time_base))
+    if promised - seconds > _MAX_LOST_SECONDS:
+        raise AudioError(_DAMAGED)
+    return np.concatenate(parts or [np.zeros((1, 0))], axis=1, dtype=np.float32)
+
+
+def _states_its_length(container: av.container.InputContainer) -> bool:
+    """False where the length is only a guess from the bit rate."""
+    name = container.format.name.split(",")[0]
+    if name == "mp3":
+        return bool(container.streams.audio[0].start_time)  # set by a Xing or LAME header
+    return name in {"flac", "mov", "ogg", "aiff"}
+
+
+def _riff_is_cut_short(head: bytes, size: int) -> bool:
+    # Recorders that stream leave a placeholder of about 2 or 4 GB; others miscount the header.
+    stated = int.from_bytes(head[4:8], "little")
+    return head[:4] == b"RIFF" and size + 1024 < stated < 0x7FF00000

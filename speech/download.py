@@ -1,0 +1,121 @@
+"""Fetch models from Hugging Face. Only set-up imports this module."""
+
+import errno
+import io
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from faster_whisper.utils import _MODELS as READY_CONVERTED
+from filelock import FileLock
+from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
+from tqdm import tqdm
+
+from speech.convert_wav2vec2 import convert_wav2vec2
+from speech.convert_whisper import convert_whisper
+from speech.errors import ModelError
+from speech.models import Model, write_receipt
+
+Progress = Callable[[int, int], None]  # bytes done and in all, of the file under way
+_NOT_SERVED = (HfHubHTTPError, EntryNotFoundError)
+
+
+@dataclass(frozen=True)
+class _Job:
+    name: str
+    downloads: Path  # kept after a failure, so that the next try goes on from there
+    result: Path
+    progress: Progress
+
+    def fetch(self, repo: str, files: Sequence[str]) -> Path:
+        report = self.progress
+
+        class Bar(tqdm):  # type: ignore[misc]
+            def __init__(self, **options: Any) -> None:
+                kept = {key: options[key] for key in ("total", "initial") if key in options}
+                super().__init__(file=io.StringIO(), **kept)
+
+            def update(self, n: float = 1) -> None:
+                self.n += n
+                report(int(self.n), int(self.total or 0))
+
+        folder = self.downloads / repo.replace("/", "--")
+        for name in files:
+            hf_hub_download(repo, name, local_dir=folder, tqdm_class=Bar)
+        return folder
+
+    def take(self, repo: str, files: Sequence[str]) -> None:
+        folder = self.fetch(repo, files)
+        for name in files:
+            (folder / name).replace(self.result / Path(name).name)
+
+    def take_if_served(self, repo: str, name: str) -> None:
+        try:
+            self.take(repo, [name])
+        except EntryNotFoundError as error:
+            if not isinstance(error, HfHubHTTPError):  # the connection failed; the file may exist
+                raise
+
+
+def _whisper(job: _Job) -> None:
+    repo = READY_CONVERTED.get(job.name, job.name)
+    try:
+        job.take(repo, ["config.json", "tokenizer.json", "model.bin"])
+    except _NOT_SERVED:
+        if job.name not in READY_CONVERTED:
+            raise
+        files = ["config.json", "generation_config.json", "preprocessor_config.json"]
+        files += ["tokenizer.json", "model.safetensors"]
+        convert_whisper(job.fetch(f"openai/whisper-{job.name}", files), job.result)
+        return
+    for name in ("vocabulary.txt", "vocabulary.json", "preprocessor_config.json"):
+        job.take_if_served(repo, name)
+
+
+def _acoustic(job: _Job) -> None:
+    files = ["config.json", "vocab.json", "model.safetensors"]
+    convert_wav2vec2(job.fetch(job.name, files), job.result)
+
+
+def _voice(job: _Job) -> None:
+    locale, speaker, quality = job.name.split("-")
+    path = f"{locale.split('_')[0]}/{locale}/{speaker}/{quality}/{job.name}.onnx"
+    job.take("rhasspy/piper-voices", [f"{path}.json", path])
+
+
+def _embedding(job: _Job) -> None:
+    job.take(job.name, ["tokenizer.json", "onnx/model.onnx"])
+
+
+_RECIPES = {"whisper": _whisper, "acoustic": _acoustic, "voice": _voice, "embedding": _embedding}
+
+
+def install(model: Model, progress: Progress) -> None:
+    """The model's folder appears whole or not at all."""
+    work = model.shelf / f".partial-{model.folder.name}"
+    job = _Job(model.name, work / "downloads", work / "result", progress)
+    try:
+        model.shelf.mkdir(parents=True, exist_ok=True)
+        with FileLock(model.shelf / ".lock"):
+            if model.is_whole(thorough=True):
+                return
+            shutil.rmtree(job.result, ignore_errors=True)
+            job.result.mkdir(parents=True)
+            _RECIPES[model.kind](job)
+            write_receipt(job.result)
+            shutil.rmtree(model.folder, ignore_errors=True)
+            job.result.replace(model.folder)
+            shutil.rmtree(work, ignore_errors=True)
+    except Exception as error:  # the hub's client raises its HTTP library's errors as well
+        raise ModelError(f"{model.title} could not be fetched. {_advice(error, model)}") from error
+
+
+def _advice(error: Exception, model: Model) -> str:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS):
+        return f"{error.strerror}: {model.shelf}. Make room there, or set SAYSO_MODELS."
+    if isinstance(error, HfHubHTTPError | ValueError):
+        return "Hugging Face does not serve it. Check its name in your settings."
+    return f"Check your internet connection and run `sayso setup` again. ({type(error).__name__})"

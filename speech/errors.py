@@ -1,0 +1,17 @@
+"""Failures whose message names the cause and the fix, ready to show to a learner."""
+
+
+class SpeechError(Exception):
+    pass
+
+
+class AudioError(SpeechError):
+    """A recording cannot be read."""
+
+
+class DeviceError(SpeechError):
+    """The microphone or the speaker cannot be used."""
+
+
+class ModelError(SpeechError):
+    """A model is missing, damaged or cannot be fetched."""

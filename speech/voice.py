@@ -1,0 +1,75 @@
+"""Piper's voice: repeatable, and cached on disk by text, voice and speed."""
+
+import hashlib
+import json
+import re
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from piper import PiperConfig, PiperVoice, SynthesisConfig
+
+from speech.acoustic import open_session
+from speech.audio import Audio
+from speech.errors import ModelError
+from speech.files import write_whole
+from speech.models import REPAIR, Model
+
+_SENTENCE_GAP_SECONDS = 0.25
+
+
+class Synthesizer:
+    def __init__(self, folder: Path, threads: int) -> None:
+        try:
+            model = next(folder.glob("*.onnx"))
+            config = json.loads(model.with_suffix(".onnx.json").read_text(encoding="utf-8"))
+            self._piper = PiperVoice(open_session(model, threads), PiperConfig.from_dict(config))
+        except Exception as error:  # onnxruntime's errors share no narrower base
+            raise ModelError(f"The voice in {folder} is damaged. {REPAIR}") from error
+
+    def speak(self, text: str, speed: float) -> Audio:
+        # Without noise Piper repeats itself exactly. It would take [[…]] as raw phonemes.
+        config = SynthesisConfig(length_scale=1 / speed, noise_scale=0, noise_w_scale=0, volume=0.9)
+        rate = self._piper.config.sample_rate
+        gap = np.zeros(int(rate * _SENTENCE_GAP_SECONDS), np.float32)
+        try:
+            chunks = list(self._piper.synthesize(re.sub(r"[\[\]\x00-\x1f]", " ", text), config))
+        except Exception as error:
+            raise ModelError(f"The voice could not read this text. {REPAIR}") from error
+        parts = [part for chunk in chunks for part in (gap, chunk.audio_float_array)][1:]
+        return Audio(np.concatenate(parts or [gap]), rate)
+
+
+class Voice:
+    """Loads its model only when a line is not in the cache."""
+
+    def __init__(self, model: Model, cache: Path, threads: int) -> None:
+        self._model, self._cache, self._threads = model, cache, threads
+        self._synthesizer: Synthesizer | None = None
+        self._lock = threading.Lock()
+
+    def clip_path(self, text: str, speed: float) -> Path:
+        key = json.dumps([self._model.name, round(speed, 2), text])
+        return self._cache / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.wav"
+
+    def speak(self, text: str, speed: float = 1.0) -> Audio:
+        path = self.clip_path(text, speed)
+        if clip := _read_clip(path):
+            return clip
+        with self._lock:
+            if clip := _read_clip(path):  # made by the thread that held the lock
+                return clip
+            if self._synthesizer is None:
+                self._synthesizer = Synthesizer(self._model.require(), self._threads)
+            wav = self._synthesizer.speak(text, speed).to_wav()
+            with suppress(OSError):  # a full disk costs only the caching
+                write_whole(path, wav)
+        return Audio.from_wav(wav)
+
+
+def _read_clip(path: Path) -> Audio | None:
+    try:
+        return Audio.from_wav(path.read_bytes())
+    except (OSError, ValueError):
+        return None
