@@ -1,0 +1,50 @@
+"""The `sayso` command. Commands import what they need when run, so that each starts quickly."""
+
+import io
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from coach.cli import data, marking, practice, system
+from coach.cli.shared import running
+from coach.errors import EXPECTED, describe_os_error
+from coach.terminal.screen import warn
+
+app = typer.Typer(
+    help="A voice-first English coach that runs on your computer. Alone, it opens the web app.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for module in (practice, marking, data, system):
+    app.add_typer(module.app)
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    port: system.Port = system.DEFAULT_PORT,
+    no_browser: system.NoBrowser = False,
+) -> None:
+    if show_version:
+        print(version("sayso"))
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        system.serve(port, no_browser)
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="sayso")
+    except (*EXPECTED, OSError) as error:
+        warn(describe_os_error(error) if isinstance(error, OSError) else str(error))
+        sys.exit(1)
+    finally:
+        for coach in running:
+            coach.background.stop()

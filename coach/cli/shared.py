@@ -1,0 +1,58 @@
+"""What the commands have in common."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+from pydantic import BaseModel, ValidationError
+
+from coach.errors import EXPECTED, SaysoError, describe
+from coach.settings import load_settings
+from coach.terminal.screen import errors
+from coach.wiring import Coach
+
+Row = TypeVar("Row", bound=BaseModel)
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Classic = Annotated[bool, typer.Option("--classic", help="Use the plain scoring method.")]
+Manifest = Annotated[Path | None, typer.Option(help="A JSON Lines file; prints a line a row.")]
+ProfileName = Annotated[str | None, typer.Option("--profile", help="Whose practice this is.")]
+StrictnessName = Annotated[
+    str | None, typer.Option("--strictness", help="gentle, normal or strict.")
+]
+
+running: list[Coach] = []  # so that their background work can be stopped on the way out
+
+
+def open_coach(**flags: Any) -> Coach:
+    """A flag that was not given, or a switch that is off, leaves its setting alone."""
+    given = {name: value for name, value in flags.items() if value is not False}
+    running.append(Coach(load_settings(**given)))
+    return running[-1]
+
+
+def print_json(value: object) -> None:
+    plain = value.model_dump(mode="json") if isinstance(value, BaseModel) else value
+    print(json.dumps(plain, ensure_ascii=False), flush=True)
+
+
+def run_manifest(path: Path, shape: type[Row], handle: Callable[[Row], object]) -> None:
+    """One JSON line for each row, in order. A bad row does not stop the rest."""
+    try:
+        lines = [line for line in path.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
+    except UnicodeDecodeError as error:
+        raise SaysoError(f"{path} is not UTF-8 text. Save it as UTF-8 JSON Lines.") from error
+    for number, line in enumerate(lines, 1):
+        try:
+            print_json(handle(shape.model_validate_json(line)))
+        except ValidationError as error:
+            print_json({"status": "error", "message": f"Row {number}: {describe(error)}."})
+        except EXPECTED as error:
+            print_json({"status": "error", "message": str(error)})
+        if errors.is_terminal or number % 25 == 0 or number == len(lines):
+            errors.print(
+                f"{number} of {len(lines)}",
+                end="\r" if errors.is_terminal and number < len(lines) else "\n",
+            )

@@ -1,0 +1,140 @@
+"""Commands that set Sayso up, check it and serve it."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich import progress as bars
+
+from coach.cli.shared import AsJson, open_coach, print_json
+from coach.limits import TARGET_CHARACTERS, checked_text
+from coach.terminal.screen import errors, show
+
+app = typer.Typer()
+
+DEFAULT_PORT = 8737
+Port = Annotated[int, typer.Option(min=0, max=65535, help="If it is busy, another is picked.")]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open the browser.")]
+
+
+@app.command()
+def serve(port: Port = DEFAULT_PORT, no_browser: NoBrowser = False) -> None:
+    """The web app, on this computer only."""
+    from coach.web.server import serve as run
+
+    run(open_coach(), port, open_browser=not no_browser)
+
+
+@app.command()
+def setup(
+    tutor: Annotated[
+        bool | None, typer.Option(help="Pull the tutor's model, or not, without asking.")
+    ] = None,
+) -> None:
+    """Download the models, and start Ollama if it is installed."""
+    from coach.setup import fetch_models, fetch_tutor, start_ollama
+
+    coach = open_coach()
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+    )
+    display = bars.Progress(*columns, console=errors)
+    tasks: dict[str, bars.TaskID] = {}
+
+    def report(name: str, done: int, total: int) -> None:
+        if name not in tasks:
+            tasks[name] = display.add_task(name, total=None)
+        display.update(tasks[name], completed=done, total=total or None)
+
+    with display:
+        fetch_models(coach, report)
+    if start_ollama(coach) and coach.tutor.problem(fresh=True):
+        question = f"Download the tutor, {coach.tutor.model}? It takes several gigabytes."
+        if tutor or (
+            tutor is None and sys.stdin.isatty() and typer.confirm(question, default=True)
+        ):
+            with display:
+                fetch_tutor(coach, report)
+    show(
+        ("Sayso is ready. ", "green"),
+        coach.tutor.problem(fresh=True) or f"The tutor is {coach.tutor.model}.",
+    )
+
+
+@app.command()
+def doctor(as_json: AsJson = False) -> None:
+    """Check each part, and print the fix for any that fails."""
+    from coach.readiness import readiness
+
+    report = readiness(open_coach(), thorough=True)
+    if as_json:
+        print_json(report)
+    for part in [] if as_json else report.parts:
+        sign = ("✓", "green") if part.ok else ("✗", "red") if part.required else ("!", "yellow")
+        show(sign, (f" {part.name:<14}", "bold"), part.detail)
+    raise typer.Exit(0 if report.ready else 1)
+
+
+@app.command()
+def say(
+    text: str,
+    slow: Annotated[bool, typer.Option("--slow", help="Speak slowly.")] = False,
+    out: Annotated[Path | None, typer.Option(help="Write a WAV file, and play nothing.")] = None,
+) -> None:
+    """Speak a text."""
+    from speech.devices import Speaker
+
+    coach = open_coach()
+    audio = coach.narrator.line(checked_text(text, TARGET_CHARACTERS), slow)
+    if out:
+        out.write_bytes(audio.to_wav())
+    else:
+        Speaker(coach.settings.speaker).play(audio)
+
+
+@app.command()
+def devices() -> None:
+    """List the microphones and speakers."""
+    from speech.devices import list_devices
+
+    found = list_devices()
+    for one in found:
+        kinds = " and ".join(filter(None, ("microphone" * one.records, "speaker" * one.plays)))
+        show(f"{one.index:>3}  {one.name}", (f"  {kinds}", "dim"))
+    show(
+        "Choose one with `sayso settings microphone NUMBER`."
+        if found
+        else "No sound device was found. Plug one in."
+    )
+
+
+@app.command()
+def settings(
+    name: Annotated[str | None, typer.Argument()] = None,
+    value: Annotated[str | None, typer.Argument()] = None,
+) -> None:
+    """Show the settings, or change one."""
+    coach = open_coach()
+    if name and value is not None and name != "home":
+        coach.change_settings(**{name: value})
+    values = coach.settings.model_dump(mode="json")
+    if name and (name not in values or (name == "home" and value)):
+        raise typer.BadParameter(
+            f"SAYSO_HOME sets the home. The settings are: {', '.join(values)}."
+        )
+    for key in [name] if name else values:
+        show(
+            (f"{key} = ", "dim"),
+            str(values[key]).lower() if isinstance(values[key], bool) else str(values[key]),
+        )
+
+
+@app.command()
+def shortcut() -> None:
+    """Put a shortcut to the web app on the desktop."""
+    from coach.shortcut import make_shortcut
+
+    show(f"Made {make_shortcut(open_coach().settings)}")

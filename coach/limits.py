@@ -1,0 +1,20 @@
+"""How much text Sayso takes at once. Each limit lies well above real use."""
+
+from coach.errors import TextError
+
+TARGET_CHARACTERS = 8_000  # five minutes of fast reading are about 5,500
+ANSWER_CHARACTERS = 4_000
+DOCUMENT_CHARACTERS = 200_000
+IMPORT_BYTES = 10 * 2**20
+
+
+def checked_text(text: str, limit: int) -> str:
+    """The text with plain single spaces, if it holds a word and is not too long."""
+    if len(text) > limit:
+        raise TextError(f"The text is longer than {limit:,} characters. Split it into parts.")
+    shown = "".join(
+        character for character in " ".join(text.split()) if character.isprintable()
+    ).strip()
+    if not any(character.isalnum() for character in shown):
+        raise TextError("The text has no words. Write at least one.")
+    return shown

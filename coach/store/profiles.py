@@ -1,0 +1,60 @@
+"""The people who share this computer."""
+
+import json
+from typing import Annotated
+
+from pydantic import BaseModel, StringConstraints
+
+from coach.errors import ConflictError, NotFoundError
+from coach.store.database import Connection
+from content.sounds import Language
+
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60, pattern=r"^\P{Cc}+$")
+]
+
+
+class Details(BaseModel, frozen=True):
+    name: Name
+    first_language: Language | None = None
+    keep_recordings: bool = False
+    focus_topics: list[Name] = []
+
+
+class Profile(Details, frozen=True):
+    id: int
+
+
+def every(db: Connection) -> list[Profile]:
+    return [
+        Profile.model_validate({**row, "focus_topics": json.loads(row["focus_topics"])})
+        for row in db.execute("SELECT * FROM profiles ORDER BY id")
+    ]
+
+
+def named(db: Connection, name: str) -> Profile | None:
+    return next((one for one in every(db) if one.name.casefold() == name.strip().casefold()), None)
+
+
+def get(db: Connection, profile_id: int) -> Profile:
+    if profile := next((one for one in every(db) if one.id == profile_id), None):
+        return profile
+    raise NotFoundError("That profile no longer exists. Choose another one.")
+
+
+def save(db: Connection, details: Details, profile_id: int | None = None) -> Profile:
+    """Adds a profile, or changes the one with `profile_id`."""
+    if (other := named(db, details.name)) and other.id != profile_id:
+        raise ConflictError(f"There is already a profile called {other.name}. Choose another name.")
+    row = db.execute(
+        """INSERT INTO profiles VALUES (:id, :name, :first_language, :keep_recordings, :topics)
+           ON CONFLICT (id) DO UPDATE SET name = :name, first_language = :first_language,
+               keep_recordings = :keep_recordings, focus_topics = :topics
+           RETURNING id""",
+        {**dict(details), "id": profile_id, "topics": json.dumps(details.focus_topics)},
+    ).fetchone()
+    return get(db, row["id"])
+
+
+def delete(db: Connection, profile_id: int) -> None:
+    db.execute("DELETE FROM profiles WHERE id = ?", (profile_id,))

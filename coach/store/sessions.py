@@ -1,0 +1,80 @@
+"""A session is a saved plan. Its turns say how far it has come."""
+
+import json
+import sqlite3
+from datetime import date, datetime
+
+from pydantic import BaseModel, Field
+
+from coach.errors import NotFoundError
+from coach.store.database import Connection
+
+
+class SessionRecord(BaseModel, frozen=True):
+    id: int
+    profile_id: int
+    mode: str
+    title: str
+    plan: str = Field(exclude=True)  # JSON, in the mode's own shape
+    started_at: datetime
+    finished_day: date | None
+    score: float | None
+    figures: dict[str, float]
+
+
+def _record(row: sqlite3.Row) -> SessionRecord:
+    return SessionRecord.model_validate({**row, "figures": json.loads(row["figures"])})
+
+
+def add(
+    db: Connection, profile_id: int, mode: str, title: str, plan: str, now: datetime
+) -> SessionRecord:
+    row = db.execute(
+        """INSERT INTO sessions (profile_id, mode, title, plan, started_at)
+           VALUES (?, ?, ?, ?, ?) RETURNING *""",
+        (profile_id, mode, title, plan, now.isoformat()),
+    ).fetchone()
+    return _record(row)
+
+
+def get(db: Connection, session_id: int) -> SessionRecord:
+    if row := db.execute("SELECT * FROM sessions WHERE id = ?", (session_id,)).fetchone():
+        return _record(row)
+    raise NotFoundError("That session does not exist. Start a new one.")
+
+
+def recent(db: Connection, profile_id: int, mode: str | None, count: int) -> list[SessionRecord]:
+    """The newest first."""
+    which = "mode = :mode" if mode else "1"
+    rows = db.execute(
+        f"SELECT * FROM sessions WHERE profile_id = :profile AND {which} ORDER BY id DESC LIMIT :count",
+        {"profile": profile_id, "mode": mode, "count": count},
+    )
+    return [_record(row) for row in rows]
+
+
+def unfinished(db: Connection, profile_id: int, mode: str) -> list[SessionRecord]:
+    """The newest first."""
+    return finished_on(db, profile_id, mode, None)
+
+
+def finished_on(
+    db: Connection, profile_id: int, mode: str, day: date | None
+) -> list[SessionRecord]:
+    rows = db.execute(
+        """SELECT * FROM sessions INDEXED BY sessions_by_day
+           WHERE profile_id = ? AND mode = ? AND finished_day IS ? ORDER BY id DESC""",
+        (profile_id, mode, day and day.isoformat()),
+    )
+    return [_record(row) for row in rows]
+
+
+def finish(
+    db: Connection, session_id: int, day: date, score: float | None, figures: dict[str, float]
+) -> None:
+    """A later retry or regrade changes the score, but never the day."""
+    db.execute(
+        """UPDATE sessions SET finished_day = coalesce(finished_day, ?), score = ?, figures = ?
+           WHERE id = ?""",
+        (day.isoformat(), score, json.dumps(figures), session_id),
+    )

@@ -1,0 +1,94 @@
+"""What the learner did at each step. Turns are only ever added; notes join them later."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from coach.errors import NotFoundError
+from coach.steps import Notes, Reply, Turn
+from coach.store.database import Connection
+
+_JSON_COLUMNS = ("score", "provenance", "delivery", "notes")
+
+
+def _turn(row: sqlite3.Row) -> Turn:
+    parsed = {name: json.loads(row[name] or "null") for name in _JSON_COLUMNS}
+    return Turn.model_validate({**row, **parsed})
+
+
+def _json(value: BaseModel | None) -> str | None:
+    return None if value is None else value.model_dump_json(exclude_none=isinstance(value, Notes))
+
+
+def add(
+    db: Connection,
+    session_id: int,
+    step: str,
+    attempt: int,
+    reply: Reply,
+    now: datetime,
+    request_key: str | None = None,
+) -> Turn:
+    row = db.execute(
+        """INSERT INTO turns (session_id, profile_id, step, attempt, request_key, kind, text,
+               recording, created_at, day, score, provenance, delivery, notes)
+           SELECT id, profile_id, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM sessions WHERE id = ?
+           RETURNING *""",
+        (
+            *(step, attempt, request_key, reply.kind, reply.text, reply.recording),
+            *(now.isoformat(), now.date().isoformat()),
+            *(_json(getattr(reply, name)) for name in _JSON_COLUMNS),
+            session_id,
+        ),
+    ).fetchone()
+    return _turn(row)
+
+
+def get(db: Connection, turn_id: int) -> Turn:
+    if row := db.execute("SELECT * FROM turns WHERE id = ?", (turn_id,)).fetchone():
+        return _turn(row)
+    raise NotFoundError("That attempt does not exist. Reload the page.")
+
+
+def of_session(db: Connection, session_id: int) -> list[Turn]:
+    rows = db.execute("SELECT * FROM turns WHERE session_id = ? ORDER BY id", (session_id,))
+    return [_turn(row) for row in rows]
+
+
+def of_profile(db: Connection, profile_id: int) -> Iterator[Turn]:
+    rows = db.execute("SELECT * FROM turns WHERE profile_id = ? ORDER BY id", (profile_id,))
+    return map(_turn, rows)
+
+
+def reading_ids(db: Connection, profile_id: int | None) -> list[int]:
+    rows = db.execute(
+        "SELECT id FROM turns WHERE kind = 'reading' AND profile_id = coalesce(?, profile_id) ORDER BY id",
+        (profile_id,),
+    )
+    return [row["id"] for row in rows]
+
+
+def set_notes(db: Connection, turn_id: int, notes: Notes) -> None:
+    db.execute("UPDATE turns SET notes = ? WHERE id = ?", (_json(notes), turn_id))
+
+
+def first_and_latest(db: Connection, profile_id: int, count: int) -> list[tuple[Turn, Turn]]:
+    """Of the lines recorded lately, those with more than one recording."""
+    mine = "FROM turns WHERE profile_id = ? AND recording IS NOT NULL"
+    pairs: dict[str, tuple[int, int]] = {}
+    for row in db.execute(
+        f"SELECT id, text {mine} ORDER BY id DESC LIMIT 40", (profile_id,)
+    ).fetchall():
+        first = db.execute(
+            f"SELECT min(id) {mine} AND text = ?", (profile_id, row["text"])
+        ).fetchone()[0]
+        if first != row["id"]:
+            pairs.setdefault(row["text"], (first, row["id"]))
+    return [(get(db, first), get(db, last)) for first, last in list(pairs.values())[:count]]
+
+
+def forget_recordings(db: Connection, profile_id: int) -> None:
+    db.execute("UPDATE turns SET recording = NULL WHERE profile_id = ?", (profile_id,))

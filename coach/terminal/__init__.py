@@ -1,0 +1,1 @@
+"""The terminal face: it draws step kinds, and knows no mode's order."""

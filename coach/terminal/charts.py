@@ -1,0 +1,72 @@
+"""Progress and the interview dashboard in the terminal."""
+
+from datetime import timedelta
+
+from coach import trends
+from coach.progress import Progress
+from coach.terminal.screen import show
+from coach.topics import Dashboard
+
+_BLOCKS = " ▁▂▃▄▅▆▇█"
+_ROWS = 4
+
+
+def lesson_chart(report: Progress) -> None:
+    scores = {day.date: day.score for day in report.days}
+    days = [report.today - timedelta(back) for back in reversed(range(trends.DAYS))]
+    heights = [max(1, round(scores[day] / 100 * _ROWS * 8)) if day in scores else 0 for day in days]
+    for row in reversed(range(_ROWS)):
+        bars = "".join(_BLOCKS[max(0, min(8, height - 8 * row))] + " " for height in heights)
+        show((f"{100 * (row + 1) // _ROWS:>3} │", "dim"), (bars, "green"))
+    show((f"    └ {days[0]:%d %b} ".ljust(2 * trends.DAYS - 1, "─") + " today", "dim"))
+    show((f"Streak: {report.streak} {'day' if report.streak == 1 else 'days'}", "bold"))
+
+
+def progress(report: Progress) -> None:
+    if not report.sessions:
+        show("There is no practice yet. Start with `sayso lesson`.")
+        return
+    show((report.profile, "bold"))
+    lesson_chart(report)
+    facts = {
+        "Idioms learned": str(len(report.idioms)),
+        "Due for review": str(report.due),
+        "Pronunciation": " → ".join(f"{point.value:.0f}" for point in report.pronunciation[-7:]),
+        "Words a minute": " → ".join(f"{point.value:.0f}" for point in report.pace[-7:]),
+        "Words to work on": ", ".join(word.name for word in report.words),
+        "Sounds to work on": ", ".join(
+            f"{one.name} as in “{one.as_in}”" for one in report.sounds[:4]
+        ),
+        "Grammar to watch": ", ".join(f"{rule.name} ({rule.count})" for rule in report.rules),
+    }
+    for name, value in facts.items():
+        if value:
+            show((f"{name:<19}", "dim"), value)
+    for pair in report.recordings:
+        show(
+            (f"{pair.first.combined:.0f} → {pair.latest.combined:.0f}".ljust(19), "green"),
+            pair.text,
+        )
+    if report.recordings:
+        show(
+            (
+                "`sayso progress --listen` plays your first and latest recording of these lines.",
+                "dim",
+            )
+        )
+
+
+def dashboard(board: Dashboard) -> None:
+    width = max(len(one.topic) for one in board.topics) + 2
+    for one in board.topics:
+        bar = ("█" * round(one.average or 0)).ljust(10, "·")
+        average = (
+            "not tried" if one.average is None else f"{one.average:g} over {one.answers} answers"
+        )
+        show(
+            one.topic.ljust(width),
+            (bar, "green"),
+            f"  {one.level:<7}{average}",
+            ("  (focus)" * one.focus, "cyan"),
+        )
+    show((board.advice, "bold"))

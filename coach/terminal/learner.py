@@ -1,0 +1,173 @@
+"""The person at the terminal: what they hear, press, say and type."""
+
+import sys
+from collections.abc import Mapping
+
+from coach.errors import SaysoError
+from coach.feedback import Delivery, Transcript
+from coach.steps import Action, Step
+from coach.store.profiles import Profile
+from coach.terminal import keys, render
+from coach.terminal.booth import Booth
+from coach.terminal.screen import show, warn
+from coach.wiring import Coach
+from scoring.result import NOTHING_HEARD
+from speech.audio import Audio
+from speech.decode import MAX_SECONDS
+from speech.devices import TakeLostError
+from speech.endpoint import Endpointer
+from speech.errors import AudioError
+
+ACTIONS: dict[str, tuple[Action, str]] = {
+    "n": ("skipped", "skip"),
+    "k": ("known", "I know this one"),
+    "e": ("finished", "end"),
+}
+COMMANDS: dict[str, Action] = {"/skip": "skipped", "/known": "known", "/end": "finished"}
+_THINKING_SECONDS = 1.0  # more silence is allowed in free speech than in reading
+_UNATTENDED_SILENCES = 3
+
+
+class Quit(Exception):  # noqa: N818 (a choice, not an error)
+    pass
+
+
+def action_keys(step: Step) -> dict[str, str]:
+    return {key: label for key, (action, label) in ACTIONS.items() if action in step.actions}
+
+
+class Learner:
+    def __init__(self, coach: Coach, booth: Booth) -> None:
+        self._coach, self.booth = coach, booth
+        self.is_present = booth.is_live and sys.stdin.isatty()
+        self._silences = 0
+        self._told: set[str] = set()
+
+    def hear(self, text: str, slow: bool = False) -> bool:
+        return self.booth.play(lambda: self._coach.narrator.line(text, slow))
+
+    def hear_word(self, word: str, within: str = "", slow: bool = True) -> bool:
+        return self.booth.play(lambda: self._coach.narrator.word(word, within, slow))
+
+    def tell_once(self, message: str | None) -> None:
+        if message and message not in self._told:
+            self._told.add(message)
+            show((message, "yellow"))
+
+    def legend(self, options: Mapping[str, str]) -> None:
+        if self.is_present:
+            named = {
+                "Enter" if key == keys.ENTER else key: label
+                for key, label in options.items()
+                if label
+            }
+            show(
+                (
+                    " · ".join(f"{key} {label}" for key, label in {**named, "q": "quit"}.items()),
+                    "dim",
+                )
+            )
+
+    def choose(self, options: Mapping[str, str]) -> str:
+        """One of the keys; Enter when nobody is at the keyboard."""
+        if not self.is_present:
+            return keys.ENTER
+        with keys.single_keys():
+            self.legend(options)
+            while (key := keys.pressed(0.5)) not in options:
+                if key == "q":
+                    raise Quit
+        return key
+
+    def record(self, options: Mapping[str, str], endpointer: Endpointer) -> Audio | str:
+        """A take, or the key pressed instead."""
+        self.legend({keys.ENTER: "done", **options})
+        while True:
+            try:
+                take = self.booth.record(endpointer, "".join(options) + "q")
+            except (TakeLostError, AudioError) as error:
+                warn(str(error))
+                endpointer = Endpointer(endpointer.silence, endpointer.patience, endpointer.longest)
+                continue
+            if take == "q":
+                raise Quit
+            return take
+
+    def read(self, target: str, options: Mapping[str, str]) -> Audio | str:
+        words = len(target.split())
+        silence = self._coach.settings.silence_seconds + _THINKING_SECONDS * (words > 30)
+        return self.record(options, Endpointer(silence, longest=min(MAX_SECONDS, 20 + 2 * words)))
+
+    def practise(self, text: str, profile: Profile) -> None:
+        """One scored take on the side. It is not saved."""
+        show("Now say: ", (text, "bold"))
+        take = self.read(text, {})
+        if isinstance(take, Audio) and (result := self._coach.score(take, text, profile)):
+            render.score(result[0])
+            for tip in result[0].tips:
+                render.tip(tip)
+        else:
+            show((NOTHING_HEARD, "yellow"))
+
+    def heard_nothing(self) -> None:
+        show((NOTHING_HEARD, "yellow"))
+        self._silences += 1
+        if self.is_present:
+            self.choose({keys.ENTER: "try again"})
+        elif self.booth.is_live and self._silences >= _UNATTENDED_SILENCES:
+            raise SaysoError("Nobody is speaking. Check the microphone with `sayso doctor`.")
+
+    def heard_something(self) -> None:
+        self._silences = 0
+
+    def speak(self, step: Step, options: Mapping[str, str]) -> Transcript | str | None:
+        """Free speech. After a trailing "and" or "um" it goes on listening."""
+        settings, said = self._coach.settings, None
+        for patience in (20, 4, 4):
+            take = self.record(
+                options, Endpointer(settings.silence_seconds + _THINKING_SECONDS, patience, 180)
+            )
+            if isinstance(take, str):
+                return take
+            if not (more := self._coach.ear.transcribe(take, step.vocabulary, settings.classic)):
+                break
+            said = said.followed_by(more) if said else more
+            if not (more.unfinished and self.booth.is_live):
+                break
+        return said
+
+    def confirm(self, said: Transcript, hands_free: bool) -> tuple[str, Delivery] | None:
+        """The words to judge, after a chance to fix them. None to say it again."""
+        show(("You: ", "dim"), said.text)
+        render.delivery(said.delivery)
+        options = {keys.ENTER: "send", "f": "fix my words", "t": "say it again"}
+        if hands_free and self.is_present:
+            with keys.single_keys():
+                self.legend(options)
+                key = keys.pressed(self._coach.settings.fix_seconds)
+        else:
+            key = self.choose(options)
+        if key == "q":
+            raise Quit
+        text = keys.read_line("> ", said.text) if key == "f" else said.text
+        return None if key == "t" or not text else (text, said.delivery)
+
+    def type(self, step: Step) -> str:
+        """A line of text, or one of COMMANDS."""
+        at_keyboard = sys.stdin.isatty()
+        if at_keyboard:
+            allowed = [command for command, action in COMMANDS.items() if action in step.actions]
+            show((f"Type your answer, or {', '.join([*allowed, '/quit'])}", "dim"))
+        try:
+            line = keys.read_line("> ")
+        except EOFError:
+            if "finished" in step.actions:
+                return "/end"
+            raise SaysoError(
+                "There are no more typed answers. Give one a line on standard input."
+            ) from None
+        if line == "/quit":
+            raise Quit
+        if not at_keyboard:
+            show(("> ", "dim"), line)
+        return line if at_keyboard or any(map(str.isalnum, line)) else "/skip"

@@ -1,0 +1,150 @@
+"""How steps, scores and feedback look in the terminal."""
+
+from collections.abc import Sequence
+
+from coach.feedback import Check, Delivery, Grade
+from coach.steps import Step, Summary
+from coach.terminal.screen import Piece, show
+from scoring.result import Score, Tip
+
+# A shape as well as a colour, for those who cannot tell the colours apart.
+_WORDS = {
+    None: ("{}", "green"),
+    "unclear": ("~{}~", "bold yellow"),
+    "substituted": ("*{}*", "bold red"),
+    "missing": ("({})", "bold red"),
+}
+_MARKS = {"good": "green", "almost": "yellow", "not yet": "red", None: "dim"}
+_POINTS = {
+    "covered": ("✓", "green"),
+    "partly": ("~", "yellow"),
+    "missed": ("·", "red"),
+    "wrong": ("✗", "red"),
+}
+
+
+def heading(step: Step, stages: Sequence[str]) -> None:
+    where = f"Step {step.stage + 1} of {len(stages)}: " if stages else ""
+    show()
+    show((f"── {where}{step.title} ", "bold cyan"), (step.position, "cyan"))
+    if step.instruction:
+        show((step.instruction, "italic"))
+
+
+def lines(step: Step) -> None:
+    for number, line in enumerate(step.lines, 1):
+        label = (
+            f"{number} {line.label:<16}"
+            if step.kind == "present"
+            else f"{line.label}: " * bool(line.label)
+        )
+        show((label, "dim"), (line.text, "bold" if number == 1 else ""))
+
+
+def score(result: Score, change: float | None = None) -> None:
+    show(
+        *(
+            (_WORDS[word.problem][0].format(word.text) + " ", _WORDS[word.problem][1])
+            for word in result.words
+        )
+    )
+    figures = {
+        "accuracy": result.accuracy,
+        "clarity": result.clarity,
+        "pronunciation": result.pronunciation,
+        "fluency": result.fluency,
+        "words a minute": result.words_per_minute,
+    }
+    details = " · ".join(
+        f"{name} {value:.0f}" for name, value in figures.items() if value is not None
+    )
+    gain: Piece = ""
+    if change is not None:
+        gain = (
+            f" ({'−' if round(change) < 0 else '+'}{abs(change):.0f})",
+            "yellow" if round(change) < 0 else "green",
+        )
+    show((f"Score {result.combined:.0f}", "bold"), gain, (f"   {details}", "dim"))
+    for remark in filter(None, (result.notice, result.advice)):
+        show((remark, "yellow"))
+    if result.praise:
+        show((result.praise, "green"))
+
+
+def tip(advice: Tip) -> None:
+    show("• ", (advice.lead, "bold"), f" {advice.sound.note}" if advice.sound else "")
+    show(f"  {advice.hint}")
+    extras = []
+    if advice.sound and advice.source == "tutor":
+        extras.append(advice.sound.mouth)
+        extras += ["Compare: {} / {}".format(*advice.sound.pair)] if advice.sound.pair else []
+    if len(advice.syllables) > 1:
+        parts = ("ˈ" * (at == advice.stress) + part for at, part in enumerate(advice.syllables))
+        extras.append(f"{advice.word}: {' · '.join(parts)}")
+    if extras:
+        show((f"  {'  '.join(extras)}", "dim"))
+
+
+def check(result: Check) -> None:
+    marks = {"Idiom": result.idiom_use} if result.idiom_found is not None else {}
+    marks["Grammar"] = result.grammar
+    show(
+        *(
+            piece
+            for name, mark in marks.items()
+            for piece in (f"{name}: ", (f"{mark or 'not graded'}   ", _MARKS[mark]))
+        )
+    )
+    shapes = {
+        "same": ("{}", ""),
+        "removed": ("[-{}-]", "red strike"),
+        "added": ("[+{}+]", "bold green"),
+    }
+    if result.diff:
+        show(
+            *(
+                (shapes[part.kind][0].format(part.text), shapes[part.kind][1])
+                for part in result.diff
+            )
+        )
+        show("→ ", (result.corrected or "", "bold"))
+    for remark in filter(None, (result.why, result.idiom_note)):
+        show(remark)
+
+
+def delivery(heard: Delivery) -> None:
+    show(
+        (
+            f"{heard.words_per_minute:.0f} words a minute · pauses {heard.pauses} · fillers {heard.fillers}",
+            "dim",
+        )
+    )
+
+
+def grade(result: Grade) -> None:
+    show(
+        (f"{result.score:g} out of 10", "bold"),
+        " (estimate)" * (result.status == "estimated"),
+        f"  {result.verdict}",
+    )
+    show(("A strong answer makes these points:", "dim"))
+    for point in result.points:
+        sign, colour = _POINTS[point.verdict]
+        show((f"{sign} {point.verdict:<8}", colour), point.point)
+        if point.evidence:
+            show((f"          You said: “{point.evidence}”", "dim"))
+
+
+def summary(result: Summary) -> None:
+    show((result.headline, "bold green"))
+    if result.score is not None:
+        show(
+            (
+                f"Score: {round(result.score, 0 if result.out_of > 10 else 1):g} out of {result.out_of}",
+                "bold",
+            )
+        )
+    if result.figures:
+        show(" · ".join(f"{name} {value:.0f}" for name, value in result.figures.items()))
+    for line in result.advice:
+        show(line)

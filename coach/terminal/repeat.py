@@ -1,0 +1,99 @@
+"""A step that asks the learner to say a line, and all that they can do with the result."""
+
+from coach.session import Session
+from coach.steps import Step, Turn
+from coach.terminal import render
+from coach.terminal.keys import ENTER
+from coach.terminal.learner import ACTIONS, Learner, action_keys
+from coach.terminal.screen import screen, show
+from scoring.result import Score
+from speech.audio import Audio
+
+_LISTEN = {"r": "repeat", "s": "slower"}
+
+
+class Repetition:
+    def __init__(self, session: Session, learner: Learner, step: Step) -> None:
+        self._session, self._learner, self._step = session, learner, step
+
+    def run(self) -> None:
+        step = self._step
+        render.lines(step)
+        show("   ", (step.target, "bold"))
+        self._model(slow=False)
+        attempt = 1
+        while taken := self._take(attempt):
+            audio, turn = taken
+            assert turn.score
+            render.score(turn.score, turn.notes.change)
+            self._coach_on(turn, turn.score)
+            if not self._wants_retry(audio, turn, turn.score):
+                return
+            attempt = turn.attempt + 1
+
+    def _model(self, slow: bool) -> None:
+        if self._step.within:
+            self._learner.hear_word(self._step.target, self._step.within, slow)
+        else:
+            self._learner.hear(self._step.target, slow)
+
+    def _take(self, attempt: int) -> tuple[Audio, Turn] | None:
+        step = self._step
+        while True:
+            take = self._learner.read(step.target, _LISTEN | action_keys(step))
+            if isinstance(take, str):
+                if take in _LISTEN:
+                    self._model(slow=take == "s")
+                    continue
+                self._session.act(step.key, ACTIONS[take][0])  # after a take, this keeps the take
+                return None
+            with screen.status("Scoring…"):
+                turn = self._session.read_aloud(step.key, take, attempt)
+            if turn:
+                self._learner.heard_something()
+                return (take, turn) if turn.score else None
+            self._learner.heard_nothing()
+
+    def _coach_on(self, turn: Turn, score: Score) -> None:
+        """Each tip is shown as soon as its hint is ready; then all are spoken."""
+        tips, shown = score.tips, 0
+        with screen.status("Thinking of a tip…"):
+            for event in self._session.feedback(turn.id):
+                tips = (event.notes.tips if isinstance(event, Turn) else None) or tips
+                ready = max(
+                    (at + 1 for at, tip in enumerate(tips) if tip.source == "tutor"), default=0
+                )
+                for tip in tips[shown:ready]:
+                    render.tip(tip)
+                shown = ready
+        for tip in tips[shown:]:
+            render.tip(tip)
+        for text in [score.praise] if score.praise else [f"{tip.lead} {tip.hint}" for tip in tips]:
+            if not self._learner.hear(text):
+                break
+
+    def _wants_retry(self, audio: Audio, turn: Turn, score: Score) -> bool:
+        worst = next((tip.index for tip in score.tips if tip.index is not None), None)
+        options = {ENTER: "next", "t": "retry", "m": "hear myself", **_LISTEN}
+        if worst is not None:
+            options |= {"w": f"practise “{score.tips[0].word}”", "d": "I said it right"}
+        while (key := self._learner.choose(options)) not in (ENTER, "t"):
+            if key == "m":
+                self._learner.booth.play(lambda: audio)
+            elif key == "w" and worst is not None:
+                self._practise_word(audio, score, worst)
+            elif key == "d" and worst is not None:
+                self._session.dispute(turn.id, worst)
+                show(f"OK. “{score.tips[0].word}” will not come back for review.")
+            else:
+                self._model(slow=key == "s")
+        return key == "t"
+
+    def _practise_word(self, audio: Audio, score: Score, index: int) -> None:
+        """Your word, the model's word slowly, then the word alone."""
+        word, text = score.words[index], score.tips[0].word
+        if word.start is not None and word.end is not None:
+            mine = audio.excerpt(word.start, word.end)
+            self._learner.booth.play(lambda: mine)
+        self._learner.hear_word(text, self._step.within or self._step.target)
+        self._learner.practise(text, self._session.profile)

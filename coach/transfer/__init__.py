@@ -1,0 +1,1 @@
+"""Files in and out: texts, teachers' lists, exports and backups."""

@@ -1,0 +1,69 @@
+"""The learner's cards as an Anki deck, with the model voice."""
+
+import hashlib
+import html
+import tempfile
+from pathlib import Path
+from typing import get_args
+
+import genanki
+
+from coach.errors import SaysoError
+from coach.steps import CardKind
+from coach.store import cards
+from coach.store.profiles import Profile
+from coach.wiring import Coach
+
+# Fixed, so that importing a later export updates the notes instead of doubling them.
+_MODEL_ID, _DECK_ID = 1_735_120_001, 1_735_120_002
+_TASKS = {
+    "idiom": "Which idiom fits?",
+    "word": "Say it aloud.",
+    "sentence": "Say it correctly.",
+    "point": "Which point did you miss?",
+}
+_MODEL = genanki.Model(
+    _MODEL_ID,
+    "Sayso",
+    fields=[{"name": name} for name in ("Prompt", "Answer", "Task", "Audio")],
+    templates=[
+        {
+            "name": "Recall",
+            "qfmt": "<small>{{Task}}</small><p>{{Prompt}}</p>",
+            "afmt": '{{FrontSide}}<hr id="answer"><p><b>{{Answer}}</b></p>{{Audio}}',
+        }
+    ],
+    css=".card { font: 22px sans-serif; text-align: center; }",
+)
+
+
+def _as_text(text: str) -> str:
+    """Anki reads fields as HTML, and square brackets as sound and LaTeX tags."""
+    return html.escape(text).replace("[", "&#91;")
+
+
+def write_deck(coach: Coach, profile: Profile, out: Path) -> None:
+    with coach.database.read() as db:
+        wanted = [
+            card for kind in get_args(CardKind) for card in cards.latest(db, profile.id, kind)
+        ]
+    if not wanted:
+        raise SaysoError("There are no cards yet. Finish a lesson first.")
+    deck = genanki.Deck(_DECK_ID, "Sayso")
+    with tempfile.TemporaryDirectory() as work:
+        for card in reversed(wanted):
+            wav = coach.narrator.line(card.prompt if card.kind == "word" else card.answer).to_wav()
+            clip = Path(work) / f"sayso-{hashlib.sha256(wav).hexdigest()[:16]}.wav"
+            clip.write_bytes(wav)
+            fields = [
+                _as_text(card.prompt),
+                _as_text(card.answer),
+                _TASKS[card.kind],
+                f"[sound:{clip.name}]",
+            ]
+            deck.add_note(
+                genanki.Note(
+                    _MODEL, fields, guid=genanki.guid_for(card.kind, card.key), tags=[card.kind]
+                )
+            )
+        genanki.Package(deck, media_files=sorted(map(str, Path(work).iterdir()))).write_to_file(out)

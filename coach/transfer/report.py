@@ -1,0 +1,93 @@
+"""One self-contained HTML page for a teacher."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from pathlib import Path
+
+from coach import trends
+from coach.progress import Progress, progress
+from coach.store import cards
+from coach.store.profiles import Profile
+from coach.wiring import Coach
+
+_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title><style>
+body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 46rem; margin: 2rem auto; padding: 0 1rem; }}
+table {{ border-collapse: collapse; width: 100%; }}
+th, td {{ text-align: left; padding: .3rem .6rem; border-bottom: 1px solid #ddd; }}
+rect {{ fill: #1f6f5c; }} svg {{ width: 100%; background: #f6f2ea; }}
+</style><main><h1>{title}</h1>{body}</main></html>
+"""
+
+
+def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    def line(cells: Sequence[object], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"
+
+    body = "".join(line(row, "td") for row in rows)
+    return f"<h2>{title}</h2><table>{line(header, 'th')}{body}</table>" if body else ""
+
+
+def _chart(report: Progress) -> str:
+    bars = "".join(
+        f'<rect x="{(trends.DAYS - 1 - (report.today - day.date).days) * 20 + 2}" y="{100 - day.score}" '
+        f'width="16" height="{day.score}"><title>{day.date}: {day.score:.0f}</title></rect>'
+        for day in report.days
+    )
+    title = f"Lesson scores, 0 to 100, over {trends.DAYS} days"
+    return (
+        f'<h2>{title}</h2><svg viewBox="0 0 600 100" role="img" aria-label="{title}">{bars}</svg>'
+    )
+
+
+def write_report(coach: Coach, profile: Profile, out: Path) -> None:
+    report = progress(coach, profile, trends.DAYS)
+    with coach.database.read() as db:
+        corrections = cards.latest(db, profile.id, "sentence", 20)
+    pace = {point.date: point.value for point in report.pace}
+    sections = [
+        f"<p>On {report.today}. Streak, in days: {report.streak}. Idioms learned: {len(report.idioms)}. "
+        "The marks are a computer's, not a teacher's.</p>",
+        _chart(report),
+        _table(
+            "Pronunciation and pace",
+            ("Date", "Pronunciation", "Words a minute"),
+            ((one.date, one.value, pace.get(one.date, "")) for one in report.pronunciation),
+        ),
+        _table(
+            "Sounds that need work",
+            ("Sound", "As in", "Marked", "Said"),
+            ((one.name, one.as_in, one.failures, one.tries) for one in report.sounds),
+        ),
+        _table(
+            "Words that need work",
+            ("Word", "Marked"),
+            ((one.name, one.count) for one in report.words),
+        ),
+        _table(
+            "Grammar that keeps coming up",
+            ("Rule", "Times"),
+            ((one.name, one.count) for one in report.rules),
+        ),
+        _table(
+            "Recent corrections",
+            ("Learner", "Corrected"),
+            ((one.prompt, one.answer) for one in corrections),
+        ),
+        _table(
+            "Recent sessions",
+            ("Date", "Mode", "Title", "Score"),
+            (
+                (one.finished_day, one.mode, one.title, one.score)
+                for one in report.sessions
+                if one.score is not None
+            ),
+        ),
+        _table("Idioms learned", ("Idiom",), ((idiom,) for idiom in report.idioms)),
+    ]
+    out.write_text(
+        _PAGE.format(title=escape(f"Sayso report: {profile.name}"), body="".join(sections)),
+        encoding="utf-8",
+    )

@@ -1,0 +1,1 @@
+"""The language model's jobs. It writes prose; code checks every reply."""

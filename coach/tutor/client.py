@@ -1,0 +1,283 @@
+"""The only module that talks to Ollama."""
+
+import ipaddress
+import json
+import re
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from typing import Any, TypeVar
+
+import httpx
+import ollama
+from ollama._client import _parse_host
+from pydantic import BaseModel, ValidationError
+
+import prompts
+from coach.errors import TutorError
+from coach.settings import Settings
+
+Reply = TypeVar("Reply", bound=BaseModel)
+Message = dict[str, str]
+
+CONTEXT_TOKENS = 4096  # never varied, as a change makes Ollama load the model again
+_TRUST_SECONDS = 20  # how long a finding about the server, good or bad, stands
+_CLOUD_NAME = re.compile(r"[-:]cloud$", re.IGNORECASE)
+# Ollama pastes messages into the model's chat template, where these would start a new turn.
+_CONTROL_TOKEN = re.compile(r"<(?=\||/?[\w]+\|?>)")
+
+
+class UnusableReplyError(TutorError):
+    """The server answered, but not with what was asked for. Worth one more try."""
+
+
+def _local_address(host: str) -> str | None:
+    """The loopback address that `host` means, found without a DNS look-up."""
+    try:
+        address = ipaddress.ip_address("127.0.0.1" if host == "localhost" else host)
+    except ValueError:
+        return None
+    return "127.0.0.1" if address.is_unspecified else str(address) if address.is_loopback else None
+
+
+def as_data(**values: object) -> Message:
+    """Learners' text goes in as JSON strings, apart from the instructions."""
+    return {"role": "user", "content": json.dumps(values, ensure_ascii=False)}
+
+
+class Tutor:
+    def __init__(self, settings: Settings) -> None:
+        self.model = settings.tutor_model
+        self.is_off = self.model.lower() == "none"
+        self._settings = settings
+        self._finding: tuple[float, str | None] = (-_TRUST_SECONDS, None)
+        self._connection: tuple[ollama.Client, httpx.Client] | None = None
+        self._urgent = 0  # replies that a learner is waiting to hear
+        self._turn_taking = threading.Condition()
+
+    @property
+    def url(self) -> httpx.URL:
+        setting = self._settings.ollama_host
+        try:
+            url = httpx.URL(_parse_host(setting))
+        except (ValueError, httpx.InvalidURL) as error:
+            raise TutorError(f"OLLAMA_HOST cannot be “{setting}”. Use host:port.") from error
+        if local := _local_address(url.host):
+            return url.copy_with(host=local)
+        if not self._settings.allow_remote_tutor:
+            raise TutorError(
+                f"OLLAMA_HOST is another machine ({url.host}), and your words would go there. "
+                "If you want that, run `sayso settings allow_remote_tutor true`."
+            )
+        return url
+
+    @property
+    def is_local(self) -> bool:
+        try:
+            return _local_address(self.url.host) is not None
+        except TutorError:
+            return False
+
+    def _clients(self) -> tuple[ollama.Client, httpx.Client]:
+        if self._connection is None:
+            url = str(self.url)
+            private: dict[str, Any] = {"trust_env": False, "follow_redirects": False}
+            timeout = httpx.Timeout(self._settings.tutor_timeout, connect=2)
+            self._connection = (
+                ollama.Client(url, timeout=timeout, **private),
+                httpx.Client(base_url=url, timeout=min(3, self._settings.tutor_timeout), **private),
+            )
+        return self._connection
+
+    @contextmanager
+    def _translating_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (ConnectionError, httpx.ConnectError, httpx.ConnectTimeout) as error:
+            raise TutorError(
+                "To add the tutor, install Ollama from https://ollama.com and run `sayso setup`. "
+                "If you have it, start it with `ollama serve`."
+            ) from error
+        except (httpx.TimeoutException, TimeoutError) as error:
+            message = (
+                "The tutor took too long. Close other programs, choose a smaller model, or raise "
+                "the `tutor_timeout` setting."
+            )
+            self._finding = (time.monotonic(), message)  # so that the next job does not wait too
+            raise TutorError(message) from error
+        except (ollama.ResponseError, httpx.HTTPStatusError) as error:
+            if getattr(error, "status_code", None) == 404:
+                raise TutorError(self._missing(self.model)) from error
+            raise TutorError(
+                f"Ollama refused: {str(error)[:200]}. Restart Ollama, then run `sayso doctor`."
+            ) from error
+        except (httpx.HTTPError, ValueError, TypeError, KeyError) as error:
+            raise UnusableReplyError("The tutor's answer was cut off.") from error
+
+    @staticmethod
+    def _missing(model: str) -> str:
+        return f"The tutor's model is not installed. Run `ollama pull {model}`."
+
+    def _listed(self) -> dict[str, bool]:
+        """Each model, and whether it runs locally. Ollama's client drops the field that tells."""
+        with self._translating_errors():
+            entries = self._clients()[1].get("/api/tags").raise_for_status().json()["models"] or []
+            names = ((entry.get("model") or entry["name"], entry) for entry in entries)
+            return {
+                name: not (
+                    entry.get("remote_host")
+                    or entry.get("remote_model")
+                    or _CLOUD_NAME.search(name)
+                )
+                for name, entry in names
+            }
+
+    def installed_models(self) -> list[str]:
+        return sorted(name for name, local in self._listed().items() if local)
+
+    def _require_local(self, model: str) -> None:
+        listed = {} if _CLOUD_NAME.search(model) else self._listed()
+        by_name = {name.lower().removesuffix(":latest"): local for name, local in listed.items()}
+        local = by_name.get(model.lower().removesuffix(":latest"))
+        if _CLOUD_NAME.search(model) or local is False:
+            raise TutorError(
+                f"{model} runs in Ollama's cloud, so your words would leave this computer. "
+                "Choose a local model: `sayso settings tutor_model gemma4:e2b`."
+            )
+        if local is None:
+            raise TutorError(self._missing(model))
+
+    def problem(self, fresh: bool = False) -> str | None:
+        """Why the tutor cannot be used, with the fix; None if it can."""
+        if self.is_off:
+            return "The tutor is turned off. To add it, set `tutor_model` to gemma4:e2b and run `sayso setup`."
+        if fresh or time.monotonic() - self._finding[0] >= _TRUST_SECONDS:
+            try:
+                self._require_local(self.model)
+                self._finding = (time.monotonic(), None)
+            except TutorError as error:
+                self._finding = (time.monotonic(), str(error))
+        return self._finding[1]
+
+    def require(self) -> None:
+        if problem := self.problem():
+            raise TutorError(problem)
+
+    def instructions(self, job: str, **variables: str) -> Message:
+        try:
+            text = prompts.render(job, self._settings.home / "prompts", **variables)
+        except prompts.PromptError as error:
+            raise TutorError(str(error)) from error
+        return {"role": "system", "content": text}
+
+    def stream(
+        self,
+        messages: Sequence[Message],
+        shape: type[BaseModel],
+        max_tokens: int,
+        temperature: float = 0,
+    ) -> Generator[str, None, None]:
+        """The reply's JSON text, piece by piece. Raises unless the model ends it by itself."""
+        self.require()
+        deadline = time.monotonic() + self._settings.tutor_timeout
+        with self._translating_errors():
+            for part in self._clients()[0].chat(
+                self.model,
+                [{**one, "content": _CONTROL_TOKEN.sub("‹", one["content"])} for one in messages],
+                stream=True,
+                think=False,
+                format=shape.model_json_schema(),
+                keep_alive="20m",
+                options={
+                    "num_predict": max_tokens,
+                    "num_ctx": CONTEXT_TOKENS,
+                    "temperature": temperature,
+                    "repeat_penalty": 1.0,  # a correction has to copy its input
+                },
+            ):
+                yield part.message.content or ""
+                if part.done and part.done_reason == "stop":
+                    return
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+        raise UnusableReplyError("The tutor's answer was cut off.")
+
+    @contextmanager
+    def going_first(self) -> Iterator[None]:
+        """Ollama does one job at a time, so others stand back while this block runs."""
+        with self._turn_taking:
+            self._urgent += 1
+        try:
+            yield
+        finally:
+            with self._turn_taking:
+                self._urgent -= 1
+                self._turn_taking.notify_all()
+
+    def _complete(
+        self,
+        messages: Sequence[Message],
+        shape: type[BaseModel],
+        max_tokens: int,
+        temperature: float,
+    ) -> str:
+        while True:
+            with self._turn_taking:
+                self._turn_taking.wait_for(lambda: not self._urgent)
+            text = ""
+            with closing(self.stream(messages, shape, max_tokens, temperature)) as pieces:
+                for piece in pieces:
+                    if self._urgent:
+                        break  # and start again afterwards
+                    text += piece
+                else:
+                    return text
+
+    def ask(
+        self,
+        job: str,
+        data: Message,
+        shape: type[Reply],
+        max_tokens: int,
+        fault_in: Callable[[Reply], str | None] = lambda _: None,
+        temperature: float = 0,
+    ) -> Reply:
+        """One job, with one retry. `fault_in` says what is wrong with a reply, if anything."""
+        messages = [self.instructions(job), data]
+        for _ in range(2):
+            try:
+                text = self._complete(messages, shape, max_tokens, temperature)
+                reply = shape.model_validate_json(text)
+            except (UnusableReplyError, ValidationError):
+                temperature += 0.3
+                continue
+            if not (fault := fault_in(reply)):
+                return reply
+            messages += [
+                {"role": "assistant", "content": text},
+                {"role": "user", "content": f"{fault} Do it again."},
+            ]
+        raise UnusableReplyError(
+            "The tutor gave no answer that passed Sayso's checks. Try again, or choose another "
+            "model with the `tutor_model` setting."
+        )
+
+    def warm(self, messages: Sequence[Message], shape: type[BaseModel]) -> None:
+        """Load the model and let it read `messages`, so that the next call starts at once."""
+        with suppress(UnusableReplyError):
+            if not self._urgent:
+                list(self.stream(messages, shape, max_tokens=1))
+
+    def embed(self, model: str, texts: Sequence[str]) -> list[list[float]]:
+        self._require_local(model)
+        with self._translating_errors():
+            return [list(vector) for vector in self._clients()[0].embed(model, texts).embeddings]
+
+    def pull(self, progress: Callable[[int, int], None]) -> None:
+        """Set-up's job: Ollama downloads the model."""
+        if _CLOUD_NAME.search(self.model):
+            self.require()
+        with self._translating_errors():
+            for update in self._clients()[0].pull(self.model, stream=True):
+                progress(update.completed or 0, update.total or 0)

@@ -1,0 +1,141 @@
+"""The corrector that the lesson, talks, interviews and `sayso check` share."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from coach.errors import TutorError
+from coach.feedback import Check, Mark
+from coach.tutor.client import Tutor, as_data
+from coach.tutor.grounding import MAX_WORDS, explain, is_grounded
+from scoring.diff import (
+    content_words,
+    find_edits,
+    meaning_changes,
+    rules_of,
+    segments,
+    tidy,
+    words_of,
+)
+from scoring.idioms import contains_idiom
+
+_MAX_TEXT_WORDS = 150
+_USES: dict[str, tuple[Mark, str]] = {
+    "figurative": ("good", "You used the idiom well."),
+    "unclear": ("almost", "Say a little more, to show what the idiom means."),
+    "literal": ("not yet", "Here the words have their plain meaning, not the idiom's."),
+    "wrong": ("not yet", "The idiom's meaning does not fit this sentence."),
+}
+
+
+class _Correction(BaseModel):
+    corrected: str
+    why: str
+
+
+class _Use(BaseModel):
+    plain: str
+    use: Literal["figurative", "unclear", "literal", "wrong"]
+
+
+class _Natural(BaseModel):
+    natural: str
+
+
+def _token_cap(text: str) -> int:
+    return 30 + 3 * len(text.split())
+
+
+def _correction_fault(reply: _Correction, text: str, idiom: str | None) -> str | None:
+    lost, gained = meaning_changes(text, reply.corrected)
+    if not words_of(reply.corrected) or len(words_of(reply.corrected)) < 0.6 * len(words_of(text)):
+        return "Keep the whole text."
+    if idiom and not contains_idiom(reply.corrected, idiom):
+        return f"Keep the words '{idiom}'."
+    if lost:
+        return f"Keep the word '{lost[0]}'."
+    if gained:
+        return f"Do not add '{gained[0]}'."
+    return "Make 'why' much shorter." if len(reply.why.split()) > MAX_WORDS else None
+
+
+def _grammar(tutor: Tutor, original: str, idiom: str | None) -> dict[str, object]:
+    text = tidy(original)
+    if len(text.split()) > _MAX_TEXT_WORDS:
+        raise TutorError(f"This is over {_MAX_TEXT_WORDS} words. Check it a part at a time.")
+    reply = tutor.ask(
+        "correct",
+        as_data(text=text),
+        _Correction,
+        _token_cap(text) + 50,
+        lambda reply: _correction_fault(reply, text, idiom),
+    )
+    corrected = tidy(reply.corrected)
+    if not (edits := find_edits(text, corrected)):
+        why = "Your grammar is correct. Well done!"
+        return {"grammar": "good", "corrected": original, "why": why, "why_source": "built-in"}
+    rules = rules_of(edits)
+    grounded = is_grounded(reply.why, text, corrected, edits, rules)
+    serious = sum(rule not in ("capital letters", "spelling") for rule in rules)
+    return {
+        "grammar": "almost" if serious <= max(2, len(text.split()) // 8) else "not yet",
+        "corrected": corrected,
+        "diff": segments(corrected, edits),
+        "rules": rules,
+        "why": " ".join(reply.why.split()) if grounded else explain(edits, rules),
+        "why_source": "tutor" if grounded else "built-in",
+    }
+
+
+def _idiom_use(
+    tutor: Tutor, text: str, sentence: str, idiom: str, meaning: str
+) -> tuple[Mark, str]:
+    if len(words_of(text)) <= len(words_of(idiom)):
+        return "almost", "That is the idiom. Now put it in a sentence of your own."
+    known = {"meaning": meaning} if meaning else {}
+    data = as_data(idiom=idiom, **known, sentence=sentence)
+    mark, note = _USES[tutor.ask("idiom_use", data, _Use, _token_cap(text)).use]
+    if (
+        mark == "good"
+        and not contains_idiom(text, idiom, exactly=True)
+        and contains_idiom(sentence, idiom, exactly=True)
+    ):
+        return "almost", f"The meaning is right. The exact words are “{idiom}”."
+    return mark, note if mark == "good" or not meaning else f"{note} It means: {meaning}"
+
+
+def check(tutor: Tutor, text: str, idiom: str | None = None, meaning: str = "") -> Check:
+    """What the tutor could not grade is left empty, and the status is then "ungraded"."""
+    found = contains_idiom(text, idiom) if idiom else None
+    fields: dict[str, object] = {"status": "graded", "original": text, "idiom_found": found}
+    if found is False:
+        fields |= {
+            "idiom_use": "not yet",
+            "idiom_note": f"I can't find “{idiom}” in your sentence.",
+        }
+    try:
+        fields |= _grammar(tutor, text, idiom if found else None)
+        if idiom and found:
+            mark, note = _idiom_use(tutor, text, str(fields["corrected"]), idiom, meaning)
+            fields |= {"idiom_use": mark, "idiom_note": note}
+    except TutorError as error:
+        fields |= {"status": "ungraded", "message": str(error)}
+    return Check.model_validate(fields)
+
+
+def say_naturally(tutor: Tutor, text: str) -> str:
+    """A more idiomatic wording; the text itself if the tutor has none that keeps the meaning."""
+
+    def fault_in(reply: _Natural) -> str | None:
+        lost, gained = meaning_changes(text, reply.natural)
+        spare = max(1, len(content_words(text)) // 2)  # another wording needs some other words
+        asks = reply.natural.rstrip().endswith("?") == text.rstrip().endswith("?")
+        kept = "not" not in lost + gained and len(lost) <= spare and len(gained) <= spare + 1
+        return None if kept and asks and words_of(reply.natural) else "Keep the same meaning."
+
+    try:
+        return tidy(
+            tutor.ask("natural", as_data(text=text), _Natural, _token_cap(text), fault_in).natural
+        )
+    except TutorError:
+        return text

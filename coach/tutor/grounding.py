@@ -1,0 +1,92 @@
+"""Keep explanations true to the correction: check the tutor's, or write one from the diff."""
+
+import re
+
+from scoring.diff import Edit, words_of
+
+MAX_WORDS = 40
+_QUOTE = re.compile(r"(?<!\w)[\"“‘'](.+?)[\"”’'](?!\w)")
+_BLAMES_NEXT = re.compile(
+    r"(instead of|rather than|not|change|replace|remove|delete|drop)( the)?( word| verb)?\s*$", re.I
+)
+_BLAMES_LAST = re.compile(r"\s*(should|must|needs|is (wrong|incorrect|not|mis|unnec|redun))", re.I)
+_OFFERS_NEXT = re.compile(r"(use|add|put|say|write|insert|should be|with)( the)?( word)?\s*$", re.I)
+_VERBS = {"verb form", "subject and verb", "word endings"}
+_NUMBER = {"singular and plural", "subject and verb", "word endings"}
+# A grammar term may be named only if a change of one of these kinds was made.
+_TERMS = {
+    "article": {"articles"},
+    "preposition": {"prepositions"},
+    r"tense|\bpast\b|participle|gerund|infinitive": _VERBS,
+    "plural|singular|agree": _NUMBER,
+    "spel": {"spelling"},
+    "capital": {"capital letters"},
+    "order": {"word order"},
+    "comma|punctuation|period|subjunctive": set(),
+}
+_RULES = {
+    "articles": "The articles a, an and the must fit the noun.",
+    "prepositions": "The preposition must fit the words around it.",
+    "pronouns": "The pronoun must show who or what you mean.",
+    "subject and verb": "The verb must agree with its subject.",
+    "verb form": "The verb form must fit the time and the words before it.",
+    "singular and plural": "The noun must be singular or plural to fit the sentence.",
+    "word endings": "The ending must fit the rest of the sentence.",
+    "spelling": "Check the spelling.",
+    "capital letters": "Capital letters start sentences and names, and “I” is always one.",
+    "word order": "English needs this word order.",
+    "word choice": "This is the word that fits here.",
+    "missing word": "The sentence is not complete without it.",
+    "extra word": "The sentence does not need it.",
+}
+
+
+def _lower(text: str) -> list[str]:
+    return [word.lower() for word in words_of(text)]
+
+
+def _holds(words: list[str], part: list[str]) -> bool:
+    return any(words[start : start + len(part)] == part for start in range(len(words)))
+
+
+def is_grounded(
+    why: str, original: str, corrected: str, edits: list[Edit], rules: list[str]
+) -> bool:
+    """Every word that it criticises is in the message, and it is about a change that was made."""
+    old, new = _lower(original), _lower(corrected)
+    removed = {word.lower() for edit in edits for word in edit.old}
+    added = {word.lower() for edit in edits for word in edit.new}
+    about_a_change = False
+    for quote in _QUOTE.finditer(why):
+        words, before, after = _lower(quote[1]), why[: quote.start()], why[quote.end() :]
+        in_old, in_new = _holds(old, words), _holds(new, words)
+        went = in_old and (not in_new or not removed.isdisjoint(words))
+        came = in_new and (not in_old or not added.isdisjoint(words))
+        blamed = _BLAMES_NEXT.search(before) or _BLAMES_LAST.match(after)
+        if not (in_old or in_new) or (blamed and not went):
+            return False
+        if _OFFERS_NEXT.search(before) and not blamed and not came:
+            return False
+        about_a_change = about_a_change or went or came
+    unquoted = _QUOTE.sub("", why.lower())
+    terms_fit = all(
+        kinds & set(rules) for term, kinds in _TERMS.items() if re.search(term, unquoted)
+    )
+    return about_a_change and terms_fit and len(why.split()) <= MAX_WORDS
+
+
+def explain(edits: list[Edit], rules: list[str]) -> str:
+    """One sentence about the most instructive change."""
+    minor = ("capital letters", "spelling", "word choice")
+    edit, rule = min(zip(edits, rules, strict=True), key=lambda pair: pair[1] in minor)
+    old, new = " ".join(edit.old[:8]), " ".join(edit.new[:8])
+    if rule == "word order":
+        change = f"Move “{new or old}”"
+    elif old and new:
+        change = f"Use “{new}”, not “{old}”"
+    elif new:
+        change = f"Add “{new}”" + (f" before “{edit.after}”" if edit.after else "")
+    else:
+        change = f"Remove “{old}”"
+    reason = _RULES[rule]
+    return f"{change}: {reason[0].lower()}{reason[1:]}"

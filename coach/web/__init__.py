@@ -1,0 +1,1 @@
+"""The web face: a typed JSON API, and a page that draws step kinds."""

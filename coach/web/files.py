@@ -1,0 +1,51 @@
+"""Routes that take or give a file."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel
+from starlette.background import BackgroundTask
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import FileResponse
+
+from coach.transfer import ownership
+from coach.transfer.documents import document_text
+from coach.web.shared import FILE_BODY, TheCoach
+from coach.web.system import Done
+
+router = APIRouter(prefix="/api")
+
+
+class Document(BaseModel):
+    text: str
+
+
+@router.get("/export/{kind}", response_class=FileResponse)
+def export(coach: TheCoach, kind: ownership.Kind) -> FileResponse:
+    work = Path(tempfile.mkdtemp(prefix="sayso-"))
+    path = work / ownership.file_name(coach, kind)
+    try:
+        ownership.export(coach, kind, path)
+    except Exception:
+        shutil.rmtree(work)
+        raise
+    return FileResponse(path, filename=path.name, background=BackgroundTask(shutil.rmtree, work))
+
+
+@router.post("/import", openapi_extra=FILE_BODY)
+async def import_file(request: Request, coach: TheCoach, name: str) -> Done:
+    """Idioms or questions as CSV or JSON, or a backup. `name` is the file's name."""
+    with tempfile.TemporaryDirectory(prefix="sayso-") as work:
+        path = Path(work) / "upload"
+        with path.open("wb") as out:
+            async for chunk in request.stream():
+                out.write(chunk)
+        return Done(message=await run_in_threadpool(ownership.import_file, coach, path, name))
+
+
+@router.post("/document", openapi_extra=FILE_BODY)
+async def document(request: Request, name: str) -> Document:
+    """The words of a .txt, .md or .srt file."""
+    return Document(text=await run_in_threadpool(document_text, await request.body(), name))

@@ -1,0 +1,80 @@
+"""Keep other sites out. Binding to loopback stops neither DNS rebinding nor their form posts."""
+
+import re
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+RECORDING_BYTES = 64 * 2**20
+_IMPORT_BYTES = 4 * 2**30  # a backup with years of recordings; it is streamed to disk
+_OTHER_BYTES = 2**20
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def problem(status: int, code: str, message: str) -> JSONResponse:
+    return JSONResponse({"code": code, "message": message}, status)
+
+
+def _limit(path: str) -> int:
+    if path == "/api/import":
+        return _IMPORT_BYTES
+    return (
+        RECORDING_BYTES
+        if path.endswith(("/recording", "/transcript", "/score", "/document"))
+        else _OTHER_BYTES
+    )
+
+
+def _is_foreign(path: str, headers: Headers) -> bool:
+    host = headers.get("host", "")
+    from_elsewhere = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
+    return (
+        not _OWN_HOST.fullmatch(host)
+        or headers.get("origin", f"http://{host}") != f"http://{host}"
+        or (from_elsewhere and path != "/")  # a link to the page itself does no harm
+    )
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        headers, room = Headers(scope=scope), _limit(scope["path"])
+        too_large = f"That is larger than {room >> 20} MB. Send a shorter one."
+
+        async def counted() -> Message:
+            nonlocal room
+            message = await receive()
+            room -= len(message.get("body", b""))
+            if room < 0:
+                raise HTTPException(413, too_large)
+            return message
+
+        async def stamped(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                caching = "no-store" if scope["path"].startswith("/api/") else "no-cache"
+                MutableHeaders(scope=message).update({**_HEADERS, "Cache-Control": caching})
+            await send(message)
+
+        app = self._app
+        if _is_foreign(scope["path"], headers):
+            app = problem(
+                403, "FORBIDDEN", "Sayso answers only its own page. Open it with `sayso`."
+            )
+        elif (stated := headers.get("content-length", "")).isdigit() and int(stated) > room:
+            app = problem(413, "TOO_LARGE", too_large)
+        return await app(scope, counted, stamped)

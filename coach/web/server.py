@@ -1,0 +1,53 @@
+"""Serve the app on this computer only, and open it."""
+
+import socket
+import threading
+import webbrowser
+from contextlib import suppress
+
+import httpx
+import uvicorn
+
+from coach.setup import start_ollama
+from coach.web.app import create_app
+from coach.wiring import Coach
+
+_HOST = "127.0.0.1"
+
+
+def _listen(port: int) -> socket.socket | None:
+    try:
+        return socket.create_server((_HOST, port))
+    except OSError:
+        return None
+
+
+def _already_serves(coach: Coach, port: int) -> bool:
+    """Whether the program on that port is Sayso, with this same home."""
+    with suppress(httpx.HTTPError, ValueError, KeyError, TypeError):
+        parts = httpx.get(f"http://{_HOST}:{port}/api/health", trust_env=False).json()["parts"]
+        return any(part["detail"] == str(coach.database.path) for part in parts)
+    return False
+
+
+def serve(coach: Coach, port: int, open_browser: bool) -> None:
+    _ = coach.database  # a damaged one is refused here, in plain words
+    listener = _listen(port)
+    if not listener and open_browser and _already_serves(coach, port):
+        # The desktop shortcut is clicked every day, and must not start a server each time.
+        print(f"Sayso is already at http://{_HOST}:{port}/")
+        webbrowser.open(f"http://{_HOST}:{port}/")
+        return
+    listener = listener or socket.create_server((_HOST, 0))
+    # Accepted connections inherit this. Without it each small reply waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    url = f"http://{_HOST}:{listener.getsockname()[1]}/"
+    print(f"Sayso is at {url} (Ctrl-C stops it).", flush=True)
+    coach.tutor_background.add(lambda: start_ollama(coach))
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    config = uvicorn.Config(
+        create_app(coach), log_level="warning", access_log=False, timeout_graceful_shutdown=3
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,104 @@
+// Building the page. Strings only ever become text nodes, so nobody's words can become markup.
+
+const SVG_TAGS = new Set(["svg", "path", "circle", "polyline"]);
+const ICONS = {
+  play: "M7 4.500v15l12-7.500z",
+  mic: "M12 3a3 3 0 0 0-3 3v6a3 3 0 0 0 6 0V6a3 3 0 0 0-3-3zM5 11a7 7 0 0 0 14 0M12 18v3",
+  stop: "M7 7h10v10H7z",
+  talk: "M4 5h16v11h-9l-5 4v-4H4z",
+  interview: "M4 8h16v11H4zM9 8V5h6v3M4 13h16",
+  review: "M20 12a8 8 0 1 1-2.500-5.800M18 2.500v4h-4",
+  read: "M12 6C10 4.500 7 4 3 4.500V19c4-.500 7 0 9 1.500 2-1.500 5-2 9-1.500V4.500C17 4 14 4.500 12 6zv14",
+};
+
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+/** h("p.soft.small", {title: "x", onclick}, "text", child): the attributes may be left out. */
+export function h(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = SVG_TAGS.has(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
+  element.classList.add(...classes.filter(Boolean));
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("--")) element.style.setProperty(name, value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...present(children));
+  return element;
+}
+
+export const icon = (name) =>
+  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));
+
+export const title = (text) => h("h1", { tabindex: -1 }, text);
+export const card = (heading, ...children) => h("section.card.stack", h("h2", heading), children);
+export const field = (label, control) => h("label.field", h("span", label), control);
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+
+/** Messages from the server mark commands with backticks. */
+export const withCommands = (message) =>
+  message.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
+
+export const notice = (message, tone = "warn") =>
+  h(`p.notice.${tone}`, { role: tone === "bad" ? "alert" : "status" }, withCommands(message));
+
+export function select(options, chosen, onchange = () => {}) {
+  const items = options.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
+  return h("select", { onchange: (event) => onchange(event.target.value) }, items);
+}
+
+export function tick(label, checked, onchange) {
+  const box = h("input", { type: "checkbox", checked, onchange: () => onchange(box.checked) });
+  return h("label.tick", box, label);
+}
+
+/** Says what is going on, and after a while that it is slow but still alive. */
+export function waiting(text, slowText = "This is slow on some computers. Please wait.") {
+  const element = h("p.waiting", { role: "status" }, text);
+  setTimeout(() => element.append(` ${slowText}`), 10_000);
+  return element;
+}
+
+/** Runs `work`, and shows a failure just after `anchor`, in place of the last one. */
+export async function reporting(anchor, work) {
+  const place = anchor.closest(".row, .field, .line, .tiles, .entry") ?? anchor;
+  if (place.nextElementSibling?.dataset.failure) place.nextElementSibling.remove();
+  try {
+    return await work();
+  } catch (error) {
+    if (error.name === "AbortError") return;
+    const shown = notice(error.message, error.code === "NOTHING_DUE" ? "good" : "bad");
+    shown.dataset.failure = "yes";
+    place.after(shown);
+  }
+}
+
+/** A button that does its work once, however it is clicked. */
+export function button(label, work, classes = "", attributes = {}) {
+  const element = h(`button.${classes}`, { type: "button", ...attributes }, label);
+  element.addEventListener("click", async (event) => {
+    if (event.detail > 1 || element.ariaDisabled) return;
+    element.ariaDisabled = "true";
+    await reporting(element, () => work(element));
+    element.ariaDisabled = null;
+  });
+  return element;
+}
+
+export function form(submitButton, ...children) {
+  const onkeydown = (event) => {
+    const isText = event.target.matches("input:not([type]), textarea[data-enter-sends]");
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || !isText) return;
+    event.preventDefault();
+    submitButton.click();
+  };
+  return h("div.stack", { onkeydown }, children);
+}

@@ -1,0 +1,78 @@
+// Corrections and grades, and the stream that brings them.
+
+import { events } from "../api.js";
+import { button, fill, h, notice, waiting } from "../dom.js";
+import { ring } from "./charts.js";
+import { line } from "./line.js";
+
+const TONES = { good: "good", almost: "warn", "not yet": "bad" };
+const POINTS = {
+  covered: ["good", "✓ You said this"],
+  partly: ["warn", "~ Partly"],
+  missed: ["bad", "+ Add this"],
+  wrong: ["bad", "✗ You said something else"],
+};
+
+const mark = (name, value) => h(`span.chip.${TONES[value] ?? "plain"}`, `${name}: ${value ?? "not graded"}`);
+
+function segment({ kind, text }) {
+  if (kind === "same") return text;
+  return h(kind === "added" ? "ins" : "del", h("span.hidden-text", `${kind} `), text);
+}
+
+export const correction = (check) => [
+  h("div.row", check.idiom_found != null && mark("Idiom", check.idiom_use), mark("Grammar", check.grammar)),
+  check.diff.length > 0 && h("p.diff", check.diff.map(segment)),
+  h("p", check.why),
+  h("p", check.idiom_note),
+];
+
+function point({ point: text, verdict, evidence }) {
+  const [tone, label] = POINTS[verdict];
+  return h("li", h(`span.chip.${tone}`, label), h("p", text), evidence && h("p.soft.small", `Your words: “${evidence}”`));
+}
+
+const gradeCard = (grade) => [
+  h(
+    "div.score",
+    ring(grade.score, { outOf: 10 }),
+    h("div", h("h2", grade.verdict), h("p.soft.small", grade.status === "estimated" ? "An estimate, out of 10" : "Out of 10")),
+  ),
+  h("p.label", "A strong answer makes these points"),
+  h("ul.points.stack", grade.points.map(point)),
+];
+
+export const deliveryLine = (delivery) =>
+  delivery &&
+  h("p.soft.small", `${delivery.words_per_minute} words a minute · pauses: ${delivery.pauses} · “um” and “uh”: ${delivery.fillers}`);
+
+export function answerNotes({ notes, delivery }) {
+  return [
+    notes.outcome && [notice(notes.outcome.message, notes.outcome.right ? "good" : "warn"), line(notes.outcome.answer, { big: true })],
+    notes.grade && gradeCard(notes.grade),
+    notes.grade && (notes.check || delivery) && h("p.label", "Your English (it does not change the score)"),
+    notes.check && correction(notes.check),
+    deliveryLine(delivery),
+  ];
+}
+
+/** Brings the tutor's notes on a turn. `status` shows the wait, or the fault with a way to retry. */
+export async function follow(turn, status, handlers) {
+  const { signal, onTurn, onSentence, text = "Your tutor is thinking…" } = handlers;
+  const retry = (message) =>
+    fill(status, notice(message), h("div.row", button("Ask the tutor again", () => follow(turn, status, handlers))));
+  let latest = turn;
+  fill(status, waiting(text, "The tutor is slow on this computer. Your work is saved."));
+  try {
+    for await (const [name, data] of events(`turns/${turn.id}/feedback`, signal)) {
+      if (name === "sentence") onSentence?.(data.text);
+      else onTurn((latest = data));
+    }
+    const message = latest.notes.grade?.message ?? latest.notes.check?.message;
+    if (message) retry(message);
+    else fill(status);
+    handlers.onDone?.(latest);
+  } catch (error) {
+    if (error.name !== "AbortError") retry(error.message);
+  }
+}

@@ -1,0 +1,29 @@
+// What is ready, what is missing, and fetching the rest.
+
+import { events, get } from "../api.js";
+import { fill, h } from "../dom.js";
+
+export async function checkHealth() {
+  const health = await get("health");
+  const missing = health.parts.find((part) => !part.ok);
+  const badge = document.getElementById("badge");
+  badge.hidden = false;
+  badge.className = `badge ${!health.ready ? "bad" : missing ? "warn" : ""}`;
+  badge.textContent = missing ? `${missing.name} missing` : "Ready";
+  badge.title = missing?.detail ?? "";
+  return health;
+}
+
+/** `what` is "models" or "tutor". */
+export async function download(what, place) {
+  const bars = new Map();
+  fill(place);
+  for await (const [, { name, done, total }] of events(`setup/${what}`)) {
+    if (!bars.has(name)) {
+      bars.set(name, h("progress"));
+      place.append(h("label.field", h("span", name), bars.get(name)));
+    }
+    if (total) Object.assign(bars.get(name), { max: total, value: done });
+  }
+  await checkHealth();
+}

@@ -1,0 +1,75 @@
+// The big record button. Space works too.
+
+import { fill, h, icon, notice } from "../dom.js";
+import { record } from "../microphone.js";
+import { stopSound } from "../player.js";
+
+const DOUBLE_CLICK = 500; // milliseconds
+let active = null; // only one take at a time
+let clicked = null;
+
+document.addEventListener("pointerdown", (event) => (clicked = event.target.closest("button")));
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Tab") clicked = null;
+  // Space still presses a control that was reached with the keyboard.
+  const isControl = event.target.matches("input, textarea, select, button, summary");
+  const buttons = [...document.querySelectorAll(".record")];
+  const target = buttons.find((one) => one.matches(".on, .word-panel *")) ?? buttons[0];
+  if (event.code !== "Space" || !target || (isControl && event.target !== clicked)) return;
+  event.preventDefault();
+  event.target.blur();
+  if (!event.repeat) target.click();
+});
+
+/** `onTake` gets the recording, and may return a message to show. */
+export function recorder({ label = "Tap and speak", limits, signal, compact = false, onTake }) {
+  const status = h("p.soft.small", { role: "status" });
+  const message = h("div.stack");
+  const control = h("button.record.primary", { type: "button" });
+  const element = h(`div.recorder.stack.tight.centred.${compact ? "compact" : ""}`, control, status, message);
+  let [stop, began, busy, discard] = [null, 0, false, false];
+
+  function show(text, recording = false) {
+    fill(control, icon(recording ? "stop" : "mic"));
+    control.classList.toggle("on", recording);
+    control.ariaLabel = recording ? "Stop recording" : label;
+    status.textContent = text;
+  }
+
+  async function start(changes = {}) {
+    if (busy) return;
+    active?.cancel();
+    [stop, began, busy, discard, active] = [new AbortController(), Date.now(), true, false, element];
+    stopSound();
+    fill(message);
+    show("I'm listening. I stop when you stop.", true);
+    try {
+      const setLevel = (level) => control.style.setProperty("--level", level);
+      const all = { patience: 12, longest: 60, ...limits, ...changes };
+      const take = await record(all, AbortSignal.any([stop.signal, signal]), setLevel);
+      stop = null;
+      show("One moment…");
+      const said = signal.aborted || discard || !element.isConnected ? null : await onTake(take);
+      if (said) fill(message, notice(said));
+    } catch (error) {
+      fill(message, notice(error.message, "bad"));
+    }
+    [stop, busy] = [null, false];
+    show(label);
+  }
+
+  function cancel() {
+    discard = true;
+    stop?.abort();
+  }
+
+  control.addEventListener("click", () => {
+    if (!stop) start();
+    else if (Date.now() - began > DOUBLE_CLICK) stop.abort();
+  });
+  show(label);
+  return Object.assign(element, { start, cancel });
+}
+
+/** Before the model voice plays, so that it is never recorded. */
+export const cancelRecording = () => active?.cancel();

@@ -1,0 +1,45 @@
+// The settings card for taking data out, bringing it in, and erasing it.
+
+import { call, post, request } from "../api.js";
+import { button, card, field, fill, h, notice, reporting } from "../dom.js";
+
+const EXPORTS = { backup: "Full backup", report: "Report for my teacher", anki: "Anki deck", csv: "Spreadsheet" };
+
+async function save(kind) {
+  const response = await request("GET", `export/${kind}`);
+  const [, name] = response.headers.get("Content-Disposition").match(/filename="(.+)"/);
+  const href = URL.createObjectURL(await response.blob());
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function ownData(profile) {
+  const result = h("div.stack");
+  const file = h("input", { type: "file", accept: ".csv,.tsv,.txt,.json,.zip" });
+  file.addEventListener("change", () =>
+    reporting(file, async () => {
+      const [chosen] = file.files;
+      fill(result);
+      const { message } = await post("import", chosen, { name: chosen.name }).finally(() => (file.value = ""));
+      fill(result, notice(message, "good"));
+    }),
+  );
+  const erase = (what, path, after) => async () => {
+    if (!confirm(`Delete ${what} for good? You cannot undo this.`)) return;
+    fill(result, notice((await call("DELETE", `profiles/${profile.id}${path}`)).message, "good"));
+    after?.();
+  };
+  return card(
+    "Your data",
+    h("p.soft.small", "Everything stays on this computer. You can save a copy:"),
+    h("div.row.small", Object.entries(EXPORTS).map(([kind, label]) => button(label, () => save(kind)))),
+    field("Add idioms or questions (CSV, JSON), or restore a backup", file),
+    result,
+    profile &&
+      h(
+        "div.row.small",
+        button("Delete my recordings", erase(`${profile.name}'s recordings`, "/recordings"), "danger"),
+        button("Delete my profile", erase(`${profile.name}'s profile`, "", () => (location.hash = "#/")), "danger"),
+      ),
+  );
+}

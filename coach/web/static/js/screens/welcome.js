@@ -1,0 +1,61 @@
+// The first run: downloads, a name, a microphone check, then the lesson.
+
+import { get, post, startSession } from "../api.js";
+import { button, field, fill, form, h, notice, title, waiting, withCommands } from "../dom.js";
+import { languageSelect, microphoneCheck } from "../parts/person.js";
+import { download } from "../parts/readiness.js";
+
+function downloads({ redraw, health }) {
+  const storage = health.parts.find((part) => part.name === "Storage" && !part.ok);
+  if (storage) return [title("Sayso needs help"), h("p.notice.bad", withCommands(storage.detail))];
+  const bars = h("div.stack");
+  download("models", bars).then(redraw, (error) =>
+    bars.append(notice(error.message, "bad"), h("div.row", button("Try again", redraw, "primary"))),
+  );
+  return [
+    title("Getting Sayso ready"),
+    h("p.soft", "Sayso downloads its ears and its voice, about 1 GB. After this, it works without the internet."),
+    h("div.card", bars),
+  ];
+}
+
+function checkMicrophone({ signal }) {
+  const begin = async () => {
+    fill(status, waiting("Getting your lesson ready…"));
+    await startSession({ mode: "lesson" }).finally(() => fill(status));
+  };
+  const status = h("div.stack");
+  return [
+    title("Can I hear you?"),
+    h("p.soft", "Your browser will ask to use the microphone. Choose “Allow”."),
+    h("div.card", microphoneCheck(signal)),
+    h("div.row", button("Start my first lesson", begin, "primary")),
+    status,
+  ];
+}
+
+export async function welcome(context, profile) {
+  if (profile || !context.health.ready) return downloads(context);
+  const { languages } = await get("choices");
+  const name = h("input", { autocomplete: "given-name", maxlength: 60 });
+  let language = null;
+  const next = button("Next", async () => {
+    if (!name.value.trim()) throw new Error("Please write your name.");
+    await post("profiles", { name: name.value, first_language: language });
+    context.show(checkMicrophone(context));
+  }, "primary");
+  return [
+    title("Welcome to Sayso"),
+    h("p.soft", "Speak a little English every day. Your voice stays on this computer."),
+    h(
+      "div.card",
+      form(
+        next,
+        field("What is your name?", name),
+        field("What is your first language?", languageSelect(languages, null, (value) => (language = value))),
+        h("div.row", next),
+      ),
+    ),
+    h("p.small", h("a", { href: "#/settings" }, "I have a backup from another computer")),
+  ];
+}

@@ -1,0 +1,16 @@
+// The quiet buttons under a step: skip, "I know this one", end.
+
+import { button, h } from "../dom.js";
+
+const LABELS = { skipped: "Skip", known: "I know this one", finished: "End" };
+
+export function actions(step, context) {
+  const act = (action) => async () => {
+    const { turn } = await context.submit("action", { action });
+    return turn.notes.outcome && context.reveal ? context.reveal(turn) : context.next();
+  };
+  const offered = step.actions.filter((action) => LABELS[action]);
+  return h("div.row.centre", offered.map((action) => button(LABELS[action], act(action), "quiet")));
+}
+
+export const nextButton = (context) => button("Next", context.next, "primary");

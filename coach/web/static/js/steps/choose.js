@@ -1,0 +1,22 @@
+import { button, fill, h, notice } from "../dom.js";
+import { listenButtons } from "../parts/line.js";
+import { autoplay, play, voice } from "../player.js";
+import { actions, nextButton } from "./actions.js";
+
+export function choose(step, context) {
+  const place = h("div.stack");
+  const hear = (word) => voice(word, { within: "" });
+  const pick = (text) => async () => {
+    const { outcome } = (await context.submit("answer", { text }, { attempt: 1 })).turn.notes;
+    const next = nextButton(context);
+    fill(
+      place,
+      notice(`${outcome.message} “${outcome.answer}”`, outcome.right ? "good" : "warn"),
+      h("div.row.centre", step.options.map((word) => button(`▶ ${word}`, () => play(hear(word)))), next),
+    );
+    next.focus();
+  };
+  fill(place, h("div.row.centre.options", step.options.map((word) => button(word, pick(word)))), actions(step, context));
+  autoplay(hear(step.target));
+  return h("div.card.stack", h("div.row.centre", listenButtons(step.target, { within: "" }, "the word")), place);
+}

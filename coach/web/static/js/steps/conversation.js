@@ -1,0 +1,113 @@
+// Hands-free steps, drawn as one running conversation.
+
+import { get, post } from "../api.js";
+import { button, fill, h, tick } from "../dom.js";
+import { composer } from "../parts/composer.js";
+import { line } from "../parts/line.js";
+import { sidePractice } from "../parts/marks.js";
+import { correction, deliveryLine, follow } from "../parts/notes.js";
+import { autoplay, prefetch, voice } from "../player.js";
+import { actions } from "./actions.js";
+
+function aboutMine({ notes, delivery }, context) {
+  const better = notes.natural ?? (notes.check?.diff.length ? notes.check.corrected : null);
+  const practice = h("div.stack");
+  const practise = (control) => {
+    control.remove();
+    fill(practice, sidePractice(better, "Say it", context));
+  };
+  return [
+    h("div.row", notes.idioms_used?.map((idiom) => h("span.chip.good", `★ You used “${idiom}”!`))),
+    notes.check && correction(notes.check),
+    better && better !== notes.check.original && [
+      line(better, { label: "You can say" }),
+      h("div.row", button("Practise it", practise, "small")),
+      practice,
+    ],
+    deliveryLine(delivery),
+  ];
+}
+
+export function conversation(firstStep, context) {
+  const { view, signal } = context;
+  const log = h("div.stack", { role: "log", "aria-label": "Conversation" });
+  let [step, handsFree, stepIsKnown] = [firstStep, false, Promise.resolve()];
+
+  const partnerSays = (text) => log.appendChild(h("div.bubble", line(text))).firstChild;
+  const submit = async (what, body, query) => {
+    await stepIsKnown;
+    return post(`sessions/${view.id}/steps/${step.key}/${what}`, body, query);
+  };
+
+  function addMine(turn) {
+    const about = h("div.stack.tight", aboutMine(turn, context));
+    const status = h("div.stack.tight");
+    log.append(h("p.bubble.mine", turn.text), h("div.about-mine.stack.tight", about, status));
+    return { about, status };
+  }
+
+  function answer(turn) {
+    const { about, status } = addMine(turn);
+    const bubble = log.appendChild(h("div.bubble", { hidden: true }));
+    let [speaking, replied, release] = [Promise.resolve(true), false, null];
+    stepIsKnown = new Promise((resolve) => (release = resolve));
+    input.hidden = true;
+    const onSentence = (text) => {
+      bubble.hidden = false;
+      bubble.append(`${text} `);
+      prefetch(text);
+      speaking = speaking.then((whole) => whole && !signal.aborted && autoplay(voice(text)));
+    };
+    const onTurn = async (latest) => {
+      fill(about, aboutMine(latest, context));
+      if (replied || !latest.notes.reply) return;
+      replied = true;
+      fill(bubble, line(latest.notes.reply)).hidden = false;
+      ({ step } = await get(`sessions/${view.id}`));
+      release();
+      input.hidden = Boolean(step.summary);
+      fill(ending, step.summary ? h("div.row.centre", button("See my scorecard", context.next, "primary")) : endButtons());
+      (step.summary ? ending : input).scrollIntoView({ block: "nearest" });
+      // Only once the partner has finished, so that their voice is never recorded.
+      if ((await speaking) && handsFree && !step.summary && !signal.aborted) input.listen();
+    };
+    // Asking for the step again lets the server get the next reply ready.
+    follow(turn, status, { signal, onSentence, onTurn, onDone: () => get(`sessions/${view.id}`) });
+  }
+
+  // Ending must work while a reply is owed, so it asks the server which step is open.
+  const endButtons = () =>
+    actions(step, {
+      ...context,
+      submit: async (what, body) => {
+        const open = (await get(`sessions/${view.id}`)).step;
+        return post(`sessions/${view.id}/steps/${open.key}/${what}`, body);
+      },
+    });
+
+  const input = composer({
+    ...context,
+    handsFree: () => handsFree,
+    transcribe: (take) => submit("transcript", take),
+    send: async (said) => answer((await submit("answer", said, { attempt: 1 })).turn),
+  });
+  const ending = h("div.stack", endButtons());
+  const toggle = tick("Hands-free: listen to me without a tap", false, (on) => {
+    handsFree = on;
+    if (on && !input.hidden) input.listen();
+  });
+
+  let last = partnerSays(view.opening.lines[0].text);
+  for (const turn of view.turns.filter((one) => one.kind === "answer")) {
+    addMine(turn);
+    last = partnerSays(turn.notes.reply);
+  }
+  autoplay(last.sound);
+  return [
+    h("div.notice", h("p.label", "Your goals"), h("ul", step.goals.map((goal) => h("li", goal)))),
+    log,
+    input,
+    h("div.row.centre.small", toggle),
+    ending,
+  ];
+}

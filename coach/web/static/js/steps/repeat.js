@@ -1,0 +1,59 @@
+import { button, fill, h } from "../dom.js";
+import { line } from "../parts/line.js";
+import { markedSentence, remarks, tip, totals } from "../parts/marks.js";
+import { follow } from "../parts/notes.js";
+import { recorder } from "../parts/recorder.js";
+import { autoplay, mine, play, voice } from "../player.js";
+import { actions, nextButton } from "./actions.js";
+
+export function repeat(step, context) {
+  const { signal, settings } = context;
+  const place = h("div.stack");
+  const words = step.target.split(" ").length;
+  const limits = { silence: settings.silence_seconds + (words > 30), longest: Math.min(330, 20 + 2 * words) };
+  let attempt = 1;
+
+  function ask() {
+    const model = line(step.target, { big: true, within: step.within });
+    const microphone = recorder({ signal, limits, onTake });
+    const more = step.lines.map((one) => line(one.text, { label: one.label }));
+    fill(place, h("div.card.stack", model, more), microphone, actions(step, context));
+    return { model, microphone };
+  }
+
+  async function onTake(take) {
+    const { turn, message } = await context.submit("recording", take, { attempt });
+    if (turn && !turn.score) return context.next(); // another window skipped this step
+    if (turn) showResult(turn, take);
+    return message;
+  }
+
+  function showResult(turn, take) {
+    const { score } = turn;
+    const tips = h("div.stack", score.tips.map(tip));
+    const status = h("div.stack");
+    const next = nextButton(context);
+    const announcement = h("p.hidden-text", { tabindex: -1 }, `Score ${Math.round(score.combined)}. ${score.praise ?? score.tips[0].lead}`);
+    const sentence = markedSentence(turn, take, { ...context, within: step.within || step.target });
+    attempt = turn.attempt + 1;
+    fill(
+      place,
+      announcement,
+      h("div.card.stack", sentence, totals(score, turn.notes.change), remarks(score), tips, status),
+      h("div.row.centre", button("▶ Hear myself", () => play(mine(take))), button("Try again", () => ask().microphone.start()), next),
+    );
+    announcement.focus({ preventScroll: true });
+    if (score.praise) return autoplay(voice(score.praise));
+    const onTurn = (latest) => fill(tips, latest.notes.tips.map(tip));
+    const onDone = (latest) => {
+      const [first] = latest.notes.tips ?? score.tips;
+      const undisturbed = tips.isConnected && !place.querySelector(".word-panel");
+      if (undisturbed) autoplay(voice(`${first.lead} ${first.hint}`));
+    };
+    return follow(turn, status, { signal, onTurn, onDone, text: "Your tutor is writing a hint…" });
+  }
+
+  const { model } = ask();
+  if (words <= 60) autoplay(model.sound);
+  return place;
+}
