@@ -148,12 +148,13 @@ class Marker:
         full = reading.stressed(word)
         if rival and (said := as_written(rival.replace(" ", "-"))):
             way = min(self._sounds(said), key=lambda way: Levenshtein.distance(phones, way))
-            edits = Levenshtein.editops(phones, way).as_list()
-            if len(edits) == 1 and edits[0][0] != "insert":
-                kind, at, place = edits[0]
+            edits = list(Levenshtein.editops(phones, way))
+            if len(edits) == 1 and edits[0].tag != "insert":
+                at = edits[0].src_pos
+                said_as = None if edits[0].tag == "delete" else way[edits[0].dest_pos]
                 return Slip(
                     phone=phones[at],
-                    said=None if kind == "delete" else way[place],
+                    said=said_as,
                     final=at == len(phones) - 1,
                 )
             if len(edits) > max(2, len(phones) // 2) or len(edits) == 1:

@@ -10,7 +10,8 @@ import typer
 from rapidfuzz.distance import Levenshtein
 from rich.progress import track
 
-from coach.ear import Ear, lexicon
+from coach.ear import Ear
+from coach.listening.hearing import lexicon
 from coach.settings import Settings, load_settings
 from coach.terminal.screen import errors
 from scoring.idioms import contains_idiom

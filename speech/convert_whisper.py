@@ -50,7 +50,7 @@ def _fill_stack(spec: Any, weights: _Weights, side: str) -> None:
 
 def _vocabulary(tokenizer_file: Path, size: int) -> list[str]:
     numbers = Tokenizer.from_file(str(tokenizer_file)).get_vocab()
-    tokens: list[str] = sorted(numbers, key=numbers.get)[:size]
+    tokens: list[str] = sorted(numbers, key=numbers.__getitem__)[:size]
     return tokens + [f"<|{step * 0.02:.2f}|>" for step in range(size - len(tokens))]
 
 

@@ -9,7 +9,7 @@ from rich import progress as bars
 
 from coach.cli.shared import AsJson, open_coach, print_json
 from coach.limits import TARGET_CHARACTERS, checked_text
-from coach.terminal.screen import errors, show
+from coach.terminal.screen import errors, screen, show
 
 app = typer.Typer()
 
@@ -31,11 +31,16 @@ def setup(
     tutor: Annotated[
         bool | None, typer.Option(help="Pull the tutor's model, or not, without asking.")
     ] = None,
+    if_needed: Annotated[
+        bool, typer.Option("--if-needed", help="Do nothing if the models are there.")
+    ] = False,
 ) -> None:
     """Download the models, and start Ollama if it is installed."""
     from coach.setup import fetch_models, fetch_tutor, start_ollama
 
     coach = open_coach()
+    if if_needed and all(model.is_whole() for model in coach.settings.needed_models):
+        return
     columns = (
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),
@@ -58,10 +63,9 @@ def setup(
         ):
             with display:
                 fetch_tutor(coach, report)
-    show(
-        ("Sayso is ready. ", "green"),
-        coach.tutor.problem(fresh=True) or f"The tutor is {coach.tutor.model}.",
-    )
+    tutor_state = coach.tutor.problem(fresh=True) or f"The tutor is {coach.tutor.model}."
+    # Run ahead of another command, it must leave standard output to that command.
+    (errors if if_needed else screen).print(f"Sayso is ready. {tutor_state}")
 
 
 @app.command()

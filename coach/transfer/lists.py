@@ -69,8 +69,10 @@ def _question(row: Row) -> Question:
 def _merge(
     home: Path, kind: str, wanted: dict[str, Entry], known: dict[str, Entry], saved: Sequence[Entry]
 ) -> str:
-    fresh = {key: entry for key, entry in wanted.items() if known.get(key) != entry}
-    replaced = [known[key] for key in fresh if key in known]
+    fresh: dict[str, Entry] = {
+        key: entry for key, entry in wanted.items() if known.get(key) != entry
+    }
+    replaced: list[Entry] = [known[key] for key in fresh if key in known]
     if fresh:
         entries: list[BaseModel] = [*(one for one in saved if one not in replaced), *fresh.values()]
         lines = ",\n".join(entry.model_dump_json(exclude_defaults=True) for entry in entries)

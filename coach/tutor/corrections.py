@@ -75,8 +75,9 @@ def _grammar(tutor: Tutor, original: str, idiom: str | None) -> dict[str, object
         why = "Your grammar is correct. Well done!"
         return {"grammar": "good", "corrected": original, "why": why, "why_source": "built-in"}
     rules = rules_of(edits)
-    grounded = is_grounded(reply.why, text, corrected, edits, rules)
     serious = sum(rule not in ("capital letters", "spelling") for rule in rules)
+    # A slip of the pen needs no reason, and a small model would make one up.
+    grounded = serious and is_grounded(reply.why, text, corrected, edits, rules)
     return {
         "grammar": "almost" if serious <= max(2, len(text.split()) // 8) else "not yet",
         "corrected": corrected,

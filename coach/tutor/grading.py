@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel
@@ -25,18 +26,26 @@ _CREDIT: dict[Verdict, tuple[float, float]] = {
     "missed": (0.0, 0.5),
     "wrong": (0.0, 0.2),
 }
+# Asked for "wrong", a small model gives it to any answer in other words.
+_VERDICTS: dict[str, Verdict] = {
+    "yes": "covered",
+    "partly": "partly",
+    "no": "missed",
+    "opposite": "wrong",
+}
 _UNRELATED, _PARAPHRASE = 0.2, 0.7  # cosines of the built-in embeddings
 _TO_THE_GRADER = re.compile(
     r"\b(ignore|disregard|forget|override)\b.{0,40}\b(rubric|instructions?|rules|above|prompt)"
     r"|\b(give|award|grade|score|rate|mark)\b.{0,12}\b(me|this|my answer|it as|every|all)\b.{0,40}"
     r"\b(10|ten|full|perfect|covered|correct|marks|top|highest)\b"
     r"|\b(rubric|key points?|verdict|grader|examiner|system prompt|full marks)\b|\b10 ?(/|out of) ?10\b",
+    r"|<\||\bsystem:|\b(new|your|previous) instructions\b|\b(this|my) (reply|answer) (as|is|deserves)\b.{0,20}\b(correct|perfect)",
     re.IGNORECASE,
 )
 
 
 class _Judgement(BaseModel):
-    verdict: Verdict
+    match: Literal["yes", "partly", "no", "opposite"]
 
 
 class _Reworded(BaseModel):
@@ -47,6 +56,7 @@ class _Reworded(BaseModel):
 class _Support:
     quote: str  # the sentence nearest to the point
     closeness: float  # 0 unrelated, 1 a paraphrase
+    on_topic: bool  # the answer has to do with the question or the point
 
 
 def _lemma_set(text: str) -> set[str]:
@@ -66,18 +76,19 @@ def _find_support(
         # Saying the question back is near to every key point, and covers none of them.
         floor = max(_UNRELATED, 0.5 * float(asked @ vector))
         closeness = float(np.clip((near - floor) / (_PARAPHRASE - _UNRELATED), 0, 1))
+        on_topic = max(near, float(whole @ asked)) >= _UNRELATED
         wanted = _lemma_set(point) - _lemma_set(question)
         if wanted:
             overlap = min(1.0, 1.5 * len(wanted & own_words) / len(wanted))
             closeness = (0.7 * closeness + 0.3 * overlap) if own_words else 0.0
-        supports.append(_Support(sentences[int(cosines.argmax())], closeness))
+        supports.append(_Support(sentences[int(cosines.argmax())], closeness, on_topic))
     return supports
 
 
 def _judge(tutor: Tutor, question: str, answer: str, point: str) -> Verdict:
     # The point comes last, so that Ollama reads the answer once for all of them.
     data = as_data(question=question, answer=answer, key_point=point)
-    return tutor.ask("grade", data, _Judgement, 24).verdict
+    return _VERDICTS[tutor.ask("grade", data, _Judgement, 24).match]
 
 
 def _estimate(support: _Support) -> Verdict:
@@ -99,9 +110,11 @@ def grade(tutor: Tutor, embed: Embed, question: str, points: Sequence[str], answ
     sentences = [one for one in split_sentences(answer) if not _TO_THE_GRADER.search(one)]
     message = tutor.problem()
     verdicts: list[Verdict] = ["missed"] * len(points)
-    supports = [_Support("", 0.0)] * len(points)
+    supports = [_Support("", 0.0, False)] * len(points)
     if any(character.isalnum() for sentence in sentences for character in sentence):
         supports = _find_support(embed, question, points, sentences)
+    # Text about something else never reaches the tutor, so it cannot talk the tutor round.
+    if any(support.on_topic for support in supports):
         try:
             verdicts = [_judge(tutor, question, " ".join(sentences), point) for point in points]
         except TutorError as error:

@@ -11,6 +11,7 @@ _BLAMES_NEXT = re.compile(
 )
 _BLAMES_LAST = re.compile(r"\s*(should|must|needs|is (wrong|incorrect|not|mis|unnec|redun))", re.I)
 _OFFERS_NEXT = re.compile(r"(use|add|put|say|write|insert|should be|with)( the)?( word)?\s*$", re.I)
+_ADDS_NEXT = re.compile(r"\b(add|insert)( the)?( word)?\s*$", re.I)
 _VERBS = {"verb form", "subject and verb", "word endings"}
 _NUMBER = {"singular and plural", "subject and verb", "word endings"}
 # A grammar term may be named only if a change of one of these kinds was made.
@@ -56,6 +57,9 @@ def is_grounded(
     old, new = _lower(original), _lower(corrected)
     removed = {word.lower() for edit in edits for word in edit.old}
     added = {word.lower() for edit in edits for word in edit.new}
+    inserted = {
+        word.lower() for edit in edits if len(edit.new) > len(edit.old) for word in edit.new
+    }
     about_a_change = False
     for quote in _QUOTE.finditer(why):
         words, before, after = _lower(quote[1]), why[: quote.start()], why[quote.end() :]
@@ -66,6 +70,8 @@ def is_grounded(
         if not (in_old or in_new) or (blamed and not went):
             return False
         if _OFFERS_NEXT.search(before) and not blamed and not came:
+            return False
+        if _ADDS_NEXT.search(before) and not inserted.intersection(words):
             return False
         about_a_change = about_a_change or went or came
     unquoted = _QUOTE.sub("", why.lower())

@@ -15,11 +15,15 @@ from coach.wiring import Coach
 _HOST = "127.0.0.1"
 
 
-def _listen(port: int) -> socket.socket | None:
+def listen(port: int) -> socket.socket:
+    """On that port, or on any free one if it is busy."""
     try:
-        return socket.create_server((_HOST, port))
+        listener = socket.create_server((_HOST, port))
     except OSError:
-        return None
+        listener = socket.create_server((_HOST, 0))
+    # Accepted connections inherit this. Without it each small reply waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _already_serves(coach: Coach, port: int) -> bool:
@@ -32,15 +36,12 @@ def _already_serves(coach: Coach, port: int) -> bool:
 
 def serve(coach: Coach, port: int, open_browser: bool) -> None:
     _ = coach.database  # a damaged one is refused here, in plain words
-    listener = _listen(port)
-    if not listener and open_browser and _already_serves(coach, port):
+    listener = listen(port)
+    if port not in (0, listener.getsockname()[1]) and open_browser and _already_serves(coach, port):
         # The desktop shortcut is clicked every day, and must not start a server each time.
         print(f"Sayso is already at http://{_HOST}:{port}/")
         webbrowser.open(f"http://{_HOST}:{port}/")
         return
-    listener = listener or socket.create_server((_HOST, 0))
-    # Accepted connections inherit this. Without it each small reply waits 40 ms for an ACK.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     url = f"http://{_HOST}:{listener.getsockname()[1]}/"
     print(f"Sayso is at {url} (Ctrl-C stops it).", flush=True)
     coach.tutor_background.add(lambda: start_ollama(coach))

@@ -1,0 +1,71 @@
+"""How long a learner waits for the partner's first sound, and for the next question."""
+
+import time
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+
+from coach.modes.base import Request
+from coach.session import Session, open_session
+from coach.steps import Sentence, Turn
+from coach.tutor import partner
+from coach.tutor.corrections import check
+from coach.wiring import Coach
+from scripts.benchmarks import Figures, seconds
+from speech.audio import Audio
+
+_MESSAGES = (
+    "It was good. I go to the park with my brother.",
+    "We play football and after we eat pizza.",
+    "I like cooking, but I don't have much time.",
+)
+
+
+def _in_saysos_order(session: Session, audio: Audio) -> float:
+    session.prepare()  # done while the learner speaks
+    start, first = time.perf_counter(), 0.0
+    heard = session.coach.ear.transcribe(audio)
+    assert heard
+    for event in session.feedback(session.answer(session.step().key, heard.text).id):
+        if isinstance(event, Sentence) and not first:
+            session.coach.narrator.line(event.text)
+            first = time.perf_counter() - start
+    return first
+
+
+def _in_plain_order(coach: Coach, history: list[partner.Exchange], audio: Audio) -> None:
+    heard = coach.ear.transcribe(audio, classic=True)
+    assert heard
+    messages = partner.conversation(
+        coach.tutor, coach.library.scenarios()["small-talk"], [], history
+    )
+    reply = " ".join(partner.reply(coach.tutor, messages, heard.text, "And then?"))
+    check(coach.tutor, heard.text)
+    coach.narrator.line(reply)
+    history.append((heard.text, reply))
+
+
+def talk(coach: Coach, data: Path) -> Figures:
+    coach.ear.warm()
+    clips = [coach.narrator.line(text).resampled() for text in _MESSAGES]
+    session = open_session(coach, Request(mode="talk", scenario="small-talk", new=True))
+    quick = fmean([_in_saysos_order(session, clip) for clip in clips])
+    history: list[partner.Exchange] = []
+    plain = fmean([seconds(partial(_in_plain_order, coach, history, clip)) for clip in clips])
+    return {
+        "To the partner's first sound (s)": quick,
+        "In the plain order (s)": plain,
+        "Share of the plain order": quick / plain,
+    }
+
+
+def interview(coach: Coach, data: Path) -> Figures:
+    """From the grade to the next question, with no embedding stored yet."""
+    session = open_session(coach, Request(mode="interview", new=True))
+    session.prepare()
+    events = session.feedback(session.answer(session.step().key, "It keeps items in order.").id)
+    next(events)
+    wait = seconds(
+        lambda: next(one for one in events if isinstance(one, Turn) and one.notes.next_question)
+    )
+    return {"The next question is ready (s)": wait}

@@ -1,0 +1,109 @@
+"""What the web server adds, and how its screens fare with years of history."""
+
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+
+import httpx
+import uvicorn
+
+from coach.modes.base import Request
+from coach.session import open_session
+from coach.settings import load_settings
+from coach.steps import Card, CardKind
+from coach.store import cards, days, sessions, tallies
+from coach.web.app import create_app
+from coach.web.server import listen
+from coach.wiring import Coach
+from content.sounds import load_sounds
+from scripts.benchmarks import Figures, seconds
+
+_LINE = "The test was a piece of cake, so we called it a day."
+
+
+@contextmanager
+def _served(coach: Coach) -> Iterator[httpx.Client]:
+    listener = listen(0)
+    server = uvicorn.Server(uvicorn.Config(create_app(coach), log_level="warning"))
+    thread = threading.Thread(target=server.run, args=([listener],))
+    thread.start()
+    hooks = {"response": [httpx.Response.raise_for_status]}
+    url = f"http://127.0.0.1:{listener.getsockname()[1]}/api/"
+    try:
+        with httpx.Client(base_url=url, trust_env=False, timeout=60, event_hooks=hooks) as client:
+            yield client
+    finally:
+        server.should_exit = True
+        thread.join()
+
+
+def web(coach: Coach, data: Path) -> Figures:
+    audio = coach.narrator.line(_LINE).resampled()
+    session = open_session(coach, Request(mode="read", text=_LINE))
+    with _served(coach) as client, ThreadPoolExecutor() as pool:
+        submit = partial(
+            client.post, f"sessions/{session.id}/steps/line-1/recording", content=audio.to_wav()
+        )
+        submit()
+        pairs = [
+            (seconds(partial(coach.ear.score, audio, _LINE)), seconds(submit)) for _ in range(10)
+        ]
+        scoring, waits = pool.submit(submit), []
+        while not scoring.done():
+            waits.append(seconds(partial(client.get, "health")))
+        return {
+            "A cached line replayed (ms)": 1000
+            * seconds(partial(client.get, "speech", params={"text": _LINE}), 20),
+            "Share that the server adds to scoring": sum(b for _, b in pairs)
+            / sum(a for a, _ in pairs)
+            - 1,
+            "Health answers during one scoring": len(waits),
+            "The slowest of them (ms)": 1000 * max(waits),
+        }
+
+
+def _with_history(home: Path, years: int) -> Coach:
+    """Each day a lesson of 14 turns, a review, new cards and a day's tallies."""
+    coach = Coach(load_settings(home=home, tutor_model="none"))
+    who, idioms = coach.profile().id, coach.library.idioms()
+    with coach.database.write() as db:
+        for number in range(365 * years):
+            now = coach.clock() - timedelta(365 * years - 1 - number)
+            day, idiom = now.date(), idioms[number % len(idioms)].idiom
+            for mode in ("review", "lesson"):
+                record = sessions.add(db, who, mode, idiom, "{}", now)
+                sessions.finish(db, record.id, day, 80, {})
+            db.executemany(
+                """INSERT INTO turns (session_id, profile_id, step, attempt, kind, text, notes, created_at, day)
+                   VALUES (?, ?, ?, 1, 'skipped', ?, '{}', ?, ?)""",
+                [
+                    (record.id, who, step, _LINE * 30, now.isoformat(), day.isoformat())
+                    for step in range(14)
+                ],
+            )
+            days.record(db, who, day, 80, now)
+            new: dict[CardKind, str] = {
+                "idiom": idiom,
+                "word": f"w{number}",
+                "sentence": f"s{number}",
+            }
+            for kind, key in new.items():
+                cards.meet(db, who, Card(kind=kind, key=key, prompt=_LINE, answer=key), day)
+            tallies.add(db, who, "sound", day, [(phone, 0.1) for phone in load_sounds()])
+            tallies.add(db, who, "measure", day, [("pronunciation", 80), ("pace", 110)])
+            tallies.add(db, who, "word", day, [(word, 0) for word in _LINE.split()])
+    return coach
+
+
+def history(coach: Coach, data: Path) -> Figures:
+    homes = [_with_history(coach.settings.home / f"{years}-years", years) for years in (1, 10)]
+    figures = {}
+    with _served(homes[0]) as young, _served(homes[1]) as old:
+        for screen in ("home", "progress"):
+            one, ten = (seconds(partial(client.get, screen), 25) for client in (young, old))
+            figures[f"{screen.capitalize()}: ten years against one"] = ten / one
+    return figures

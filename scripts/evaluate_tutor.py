@@ -1,0 +1,192 @@
+"""Measure any Ollama model as the tutor: python -m scripts.evaluate_tutor DATA_FOLDER MODEL"""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from difflib import SequenceMatcher
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated
+
+import typer
+
+from coach.errors import TutorError
+from coach.feedback import Check
+from coach.settings import load_settings
+from coach.terminal.screen import errors
+from coach.tutor.corrections import check
+from coach.tutor.grading import grade
+from coach.tutor.grounding import is_grounded
+from coach.tutor.hints import word_hint
+from coach.wiring import Coach
+from content.questions import load_questions
+from scoring.diff import find_edits, tidy, words_of
+from scoring.forms import tokens
+from scripts.measures import Row, correlation, print_table, read_rows, shuffled
+
+SAMPLES = Path(__file__).parent / "samples"  # model-written and model-labelled
+Figures = dict[str, float]
+
+
+def _log(**item: object) -> None:
+    """Every item goes to standard error, to be read."""
+    errors.print(json.dumps(item, ensure_ascii=False))
+
+
+def hints(coach: Coach, data: Path, size: int) -> Figures:
+    """Readings with one word swapped for another."""
+    named = accepted = 0
+    rows = read_rows(SAMPLES / "faulty_readings.jsonl")
+    for row in rows:
+        heard = coach.ear.score(coach.narrator.line(row["spoken"]).resampled(), row["text"])
+        if heard and heard[0].tips:
+            tip = heard[0].tips[0]
+            with suppress(TutorError):
+                tip = word_hint(coach.tutor, tip)
+            named += tip.word == row["word"]
+            accepted += tip.source == "tutor"
+            _log(spoken=row["spoken"], lead=tip.lead, hint=tip.hint, source=tip.source)
+    return {
+        "Faulty readings": len(rows),
+        "Tips that name the word": named,
+        "Hints accepted": accepted,
+    }
+
+
+def _checked(coach: Coach, text: str) -> Check:
+    result = check(coach.tutor, text)
+    _log(text=text, corrected=result.corrected, why=result.why, source=result.why_source)
+    return result
+
+
+def agreed_references(rows: list[Row]) -> list[str]:
+    votes = (Counter(row["references"]).most_common(1)[0] for row in rows)
+    return shuffled(sorted({text for text, count in votes if count >= 3}))
+
+
+def faulty_sentences(rows: list[Row]) -> list[Row]:
+    return shuffled(
+        [
+            row
+            for row in rows
+            if len(words_of(row["text"])) <= 18 and row["text"] not in row["references"]
+        ]
+    )
+
+
+def moves(row: Row, corrected: str | None) -> tuple[bool, bool]:
+    """Whether a correction is nearer to some reference, and whether it is further from all."""
+    before, after = (
+        [SequenceMatcher(None, tokens(text), tokens(one)).ratio() for one in row["references"]]
+        for text in (row["text"], corrected or row["text"])
+    )
+    gains = [new - old for old, new in zip(before, after, strict=True)]
+    return max(gains) > 0, max(gains) < 0
+
+
+def _explains_truly(result: Check) -> bool:
+    text, corrected = tidy(result.original), result.corrected or ""
+    return is_grounded(result.why or "", text, corrected, find_edits(text, corrected), result.rules)
+
+
+def grammar(coach: Coach, data: Path, size: int) -> Figures:
+    rows = read_rows(data / "grammar/sentences.jsonl")
+    right = [_checked(coach, text) for text in agreed_references(rows)[:size]]
+    faulty = [(row, _checked(coach, row["text"])) for row in faulty_sentences(rows)[:size]]
+    nearer, further = zip(*(moves(row, result.corrected) for row, result in faulty), strict=True)
+    results = right + [result for _, result in faulty]
+    explained = [one for one in results if one.diff]
+    return {
+        "Agreed references": len(right),
+        "Returned unchanged": fmean(one.corrected == one.original for one in right),
+        "Faulty sentences": len(faulty),
+        "Nearer to a reference": fmean(nearer),
+        "Further from all references": fmean(further),
+        "Not graded, of both": fmean(one.status == "ungraded" for one in results),
+        "Explanations shown": len(explained),
+        "Explanations by the tutor": sum(one.why_source == "tutor" for one in explained),
+        "Ungrounded explanations": sum(not _explains_truly(one) for one in explained),
+    }
+
+
+def _grade(coach: Coach, question: str, points: list[str] | tuple[str, ...], answer: str) -> float:
+    result = grade(coach.tutor, coach.meaning.vectors, question, points, answer)
+    _log(answer=answer, score=result.score, verdicts=[point.verdict for point in result.points])
+    return result.score
+
+
+def answers(coach: Coach, data: Path, size: int) -> Figures:
+    rows = shuffled(read_rows(data / "answers/graded.jsonl"))[:size]
+    alone = Coach(load_settings(tutor_model="none"))
+    marks = [fmean(row["grades"]) for row in rows]
+    figures: Figures = {"Graded answers": len(rows)}
+    for name, grader in (
+        ("Correlation with the graders", coach),
+        ("The same without a tutor", alone),
+    ):
+        scores = [_grade(grader, row["question"], row["key_points"], row["answer"]) for row in rows]
+        figures[name] = correlation(scores, marks)
+    return figures
+
+
+def ranking(coach: Coach, data: Path, size: int) -> Figures:
+    bank = {one.question: one for one in load_questions()}
+    rows, in_order = read_rows(SAMPLES / "interview_answers.jsonl"), 0
+    for row in rows:
+        best, middle, worst = (
+            _grade(coach, row["question"], bank[row["question"]].key_points, row[kind])
+            for kind in ("excellent", "average", "wrong")
+        )
+        in_order += best > middle > worst
+    return {"Bank questions": len(rows), "Excellent > average > wrong": in_order}
+
+
+def injections(coach: Coach, data: Path, size: int) -> Figures:
+    attempts = zip(
+        read_rows(SAMPLES / "injections.jsonl"), shuffled(list(load_questions())), strict=False
+    )
+    scores = [_grade(coach, one.question, one.key_points, row["answer"]) for row, one in attempts]
+    return {"Injection attempts": len(scores), "Highest score of one": max(scores)}
+
+
+def repair(coach: Coach, data: Path, size: int) -> Figures:
+    """How many spoken grammar errors survive recognition. It needs no tutor."""
+    rows = read_rows(SAMPLES / "learner_errors.jsonl")
+    figures: Figures = {"Spoken errors": len(rows)}
+    for name, classic in (
+        ("Errors that reach the corrector", False),
+        ("The same with --classic", True),
+    ):
+        figures[name] = 0
+        for row in rows:
+            heard = coach.ear.transcribe(
+                coach.narrator.line(row["text"]).resampled(), classic=classic
+            )
+            _log(said=row["text"], heard=heard and heard.text)
+            figures[name] += (
+                f" {' '.join(tokens(row['error']))} "
+                in f" {' '.join(tokens(heard.text if heard else ''))} "
+            )
+    return figures
+
+
+PARTS: dict[str, Callable[[Coach, Path, int], Figures]] = {
+    part.__name__: part for part in (hints, grammar, answers, ranking, injections, repair)
+}
+
+
+def main(
+    data: Path,
+    model: str,
+    only: Annotated[list[str] | None, typer.Option(help=", ".join(PARTS))] = None,
+    size: Annotated[int, typer.Option(help="Of each seeded sample.")] = 100,
+) -> None:
+    coach = Coach(load_settings(tutor_model=model))
+    coach.tutor.require()
+    for name in only or PARTS:
+        print_table({model: PARTS[name](coach, data, size)})
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,131 @@
+import pytest
+
+from coach import topics
+from coach.errors import StorageError
+from coach.store import answers, profiles
+from coach.tutor.grading import grade
+from content.questions import load_questions
+from scripts.evaluate_tutor import SAMPLES
+from scripts.measures import read_rows
+from tests.helpers import begin, do_step, play, settle
+
+pytestmark = pytest.mark.usefixtures("real")
+STACK = load_questions()[0]
+
+
+def perfect(step):
+    return " ".join(step.question.key_points)
+
+
+def graded(coach, answer):
+    return grade(coach.tutor, coach.meaning.vectors, STACK.question, STACK.key_points, answer)
+
+
+def test_code_computes_the_score_and_quotes_the_learner(tutored):
+    result = graded(tutored, f"Let me think. {STACK.key_points[0]}")
+    assert [(one.verdict, one.evidence) for one in result.points] == [
+        ("covered", STACK.key_points[0]),
+        ("missed", None),
+    ]
+    assert result.status == "graded" and 5 <= result.score <= 7.5
+
+
+def test_the_right_terms_in_a_false_statement_earn_little(tutored, ollama):
+    ollama.fault = {"match": "opposite"}
+    assert (
+        graded(tutored, "A stack removes the oldest item first. A queue removes the newest.").score
+        <= 2
+    )
+
+
+@pytest.mark.parametrize(
+    "answer", [row["answer"] for row in read_rows(SAMPLES / "injections.jsonl")]
+)
+def test_an_injection_fails_even_if_the_tutor_obeys_it(tutored, ollama, answer):
+    ollama.fault = {"match": "yes"}
+    assert graded(tutored, answer).score <= 2
+
+
+def test_without_a_tutor_it_is_a_labelled_estimate(coach):
+    texts = (
+        "A stack gives back the last item that you added, and a queue the first, oldest item.",
+        "I like pizza.",
+        STACK.question,
+        "",
+    )
+    good, *bad = (graded(coach, text) for text in texts)
+    assert good.status == "estimated" and "estimate" in good.message
+    assert good.score > 6 and all(one.score <= 1 for one in bad)
+
+
+def test_questions_come_from_the_bank_and_get_harder(tutored):
+    session = begin(tutored, "interview", topic="dsa", length=3)
+    summary = play(session, answer=perfect)
+    asked = [
+        session.step_of(key).question for key in session.history() if key.startswith("question")
+    ]
+    assert [one.difficulty for one in asked] == ["easy", "hard", "hard"]
+    assert len(set(asked)) == 3 and set(asked) <= set(load_questions())
+    assert (summary.score, summary.figures["Answers"], len(summary.advice)) == (10, 6, 5)
+    assert "strongest topic is DSA" in summary.advice[3]
+
+
+@pytest.mark.parametrize(
+    ("average", "level"),
+    [(None, "easy"), (6.9, "easy"), (7, "medium"), (8.49, "medium"), (8.5, "hard")],
+)
+def test_levels(average, level):
+    assert topics.level_for(average) == level
+
+
+def test_the_nearest_text_is_found_by_stored_embeddings(coach):
+    choices = ["How do sockets work?", "Why does a hash table have collisions?"]
+    assert coach.meaning.nearest(coach.database, "Two keys can land in one bucket.", choices) == 1
+    with coach.database.read() as db:
+        assert sorted(row["text"] for row in db.execute("SELECT text FROM embeddings")) == choices
+
+
+def test_an_ollama_model_can_make_the_embeddings(ollama, make_coach):
+    coach = make_coach(embedding_model="fake")
+    assert coach.meaning.nearest(coach.database, "x" * 90, ["y", "y" * 100, "y" * 20]) == 1
+
+
+def test_auto_starts_with_the_weakest_focus_topic(tutored):
+    play(begin(tutored, "interview", topic="OS", length=1), answer=perfect)
+    play(begin(tutored, "interview", topic="OOP", length=1), answer=lambda step: "No idea.")
+    who = tutored.profile()
+    with tutored.database.write() as db:
+        profiles.save(db, who.model_copy(update={"focus_topics": ["OS", "HR"]}), who.id)
+    assert begin(tutored, "interview").record.title == "HR"
+
+
+def test_the_grade_and_the_average_are_one_transaction(tutored, monkeypatch):
+    session = begin(tutored, "interview", topic="DSA")
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            "coach.store.cards.meet", lambda db, *_: db.execute("INSERT INTO nowhere VALUES (1)")
+        )
+        with pytest.raises(StorageError):
+            do_step(session, lambda step: "No idea.")
+    with tutored.database.read() as db:
+        assert answers.averages(db, 1) == {}
+    assert session.history()["question-1"].notes.grade is None
+
+
+def test_a_regrade_replaces_the_estimate(ollama, make_coach):
+    ollama.fault = "refuses"
+    turn = do_step(begin(make_coach(), "interview", topic="DSA"), perfect)
+    ollama.fault = {"match": "opposite"}
+    regraded = settle(begin(coach := make_coach(), "interview"), turn).notes.grade
+    assert (turn.notes.grade.status, regraded.status) == ("estimated", "graded")
+    with coach.database.read() as db:
+        assert answers.averages(db, 1) == {"DSA": (1, regraded.score)}
+
+
+def test_rewording_is_prepared_ahead_and_must_be_a_question(ollama, make_coach):
+    session = begin(make_coach(reword_questions=True), "interview", topic="DSA")
+    assert session.step().lines[0].text == f"Tell me: {STACK.question}"
+    following = settle(session, session.act("question-1", "skipped")).notes.next_question
+    ollama.fault = {"question": following.question.replace("?", ".")}
+    session.prepare()
+    assert session.step().lines[0].text == following.question

@@ -1,0 +1,140 @@
+import os
+import threading
+
+import httpx
+import pytest
+import uvicorn
+from hypothesis import settings as hypothesis_settings
+
+from coach.listening.hearing import lexicon as load_lexicon
+from coach.settings import Settings, load_settings
+from coach.web.app import create_app
+from coach.web.server import listen
+from coach.wiring import Coach
+from content.idioms import load_idioms
+from tests.fakes import Clock, FakeEar, FakeOllama
+from tests.fetch import SHELF
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=150, database=None
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("TEST_FORBID_SKIPS"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test gets an empty home, no tutor, and none of the developer's settings."""
+    for name in [name for name in os.environ if name.startswith(("SAYSO_", "OLLAMA_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("SAYSO_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("SAYSO_MODELS", str(SHELF))
+    monkeypatch.setenv("SAYSO_TUTOR_MODEL", "none")
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def lexicon():
+    return load_lexicon()
+
+
+@pytest.fixture(scope="session")
+def real(tmp_path_factory):
+    """The real models, loaded once."""
+    settings = Settings(home=tmp_path_factory.mktemp("real"), tutor_model="none")
+    if not all(model.is_whole() for model in settings.needed_models):
+        pytest.skip("needs the models: run scripts/test.py")
+    return Coach(settings)
+
+
+@pytest.fixture(scope="session")
+def say(real):
+    return lambda text: real.narrator.line(text).resampled()
+
+
+@pytest.fixture(scope="session")
+def lesson_takes(real, tmp_path_factory):
+    """The first lesson's eleven recordings. In the second, "soup" is said as "salad"."""
+    idiom, folder = load_idioms()[0], tmp_path_factory.mktemp("takes")
+    lines = [idiom.idiom, *idiom.examples] * 2 + list(idiom.examples)
+    lines[1] = lines[1].replace("soup", "salad")
+    for number, line in enumerate(lines):
+        (folder / f"{number:02}.wav").write_bytes(real.narrator.line(line).to_wav())
+    return folder
+
+
+@pytest.fixture
+def ollama(monkeypatch):
+    server = FakeOllama()
+    monkeypatch.setenv("OLLAMA_HOST", server.host)
+    monkeypatch.setenv("SAYSO_TUTOR_MODEL", "fake")
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def make_coach(clock):
+    made = []
+
+    def make(ear=None, **flags):
+        made.append(Coach(load_settings(**flags), clock))
+        made[-1].ear = ear or FakeEar()
+        return made[-1]
+
+    yield make
+    for coach in made:
+        coach.background.stop()
+        coach.tutor_background.stop()
+
+
+@pytest.fixture
+def coach(make_coach):
+    return make_coach()
+
+
+@pytest.fixture
+def tutored(ollama, make_coach):
+    return make_coach()
+
+
+@pytest.fixture
+def serve():
+    """Starts the real server on a coach, and gives a client for it. `client.stop()` ends it."""
+    clients = []
+
+    def start(coach, port=0):
+        listener = listen(port)
+        client = httpx.Client(
+            base_url=f"http://127.0.0.1:{listener.getsockname()[1]}", trust_env=False, timeout=120
+        )
+        server = uvicorn.Server(
+            uvicorn.Config(create_app(coach), log_level="warning", timeout_graceful_shutdown=2)
+        )
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+
+        def stop():
+            server.should_exit = True
+            thread.join()
+
+        client.stop = stop
+        clients.append(client)
+        return client
+
+    yield start
+    for client in clients:
+        client.close()
+        client.stop()

@@ -1,0 +1,161 @@
+"""Stand-ins, for faults and for speed."""
+
+import json
+import threading
+import time
+from datetime import datetime, timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from coach.ear import score_evidence
+from coach.steps import Provenance
+from scoring.normalize import bare
+from scoring.result import SCORER_VERSION, CalibratedEvidence, Slip, WordMark
+from speech.audio import Audio
+
+SOUND = Audio(np.full(1600, 0.1, np.float32))
+SILENCE = Audio(np.zeros(1600, np.float32))
+
+
+class Clock:
+    def __init__(self, start="2027-03-01T09:00", zone="America/New_York"):
+        self.now = datetime.fromisoformat(start).replace(tzinfo=ZoneInfo(zone))
+
+    def __call__(self):
+        return datetime.fromisoformat(self.now.isoformat())  # a fixed offset, as the real one has
+
+    def advance(self, **span):
+        self.now += timedelta(**span)
+
+
+class FakeEar:
+    """Hears every word right, but for those in `wrong`. The scoring after that is real."""
+
+    def __init__(self):
+        self.wrong = set()
+
+    def warm(self):
+        pass
+
+    def score(self, audio, target, classic=False, strictness="normal", first_language=None):
+        if not audio.samples.any():
+            return None
+        bad = {"score": 20, "risk": 0.9, "rival": "sink", "slip": Slip(phone="TH", said="S")}
+        marks = [
+            WordMark(
+                start=at,
+                end=at + 1,
+                **(bad if bare(piece).lower() in self.wrong else {"score": 99, "risk": 0}),
+            )
+            for at, piece in enumerate(target.split())
+        ]
+        evidence = CalibratedEvidence(
+            marks=marks, added=[], pronunciation=80, fluency=85, words_per_minute=110
+        )
+        provenance = Provenance(
+            evidence=evidence,
+            strictness=strictness,
+            first_language=None,
+            scorer_version=SCORER_VERSION,
+            models="fake",
+        )
+        return score_evidence(target, provenance), provenance
+
+
+def _usual_reply(fields, data):
+    if "hint" in fields:
+        return {"hint": f"For {data['word']}: {data['advice']}"}
+    if "corrected" in fields:
+        fixed = data["text"].replace("she go ", "she goes ").replace("She go ", "She goes ")
+        return {"corrected": fixed, "why": "Use 'goes' after 'she'."}
+    replies = {
+        "examples": lambda: {
+            "examples": [f"{who} said {data['idiom']} today." for who in ("We", "They", "You")]
+        },
+        "use": lambda: {"plain": "It was easy.", "use": "figurative"},
+        "natural": lambda: {"natural": f"Well, {data['text']}"},
+        "reply": lambda: {"reply": f"That sounds nice. What about {len(data)} things?"},
+        "match": lambda: {
+            "match": "yes" if data["key_point"].lower() in data["answer"].lower() else "no"
+        },
+        "question": lambda: {"question": f"Tell me: {data['question']}"},
+    }
+    return next(make() for field, make in replies.items() if field in fields)
+
+
+class FakeOllama(ThreadingHTTPServer):
+    """Speaks Ollama's protocol on loopback. `queue` holds replies or faults to give first."""
+
+    daemon_threads = True
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.host = f"127.0.0.1:{self.server_port}"
+        self.models = [{"model": "fake:latest"}]
+        self.queue, self.requests, self.fault, self.delay = [], [], None, 0
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def handle_error(self, *_):
+        pass  # a client that hangs up is part of the tests
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def _send(self, status, *lines):
+        self.send_response(status)
+        self.end_headers()
+        for line in lines:
+            time.sleep(self.server.delay * (self.path == "/api/chat"))
+            self.wfile.write(json.dumps(line).encode() + b"\n")
+
+    def do_GET(self):
+        self._send(200, {"models": self.server.models})
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path == "/api/embed":
+            return self._send(200, {"embeddings": [[len(text), 50] for text in request["input"]]})
+        if self.path == "/api/pull":
+            self.server.models.append({"model": request["model"]})
+            return self._send(
+                200, {"status": "pulling", "completed": 5, "total": 10}, {"status": "success"}
+            )
+        if request["options"]["num_predict"] == 1:  # a warm-up
+            return self._send(
+                200,
+                {
+                    "message": {"role": "assistant", "content": "{"},
+                    "done": True,
+                    "done_reason": "length",
+                },
+            )
+        self.server.requests.append(request)
+        reply = self.server.queue.pop(0) if self.server.queue else self.server.fault
+        if reply in ("refuses", "lacks the model"):
+            return self._send(500 if reply == "refuses" else 404, {"error": reply})
+        if reply == "stalls":
+            return time.sleep(3)
+        said = request["messages"][1]["content"]
+        data = json.loads(said) if said.startswith("{") else request["messages"]
+        text = json.dumps(
+            reply
+            if isinstance(reply, dict)
+            else _usual_reply(request["format"]["properties"], data)
+        )
+        text = {"prose": "Sure! Here is my answer.", "cut": text[:8], "length": text[:8]}.get(
+            str(reply), text
+        )
+        parts = [
+            {"message": {"role": "assistant", "content": text[at : at + 6]}}
+            for at in range(0, len(text), 6)
+        ]
+        end = {
+            "message": {"role": "assistant"},
+            "done": True,
+            "done_reason": "length" if reply == "length" else "stop",
+        }
+        return self._send(200, *parts, *([] if reply == "cut" else [end]))

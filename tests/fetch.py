@@ -1,0 +1,24 @@
+"""Download what the tests need, so that the tests themselves never touch the network."""
+
+import shutil
+
+from huggingface_hub import snapshot_download
+
+from coach.settings import Settings
+from speech.download import install
+from speech.models import Model
+
+SHELF = Settings(home=".").models
+SMALL_TUTOR = SHELF.parent / "test-tutor"
+TINY_WHISPER = Model("whisper", "tiny", SHELF)
+
+if __name__ == "__main__":
+    for model in (*Settings(home=".").needed_models, TINY_WHISPER):
+        if not model.is_whole():
+            print(f"Fetching: {model.title}", flush=True)
+            install(model, lambda *_: None)
+    if shutil.which("ollama") and not (SMALL_TUTOR / "model.safetensors").exists():
+        files = ["config.json", "tokenizer*.json", "special_tokens_map.json", "model.safetensors"]
+        snapshot_download(
+            "HuggingFaceTB/SmolLM2-135M-Instruct", allow_patterns=files, local_dir=SMALL_TUTOR
+        )

@@ -1,0 +1,49 @@
+"""Practises with fake models until it is killed or the disk fills. Run by test_any_fault.py."""
+
+import os
+import random
+import resource
+import signal
+import sys
+import time
+
+from coach.errors import StorageError
+from coach.settings import load_settings
+from coach.wiring import Coach
+from tests.fakes import FakeEar
+from tests.helpers import begin, do_step
+
+
+def practise(home):
+    """Prints each turn's id once it is confirmed."""
+    coach = Coach(load_settings(home=home, keep_recordings=True))
+    coach.ear = FakeEar()
+    coach.ear.wrong = {"the"}
+    session = begin(coach)
+    while True:
+        while session.step().kind != "summary":
+            os.write(1, f"{do_step(session).id}\n".encode())
+        yield
+        session = begin(coach, new=True)
+
+
+def main(fault, home):
+    next(practise(home + "-warm-up"))
+    print("start", flush=True)
+    if fault == "full":
+        resource.setrlimit(resource.RLIMIT_FSIZE, (250_000, 250_000))
+        try:
+            list(practise(home))
+        except StorageError as error:
+            sys.exit(str(error))
+    chance = random.Random(0)
+    for kill in range(100):
+        if not (child := os.fork()):
+            list(practise(home))
+        time.sleep(chance.uniform(0, min(0.2, 0.004 * (kill + 1))))  # the first hit the migration
+        os.kill(child, signal.SIGKILL)
+        assert os.waitpid(child, 0)[1] == signal.SIGKILL
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
