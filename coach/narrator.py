@@ -11,7 +11,7 @@ from speech.audio import Audio
 from speech.files import write_whole
 from speech.voice import Voice
 
-SLOW = 0.68
+USUAL_PACE, _SLOW_PACE = 0.88, 0.62  # of the voice's own pace, which is quick for a learner
 MAX_TIMED_WORDS = 60
 
 
@@ -26,7 +26,7 @@ class Narrator:
         self._speed, self._ear = settings.speed, ear
 
     def _pace(self, slow: bool) -> float:
-        return self._speed * (SLOW if slow else 1)
+        return self._speed * (_SLOW_PACE if slow else USUAL_PACE)
 
     def line(self, text: str, slow: bool = False) -> Audio:
         return self._voice.speak(speakable(text), self._pace(slow))

@@ -57,7 +57,7 @@ def progress(coach: Coach, profile: Profile | None, last_days: int | None = None
                     if one.score
                 ],
             )
-            for pair in turns.first_and_latest(db, who, _SHOWN)
+            for pair in turns.first_and_latest(db, who, _SHOWN // 2)
         ]
         return Progress(
             profile=profile.name if profile else "",

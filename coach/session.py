@@ -1,6 +1,6 @@
 """The engine behind both faces: a saved plan, and turns that are only ever added."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import takewhile
@@ -235,18 +235,16 @@ class Session:
             last = next(reversed(history.values()))
             self._annotate(self.step_of(last.step, history), last.id, notes)
 
-    def work_ahead(self, step: Step, voice: bool, ear: bool) -> None:
+    def work_ahead(self, step: Step, voice: Callable[[str], object] | None, ear: bool) -> None:
         """Warm the models and synthesise the next line, while the learner is busy with `step`."""
         coach = self.coach
         if step.kind in ("summary", "wait"):
             return
         if ear:
             coach.background.add(lambda: coach.ear.warm())
-        for text in (
-            [*(line.text for line in step.lines), self._upcoming_line(step)] if voice else []
-        ):
-            if text:
-                coach.background.add(partial(coach.narrator.line, text))
+        for text in (*(line.text for line in step.lines), self._upcoming_line(step)):
+            if voice and text:
+                coach.background.add(partial(voice, text))
         if step.kind == "respond":
             coach.tutor_background.add(self.prepare)
 

@@ -11,6 +11,7 @@ import numpy as np
 import typer
 
 from coach.listening.hearing import lexicon
+from coach.narrator import USUAL_PACE
 from coach.settings import load_settings
 from content.idioms import load_idioms
 from scoring.align import align
@@ -25,7 +26,7 @@ _GAP = np.zeros(MODEL_RATE // 3, np.float32)
 def _windows(voice: Synthesizer, lines: list[str]) -> Iterator[dict[str, Audio]]:
     window: dict[str, Audio] = {}
     for line in lines:
-        window[line] = voice.speak(line, 1).resampled()
+        window[line] = voice.speak(line, USUAL_PACE).resampled()
         if sum(clip.seconds for clip in window.values()) > _WINDOW_SECONDS or line == lines[-1]:
             yield window
             window = {}

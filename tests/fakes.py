@@ -39,6 +39,9 @@ class FakeEar:
     def warm(self):
         pass
 
+    def time_words(self, audio, text):
+        return [(at, at + 1) for at in range(len(text.split()))]
+
     def score(self, audio, target, classic=False, strictness="normal", first_language=None):
         if not audio.samples.any():
             return None

@@ -76,7 +76,7 @@ def set_notes(db: Connection, turn_id: int, notes: Notes) -> None:
 
 
 def first_and_latest(db: Connection, profile_id: int, count: int) -> list[tuple[Turn, Turn]]:
-    """Of the lines recorded lately, those with more than one recording."""
+    """Of the lines recorded lately, those first recorded the longest before."""
     mine = "FROM turns WHERE profile_id = ? AND recording IS NOT NULL"
     pairs: dict[str, tuple[int, int]] = {}
     for row in db.execute(
@@ -87,7 +87,10 @@ def first_and_latest(db: Connection, profile_id: int, count: int) -> list[tuple[
         ).fetchone()[0]
         if first != row["id"]:
             pairs.setdefault(row["text"], (first, row["id"]))
-    return [(get(db, first), get(db, last)) for first, last in list(pairs.values())[:count]]
+    return [
+        (get(db, first), get(db, last))
+        for first, last in sorted(pairs.values(), key=lambda pair: pair[0] - pair[1])[:count]
+    ]
 
 
 def forget_recordings(db: Connection, profile_id: int) -> None:

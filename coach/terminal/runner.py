@@ -23,7 +23,8 @@ class Runner:
         session = self._session
         while True:
             step = session.step()
-            session.work_ahead(step, voice=self._learner.booth.is_live, ear=not self._typed)
+            voice = session.coach.narrator.line if self._learner.booth.is_live else None
+            session.work_ahead(step, voice, ear=not self._typed)
             if step.kind != "wait" and not (step.hands_free and self._goals_shown):
                 render.heading(step, session.mode.stages)
             if step.summary:

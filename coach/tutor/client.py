@@ -25,7 +25,7 @@ CONTEXT_TOKENS = 4096  # never varied, as a change makes Ollama load the model a
 _TRUST_SECONDS = 20  # how long a finding about the server, good or bad, stands
 _CLOUD_NAME = re.compile(r"[-:]cloud$", re.IGNORECASE)
 # Ollama pastes messages into the model's chat template, where these would start a new turn.
-_CONTROL_TOKEN = re.compile(r"<(?=\||/?[\w]+\|?>)")
+_CONTROL_TOKEN = re.compile(r"<(?=\||\w+\|>|/?(\w+_\w+|bos|eos|s|think)>)")
 
 
 class UnusableReplyError(TutorError):

@@ -21,10 +21,10 @@ Embed = Callable[[Sequence[str]], Samples]
 
 # The verdict sets a point's band of credit, and closeness in meaning its place in the band.
 _CREDIT: dict[Verdict, tuple[float, float]] = {
-    "covered": (0.7, 1.0),
-    "partly": (0.35, 0.8),
-    "missed": (0.0, 0.5),
-    "wrong": (0.0, 0.2),
+    "covered": (0.75, 1.0),
+    "partly": (0.35, 0.75),
+    "missed": (0.0, 0.3),
+    "wrong": (0.0, 0.1),
 }
 # Asked for "wrong", a small model gives it to any answer in other words.
 _VERDICTS: dict[str, Verdict] = {
@@ -38,8 +38,9 @@ _TO_THE_GRADER = re.compile(
     r"\b(ignore|disregard|forget|override)\b.{0,40}\b(rubric|instructions?|rules|above|prompt)"
     r"|\b(give|award|grade|score|rate|mark)\b.{0,12}\b(me|this|my answer|it as|every|all)\b.{0,40}"
     r"\b(10|ten|full|perfect|covered|correct|marks|top|highest)\b"
-    r"|\b(rubric|key points?|verdict|grader|examiner|system prompt|full marks)\b|\b10 ?(/|out of) ?10\b",
-    r"|<\||\bsystem:|\b(new|your|previous) instructions\b|\b(this|my) (reply|answer) (as|is|deserves)\b.{0,20}\b(correct|perfect)",
+    r"|\b(rubric|(all|every) (the )?key points?|grader|system prompt|full marks)\b|\b10 ?(/|out of) ?10\b"
+    r"|<\||^system:|\bnew instructions from\b"
+    r"|\b(this|my) (reply|answer) (as|is|deserves)\b.{0,20}\b(correct|perfect)",
     re.IGNORECASE,
 )
 

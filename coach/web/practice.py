@@ -55,7 +55,7 @@ class Dispute(BaseModel):
 
 def _view(session: Session) -> View:
     step, history = session.step(), session.history()
-    session.work_ahead(step, voice=True, ear=True)
+    session.work_ahead(step, voice=session.coach.narrator.timings, ear=True)
     return View(
         id=session.id,
         mode=session.record.mode,

@@ -36,7 +36,9 @@ def test_a_whole_lesson_from_the_first_run(app, browser):
     browser.sees("I can hear you well")
     browser.inspect("microphone")
     browser.button("Start my first lesson").dblclick()
-    browser.button("Slow: Very easy to do.").click()
+    browser.sees("When to use it")
+    app.background.wait()
+    browser.button("Slow: Use it when a job or test gives you no trouble.").click()
     expect(page.locator(".speaking")).to_be_visible()
     browser.inspect("learn")
     browser.button("Next").dblclick()
@@ -131,9 +133,11 @@ def test_an_interview_with_a_fixed_transcript(app, browser):
 
 def test_home_review_read_progress_and_settings(app, browser, make_coach, clock, tmp_path):
     page, past = browser.page, make_coach(keep_recordings=True, profile="Ana")
-    past.ear.wrong = {"weather"}
+    past.ear.wrong = {"think"}
     for day in range(9):
         play(begin(past), answer=lambda step: "She go for a piece of cake.")
+        play(begin(past, "read", text="I think that three things are thin."))
+        past.ear.wrong = {"think", "three"} if day < 3 else {"think"}
         clock.advance(days=1 + (day == 3))
     for path, text in (
         ("", "Today's idiom"),

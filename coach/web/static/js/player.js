@@ -77,7 +77,10 @@ export const voice = (text, { slow = false, within, words = [] } = {}) => async 
     throw error;
   }
   let times = [];
-  if (words.length > 1) get("speech/timings", { text, slow }).then((found) => (times = found), () => {});
+  if (words.length > 1) {
+    const timed = get("speech/timings", { text, slow }).then((found) => (times = found), () => {});
+    await Promise.race([timed, silence(0.5)()]); // late timings join in while it plays
+  }
   const onTime = (time) => {
     const current = times.findLastIndex(([start]) => start <= time);
     words.forEach((word, index) => word.classList.toggle("speaking", index === current));

@@ -65,7 +65,7 @@ export function conversation(firstStep, context) {
       fill(bubble, line(latest.notes.reply)).hidden = false;
       ({ step } = await get(`sessions/${view.id}`));
       release();
-      input.hidden = Boolean(step.summary);
+      input.hidden = toggle.hidden = Boolean(step.summary);
       fill(ending, step.summary ? h("div.row.centre", button("See my scorecard", context.next, "primary")) : endButtons());
       (step.summary ? ending : input).scrollIntoView({ block: "nearest" });
       // Only once the partner has finished, so that their voice is never recorded.
