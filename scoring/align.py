@@ -8,7 +8,7 @@ import jiwer
 from rapidfuzz.distance import Levenshtein
 
 from scoring.lexicon import Lexicon
-from scoring.normalize import Words, american_spelling, readings
+from scoring.normalize import Words, american_spelling, bare, readings
 
 
 @dataclass
@@ -17,6 +17,7 @@ class PieceMatch:
 
     words: Words
     heard: list[int] = field(default_factory=list)  # the heard pieces that stand against it
+    heard_words: list[str] = field(default_factory=list)
     replaced: int = 0
     missed: int = 0
 
@@ -40,6 +41,14 @@ class AddedWord:
 class Alignment:
     pieces: list[PieceMatch]
     added: list[AddedWord]
+
+    def heard_for(self, index: int, heard: Sequence[str]) -> str:
+        """As it was written; but of "$5" against "ten dollars", only "five" stands for "ten"."""
+        piece = self.pieces[index]
+        neighbours = self.pieces[max(0, index - 1) : index] + self.pieces[index + 1 : index + 2]
+        if any(at in other.heard for other in neighbours for at in piece.heard):
+            return " ".join("I" if word == "i" else word for word in piece.heard_words)
+        return bare(" ".join(heard[at] for at in piece.heard))
 
 
 def align(target: Sequence[str], heard: Sequence[str], lexicon: Lexicon) -> Alignment:
@@ -68,6 +77,7 @@ def align(target: Sequence[str], heard: Sequence[str], lexicon: Lexicon) -> Alig
             piece = pieces[index]
             piece.missed += chunk.type == "delete"
             piece.replaced += chunk.type == "substitute"
+            piece.heard_words += [word for _, word in hits[step : step + 1]]
             if hits and hits[step][0] not in piece.heard:
                 piece.heard.append(hits[step][0])
     return Alignment(pieces, added)

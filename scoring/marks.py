@@ -65,8 +65,8 @@ class Marker:
         if respelled := _respell(pieces, heard, alignment, evidence):
             judged = min(judged, self._judge(*respelled), key=lambda one: one.total_risk)
         marks = []
-        for word, match in zip(judged.owners, alignment.pieces, strict=True):
-            witness = bare(" ".join(heard[at] for at in match.heard)) if match.errors else None
+        for index, (word, match) in enumerate(zip(judged.owners, alignment.pieces, strict=True)):
+            witness = alignment.heard_for(index, heard) if match.errors else None
             if (
                 witness
                 and witness.istitle()

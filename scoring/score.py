@@ -41,9 +41,10 @@ def _totals(errors: int, length: int, confidences: Sequence[float]) -> dict[str,
 
 def _classic(pieces: list[str], evidence: ClassicEvidence, lexicon: Lexicon) -> Score:
     heard = evidence.words
-    alignment = align(pieces, [word.text for word in heard], lexicon)
+    texts = [word.text for word in heard]
+    alignment = align(pieces, texts, lexicon)
     words = []
-    for piece, match in zip(pieces, alignment.pieces, strict=True):
+    for at, (piece, match) in enumerate(zip(pieces, alignment.pieces, strict=True)):
         against = [heard[index] for index in match.heard]
         if not against:
             words.append(WordResult(text=piece, problem="missing" if match.words else None))
@@ -57,7 +58,7 @@ def _classic(pieces: list[str], evidence: ClassicEvidence, lexicon: Lexicon) -> 
                 end=against[-1].end,
                 confidence=confidence,
                 problem="substituted" if match.errors else problem,
-                heard=bare(" ".join(word.text for word in against)),
+                heard=alignment.heard_for(at, texts),
             )
         )
     errors = sum(match.errors for match in alignment.pieces) + len(alignment.added)

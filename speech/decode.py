@@ -18,6 +18,7 @@ MAX_SECONDS = 360
 _FORMATS = "wav,w64,aiff,caf,au,flac,ogg,mp3,aac,ac3,amr,mov,matroska,asf,avi,mpegts,mpeg,wv"
 _AGAIN = "Record it again, or export it as WAV."
 _DAMAGED = f"The recording is damaged: a part of it cannot be read. {_AGAIN}"
+_LARGEST_OGG_PAGE = 65_307  # bytes
 _MAX_LOST_SECONDS = 0.3  # codec delay and padding stay below this
 
 
@@ -34,7 +35,7 @@ def decode(source: BinaryIO) -> Audio:
     if not size:
         raise AudioError(f"The file is empty. {_AGAIN}")
     source.seek(0)
-    head = source.read(12)
+    cut_short = _is_cut_short(source, size)
     source.seek(0)
     try:
         container = av.open(
@@ -49,7 +50,7 @@ def decode(source: BinaryIO) -> Audio:
             channels = _read_channels(container)
         except (av.FFmpegError, ValueError) as error:
             raise AudioError(_DAMAGED) from error
-    if _riff_is_cut_short(head, size) or not np.isfinite(channels).all():
+    if cut_short or not np.isfinite(channels).all():
         raise AudioError(_DAMAGED)
     return Audio.from_channels(channels)
 
@@ -81,6 +82,12 @@ def _read_channels(container: av.container.InputContainer) -> Samples:
     promised = last - (first or 0.0)
     if stream.duration and stream.time_base and _states_its_length(container):
         promised = max(promised, float(stream.duration * stream.time_base))
+    elif (
+        container.duration
+        and container.format.name.startswith("matroska")
+        and len(container.streams) == 1
+    ):
+        promised = max(promised, container.duration / av.time_base)
     if promised - seconds > _MAX_LOST_SECONDS:
         raise AudioError(_DAMAGED)
     return np.concatenate(parts or [np.zeros((1, 0))], axis=1, dtype=np.float32)
@@ -94,7 +101,14 @@ def _states_its_length(container: av.container.InputContainer) -> bool:
     return name in {"flac", "mov", "ogg", "aiff"}
 
 
-def _riff_is_cut_short(head: bytes, size: int) -> bool:
+def _is_cut_short(source: BinaryIO, size: int) -> bool:
+    """For WAV and Ogg, whose readers take the end of the file for the end of the sound."""
+    head = source.read(12)
+    if head[:4] == b"OggS":
+        source.seek(max(0, size - _LARGEST_OGG_PAGE))
+        page = source.read().rpartition(b"OggS\0")[2]
+        # After those five bytes: 21 more of header, a count of segments, their sizes, the data.
+        return len(page) < 22 or len(page) < 22 + page[21] + sum(page[22 : 22 + page[21]])
     # Recorders that stream leave a placeholder of about 2 or 4 GB; others miscount the header.
     stated = int.from_bytes(head[4:8], "little")
     return head[:4] == b"RIFF" and size + 1024 < stated < 0x7FF00000

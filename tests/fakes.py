@@ -75,7 +75,7 @@ def _usual_reply(fields, data):
         return {"corrected": fixed, "why": "Use 'goes' after 'she'."}
     replies = {
         "examples": lambda: {
-            "examples": [f"{who} said {data['idiom']} today." for who in ("We", "They", "You")]
+            "examples": [f"{who} think it is {data['idiom']}." for who in ("We", "They", "You")]
         },
         "use": lambda: {"plain": "It was easy.", "use": "figurative"},
         "natural": lambda: {"natural": f"Well, {data['text']}"},

@@ -97,12 +97,12 @@ def _combine(
     seconds = said[-1][1] - said[0][0] if said else np.inf
     # The fit saw no reading that stopped half-way or was of another text, so those are charged here.
     unread = max(0, sum(mark.absent and mark.risk >= 0.95 for mark in words) - 1) / len(words)
-    wrong = max(0, sum(mark.risk >= 0.95 for mark in words) - 1) / len(words)
-    share = (1 - unread) * min(1, (1 - wrong) / 0.5)
+    right = sum(mark.risk < 0.8 for mark in words) / len(words) if len(words) > 2 else 1
+    share = (1 - unread) ** 0.5 * min(1, max(0.3, right / 0.3))
     return CalibratedEvidence(
         marks=marks,
         added=added,
-        pronunciation=round(fmean([one.pronunciation for one in results], weights) * share**0.5, 1),
+        pronunciation=round(fmean([one.pronunciation for one in results], weights) * share, 1),
         fluency=round(fmean([one.fluency for one in results], weights), 1),
         words_per_minute=round(60 * len(said) / max(seconds, 0.1)),
     )

@@ -50,7 +50,7 @@ def test_another_sentence_scores_low(real, say):
 
 def test_the_classic_method(real, say):
     score, _ = real.ear.score(
-        say("At seven thirty I eat some bread."), "At 7:30 I eat some cake.", classic=True
+        say("At seven thirty we want some bread."), "At 7:30 we want some cake.", classic=True
     )
     assert problems(score)["cake."] == "substituted"
     assert (score.accuracy, score.pronunciation) == (85.7, None)

@@ -16,7 +16,7 @@ def test_six_steps_with_the_tutor(tutored):
     session = begin(tutored)
     tutored.ear.wrong = {"cake"}
     play(session, until="try2-1")
-    assert session.history()["try1-2"].text == "We said a piece of cake today."
+    assert session.history()["try1-2"].text == "We think it is a piece of cake."
     assert session.history()["try1-2"].notes.tips[0].source == "tutor"
     tutored.ear.wrong = set()
     assert do_step(session).notes.change > 20

@@ -1,5 +1,6 @@
 """Real Whisper and Piper, through the virtual microphone."""
 
+import json
 import signal
 import subprocess
 
@@ -22,7 +23,7 @@ def wav(real, tmp_path):
     return write
 
 
-def test_a_whole_lesson_by_voice(lesson_takes, coach):
+def test_a_whole_lesson_by_voice(lesson_takes):
     with sound_card() as start:
         terminal = start("lesson", "--silence", "0.6")
         terminal.expect("Example 3")
@@ -42,7 +43,7 @@ def test_a_whole_lesson_by_voice(lesson_takes, coach):
             terminal.press("\n")
         terminal.expect("Streak: 1 day")
         terminal.ends_with(0)
-    assert begin(coach).record.score > 90
+    assert json.loads(sayso("progress", "--json").stdout)["days"][0]["score"] > 90
 
 
 def test_keys_and_ctrl_c(real, wav, coach):

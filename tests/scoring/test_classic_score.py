@@ -78,6 +78,10 @@ def test_the_formulas_and_the_lead(lexicon):
     assert [tip.lead for tip in result.tips] == ["I heard “cape” for “cake”."]
 
 
+def test_a_lead_quotes_only_the_part_that_differs(lexicon):
+    assert scored(lexicon, "ten dollars", "$5").tips[0].lead == "I heard “five” for “ten”."
+
+
 def test_missed_words_come_before_unclear_ones(lexicon):
     result = scored(lexicon, "Break the — ice now", "Break ice now", unsure=["Break"])
     assert [tip.lead for tip in result.tips] == [

@@ -57,7 +57,7 @@ def test_a_whole_lesson_from_the_first_run(app, browser):
             browser.button("cake another word").click()
             browser.will_say("Cake.")
             browser.button("Say “cake”").dblclick()
-            expect(page.locator(".word-panel .ring")).to_be_visible()
+            expect(page.locator(".word-panel .notice")).to_be_visible()
             browser.inspect("word")
         if number == 5:
             expect(page.locator(".change")).to_contain_text("+")

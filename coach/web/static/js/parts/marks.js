@@ -55,7 +55,9 @@ export function sidePractice(text, label, { signal, settings }) {
   const result = h("div.stack.tight", { "aria-live": "polite" });
   const onTake = async (take) => {
     const score = await post("score", take, { text });
-    fill(result, score.words && [h("div.score", ring(score.combined), score.praise), score.tips.slice(0, 1).map(tip)]);
+    // One word is right or not yet; a number would only be 100 or almost 0.
+    const verdict = notice(score.praise ? "Yes! That was clear." : "Not yet. Listen, and try again.", score.praise ? "good" : "warn");
+    fill(result, score.words && [score.words.length > 1 ? totals(score) : verdict, score.tips.slice(0, 1).map(tip)]);
     return score.message;
   };
   return [recorder({ label, signal, compact: true, limits: { silence: settings.silence_seconds }, onTake }), result];

@@ -52,7 +52,7 @@ export function answerNotes({ notes, delivery }) {
     notes.grade && gradeCard(notes.grade),
     notes.grade && (notes.check || delivery) && h("p.label", "Your English (it does not change the score)"),
     notes.check && correction(notes.check),
-    deliveryLine(delivery),
+    !notes.outcome && deliveryLine(delivery),
   ];
 }
 

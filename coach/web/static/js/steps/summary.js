@@ -15,7 +15,7 @@ export function summary({ summary: result }, { view, health }) {
       result.score != null && ring(result.score, { outOf: result.out_of, large: true }),
       h("h2", result.headline),
       figures(result.figures),
-      h("div.stack.tight", result.advice.map((text) => h("p", text))),
+      h(`div.stack.tight.${result.advice.length > 2 ? "steps" : ""}`, result.advice.map((text) => h("p", text))),
     ),
     days,
     corrected.length > 0 && card("Your corrections", corrected.map((turn) => h("div.tip.stack.tight", correction(turn.notes.check).slice(1, 3)))),
