@@ -48,7 +48,7 @@ def lexicon():
 @pytest.fixture(scope="session")
 def real(tmp_path_factory):
     """The real models, loaded once."""
-    settings = Settings(home=tmp_path_factory.mktemp("real"), tutor_model="none")
+    settings = Settings(home=tmp_path_factory.mktemp("real"), models=SHELF, tutor_model="none")
     if not all(model.is_whole() for model in settings.needed_models):
         pytest.skip("needs the models: run scripts/test.py")
     return Coach(settings)

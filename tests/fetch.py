@@ -1,6 +1,8 @@
 """Download what the tests need, so that the tests themselves never touch the network."""
 
+import os
 import shutil
+from pathlib import Path
 
 from huggingface_hub import snapshot_download
 
@@ -8,12 +10,12 @@ from coach.settings import Settings
 from speech.download import install
 from speech.models import Model
 
-SHELF = Settings(home=".").models
+SHELF = Path(os.environ.get("SAYSO_MODELS") or Settings(home=".").models)
 SMALL_TUTOR = SHELF.parent / "test-tutor"
 TINY_WHISPER = Model("whisper", "tiny", SHELF)
 
 if __name__ == "__main__":
-    for model in (*Settings(home=".").needed_models, TINY_WHISPER):
+    for model in (*Settings(home=".", models=SHELF).needed_models, TINY_WHISPER):
         if not model.is_whole():
             print(f"Fetching: {model.title}", flush=True)
             install(model, lambda *_: None)

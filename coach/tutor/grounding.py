@@ -67,7 +67,8 @@ def is_grounded(
         went = in_old and (not in_new or not removed.isdisjoint(words))
         came = in_new and (not in_old or not added.isdisjoint(words))
         blamed = _BLAMES_NEXT.search(before) or _BLAMES_LAST.match(after)
-        if not (in_old or in_new) or (blamed and not went):
+        only_moved = in_new and all(old.count(word) <= new.count(word) for word in words)
+        if not (in_old or in_new) or (blamed and (only_moved or not went)):
             return False
         if _OFFERS_NEXT.search(before) and not blamed and not came:
             return False

@@ -13,6 +13,11 @@ from tests.helpers import ROOT, SENTENCES, need, sayso
 pytestmark = pytest.mark.slow
 
 
+@pytest.fixture(autouse=True)
+def without_the_checkout(monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+
+
 def run(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
@@ -49,8 +54,7 @@ def clone(tmp_path_factory):
 
 
 def assert_runs_a_lesson(program, takes, folder):
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    options = {"program": program, "cwd": folder, "env": env}
+    options = {"program": program, "cwd": folder}
     assert "for “soup”" in sayso("lesson", "--audio-from", takes, stdin=SENTENCES, **options).stdout
     assert json.loads(sayso("progress", "--json", **options).stdout)["streak"] == 1
 
