@@ -66,6 +66,6 @@ class Background:
             thread.join()
 
     def stop(self) -> None:
-        """Native code that is still running when Python exits aborts the process."""
+        """Drops the waiting jobs, and lets the running one end."""
         self._jobs.clear()
         self.wait()

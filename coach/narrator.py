@@ -11,7 +11,7 @@ from speech.audio import Audio
 from speech.files import write_whole
 from speech.voice import Voice
 
-USUAL_PACE, _SLOW_PACE = 0.88, 0.62  # of the voice's own pace, which is quick for a learner
+USUAL_PACE, _SLOW_PACE = 0.7, 0.5  # of the voice's own pace, which is quick for a learner
 MAX_TIMED_WORDS = 60
 
 

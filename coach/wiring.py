@@ -35,7 +35,7 @@ class Coach:
         self.settings, self.clock = settings, clock
         self.library = Library(settings.home)
         self.background = Background()
-        self.tutor_background = Background()  # only waits on Ollama, so exit need not wait for it
+        self.tutor_background = Background()  # apart, so that a slow tutor never holds up the voice
 
     @once
     def database(self) -> Database:

@@ -1,14 +1,16 @@
 """The `sayso` command. Commands import what they need when run, so that each starts quickly."""
 
 import io
+import os
 import sys
+import threading
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
 from coach.cli import data, marking, practice, system
-from coach.cli.shared import running
 from coach.errors import EXPECTED, describe_os_error
 from coach.terminal.screen import warn
 
@@ -36,15 +38,26 @@ def start(
         system.serve(port, no_browser)
 
 
-def main() -> None:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+def _run() -> int:
     try:
         app(prog_name="sayso")
     except (*EXPECTED, OSError) as error:
         warn(describe_os_error(error) if isinstance(error, OSError) else str(error))
-        sys.exit(1)
-    finally:
-        for coach in running:
-            coach.background.stop()
+        return 1
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    return 0
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    status = _run()
+    if threading.active_count() > 1:
+        # A model that is still working ahead would abort Python's orderly exit. All is saved.
+        with suppress(OSError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(status)
+    sys.exit(status)

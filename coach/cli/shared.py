@@ -23,14 +23,11 @@ StrictnessName = Annotated[
     str | None, typer.Option("--strictness", help="gentle, normal or strict.")
 ]
 
-running: list[Coach] = []  # so that their background work can be stopped on the way out
-
 
 def open_coach(**flags: Any) -> Coach:
     """A flag that was not given, or a switch that is off, leaves its setting alone."""
     given = {name: value for name, value in flags.items() if value is not False}
-    running.append(Coach(load_settings(**given)))
-    return running[-1]
+    return Coach(load_settings(**given))
 
 
 def print_json(value: object) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from coach import library
 from coach.errors import SaysoError, StorageError
+from coach.settings import load_settings
 from coach.store import recordings
 from coach.store.database import FILE_NAME, Database
 from coach.wiring import Coach
@@ -65,6 +66,12 @@ def restore_backup(coach: Coach, source: Path) -> str:
         restored.path.replace(
             home / FILE_NAME
         )  # last, so that an interrupted restore can be redone
+    # A profile made here just before the restore has gone with the old database.
+    coach.settings = coach.settings.model_copy(update={"profile": load_settings(home=home).profile})
+    with coach.database.read() as db:
+        is_gone = coach.settings.profile and not coach.known_profile(db)
+    if is_gone:
+        coach.change_settings(profile="")
     return "The backup was restored."
 
 

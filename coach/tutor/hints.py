@@ -12,7 +12,7 @@ from scoring.result import Tip
 
 _MAX_WORDS = 32
 _PHONETICS = frozenset(
-    "tongue lip tooth jaw throat nose roof gum vowel consonant syllable stress silent rhyme round "
+    "tongue lip tooth jaw throat nose gum vowel consonant syllable stress silent rhyme round "
     "vibrate buzz hum voiced voiceless accent".split()
 )
 
@@ -43,8 +43,6 @@ def hint_fault(hint: str, tip: Tip) -> str | None:
     needed = _lemmas(tip.sound.mouth) & _PHONETICS if tip.sound else set()
     if needed and not needed & said:
         return f"Keep what the advice says about the {min(needed)}."
-    if not set(tokens(tip.word)) <= set(tokens(hint)):
-        return f"Name the word '{tip.word}'."
     return None
 
 
