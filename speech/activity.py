@@ -11,6 +11,7 @@ from speech.audio import MODEL_RATE, Audio, Samples
 STEP = 512  # samples for each of Silero's decisions
 STEP_SECONDS = STEP / MODEL_RATE
 _CERTAIN, _SURE, _LIKELY = 0.92, 0.5, 0.2
+_BATCH, _RUN_UP = 2000 * STEP, 100 * STEP
 _MIN_SPEECH_SECONDS = 0.09
 _MARGIN_SECONDS = 0.25  # keeps weak first and last consonants
 _MAX_PART_SECONDS = 15.0
@@ -36,9 +37,14 @@ def levelled(audio: Audio) -> Audio:
 
 
 def speech_probabilities(audio: Audio) -> Samples:
+    """About a minute at a time: over a whole passage, Silero takes hundreds of megabytes."""
     padded = np.pad(audio.samples, (0, STEP - len(audio.samples) % STEP))
-    probabilities: Samples = get_vad_model()(padded).reshape(-1)
-    return probabilities
+    pieces = []
+    for start in range(0, len(padded), _BATCH):
+        run_up = min(start, _RUN_UP)  # lets its state settle
+        chances = get_vad_model()(padded[start - run_up : start + _BATCH].copy())
+        pieces.append(chances.reshape(-1)[run_up // STEP :])
+    return np.concatenate(pieces, dtype=np.float32)
 
 
 def find_speech(audio: Audio) -> list[Part]:
