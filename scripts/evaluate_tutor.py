@@ -61,7 +61,7 @@ def _checked(coach: Coach, text: str) -> Check:
 
 
 def agreed_references(rows: list[Row]) -> list[str]:
-    votes = (Counter(row["references"]).most_common(1)[0] for row in rows)
+    votes = (Counter[str](row["references"]).most_common(1)[0] for row in rows)
     return shuffled(sorted({text for text, count in votes if count >= 3}))
 
 
