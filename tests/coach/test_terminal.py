@@ -25,7 +25,7 @@ def wav(real, tmp_path):
 
 def test_a_whole_lesson_by_voice(lesson_takes):
     with sound_card() as start:
-        terminal = start("lesson", "--silence", "0.6")
+        terminal = start("lesson", "--silence", "1.2")
         terminal.expect("Example 3")
         terminal.press("x")  # any key cuts the voice short
         terminal.expect("Enter next")
