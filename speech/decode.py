@@ -5,7 +5,7 @@ phase-inverted stereo to silence and follows playlists, so PyAV is used directly
 """
 
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
@@ -16,6 +16,10 @@ from speech.errors import AudioError
 MAX_SECONDS = 360
 # Self-contained formats only: a playlist could make the decoder open other files.
 _FORMATS = "wav,w64,aiff,caf,au,flac,ogg,mp3,aac,ac3,amr,mov,matroska,asf,avi,mpegts,mpeg,wv"
+# Windows writes tags that are not UTF-8. PyAV 19 no longer takes this argument.
+_LENIENT_TAGS: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 _AGAIN = "Record it again, or export it as WAV."
 _DAMAGED = f"The recording is damaged: a part of it cannot be read. {_AGAIN}"
 _LARGEST_OGG_PAGE = 65_307  # bytes
@@ -38,9 +42,7 @@ def decode(source: BinaryIO) -> Audio:
     cut_short = _is_cut_short(source, size)
     source.seek(0)
     try:
-        container = av.open(
-            source, "r", options={"format_whitelist": _FORMATS}, metadata_errors="ignore"
-        )
+        container = av.open(source, "r", options={"format_whitelist": _FORMATS}, **_LENIENT_TAGS)
     except (av.FFmpegError, OSError) as error:
         raise AudioError(f"This is not a sound file, or it is cut short. {_AGAIN}") from error
     with container:
