@@ -21,7 +21,9 @@ from scoring.idioms import contains_idiom
 
 SHORT_TALK = 4  # messages: about two minutes
 _DEFAULT_SCENARIO = "small-talk"
-_FAREWELL = re.compile(r"\W*(ok\w*\W+|thank\w*( you)?\W+)?(good\W?bye|bye(\W+bye)?)\W*", re.IGNORECASE)
+_FAREWELL = re.compile(
+    r"\W*(ok\w*\W+|thank\w*( you)?\W+)?(good\W?bye|bye(\W+bye)?)\W*", re.IGNORECASE
+)
 _MAX_NATURAL_WORDS = 30
 
 
