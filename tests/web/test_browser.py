@@ -54,7 +54,7 @@ def test_a_whole_lesson_from_the_first_run(app, browser):
             browser.sees("I heard “bread” for “cake”.")
             browser.sees("For cake:")
             browser.inspect("marks")
-            browser.button("cake another word").click()
+            browser.button("cake. another word").click()
             browser.will_say("Cake.")
             browser.button("Say “cake”").dblclick()
             expect(page.locator(".word-panel .notice")).to_be_visible()
