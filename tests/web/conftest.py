@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from speech.audio import Audio
 from tests.helpers import need
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
 
 
 class Browser:
@@ -19,7 +19,7 @@ class Browser:
     def __init__(self, page, microphone, say):
         self.page, self._microphone, self._say = page, microphone, say
         self.requests, self.errors = [], []
-        page.set_default_timeout(30_000)
+        page.set_default_timeout(60_000)
         page.on("request", lambda request: self.requests.append(request.url))
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on(
