@@ -10,8 +10,8 @@ import typer
 from rapidfuzz.distance import Levenshtein
 from rich.progress import track
 
+from coach.dictionary import lexicon
 from coach.ear import Ear
-from coach.listening.hearing import lexicon
 from coach.settings import Settings, load_settings
 from coach.terminal.screen import errors
 from scoring.idioms import contains_idiom
@@ -111,7 +111,7 @@ def slips(score: Scorer, rows: list[Row], settings: Settings, voices: int) -> di
         voice = Synthesizer(model.folder, settings.threads)
         for row in track(rows, name, console=errors):
             good, bad = (
-                score(voice.speak(row[key], 1).resampled(), row["text"])
+                score(voice.speak_unmended(row[key], 1).resampled(), row["text"])
                 for key in ("text", "spoken")
             )
             assert good and bad

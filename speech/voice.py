@@ -4,12 +4,14 @@ import hashlib
 import json
 import re
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
+from speech import pronunciation
 from speech.acoustic import open_session
 from speech.audio import Audio
 from speech.errors import ModelError
@@ -17,6 +19,11 @@ from speech.files import write_whole
 from speech.models import REPAIR, Model
 
 _SENTENCE_GAP_SECONDS = 0.25
+
+
+def _plain(text: str) -> str:
+    """Piper would take [[…]] as raw phonemes."""
+    return re.sub(r"[\[\]\x00-\x1f]", " ", text)
 
 
 class Synthesizer:
@@ -28,13 +35,33 @@ class Synthesizer:
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise ModelError(f"The voice in {folder} is damaged. {REPAIR}") from error
 
+        dialect = config.get("language", {}).get("code"), self._piper.config.espeak_voice
+        self._adds_false_r = dialect == ("en_US", "en")
+
+    def _phonemize(self, text: str) -> list[str]:
+        return ["".join(sentence) for sentence in self._piper.phonemize(text)]
+
+    def phonemes(self, text: str) -> list[str]:
+        """Of each sentence, with espeak's known misreadings mended."""
+        text = pronunciation.respelled(_plain(text))
+        if self._adds_false_r:
+            return pronunciation.without_false_r(text, self._phonemize)
+        return self._phonemize(text)
+
     def speak(self, text: str, speed: float) -> Audio:
-        # Without noise Piper repeats itself exactly. It would take [[…]] as raw phonemes.
+        return self._synthesize((f"[[{sentence}]]" for sentence in self.phonemes(text)), speed)
+
+    def speak_unmended(self, text: str, speed: float) -> Audio:
+        """As Piper alone reads it, so that a new mend changes no fit and no measured sample."""
+        return self._synthesize([_plain(text)], speed)
+
+    def _synthesize(self, texts: Iterable[str], speed: float) -> Audio:
+        # Without noise Piper repeats itself exactly.
         config = SynthesisConfig(length_scale=1 / speed, noise_scale=0, noise_w_scale=0, volume=0.9)
         rate = self._piper.config.sample_rate
         gap = np.zeros(int(rate * _SENTENCE_GAP_SECONDS), np.float32)
         try:
-            chunks = list(self._piper.synthesize(re.sub(r"[\[\]\x00-\x1f]", " ", text), config))
+            chunks = [chunk for text in texts for chunk in self._piper.synthesize(text, config)]
         except Exception as error:
             raise ModelError(f"The voice could not read this text. {REPAIR}") from error
         parts = [part for chunk in chunks for part in (gap, chunk.audio_float_array)][1:]
@@ -50,7 +77,7 @@ class Voice:
         self._lock = threading.Lock()
 
     def clip_path(self, text: str, speed: float) -> Path:
-        key = json.dumps([self._model.name, round(speed, 2), text])
+        key = json.dumps([self._model.name, round(speed, 2), text, pronunciation.REVISION])
         return self._cache / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.wav"
 
     def speak(self, text: str, speed: float = 1.0) -> Audio:

@@ -96,7 +96,7 @@ def _synthesizer(shelf: Path, voice: str) -> Synthesizer:
 
 
 def store_synthetic(shelf: Path, row: Row, path: Path) -> None:
-    clip = _synthesizer(shelf, row["speaker"]).speak(row["spoken"], row["speed"])
+    clip = _synthesizer(shelf, row["speaker"]).speak_unmended(row["spoken"], row["speed"])
     # Playing at another rate moves the formants, as a longer or shorter vocal tract would.
     samples = Audio(clip.samples, round(clip.rate * row["pitch"] / 50) * 50).resampled().samples
     chance = np.random.default_rng(row["seed"])
