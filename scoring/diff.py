@@ -35,6 +35,17 @@ _AMOUNTS = frozenset(
 )
 # Learners often choose the wrong one of these ("make homework"), and they carry little meaning.
 _LIGHT_VERBS = frozenset("make do get take have go give put say tell".split())
+# Words that learners take for each other. One in place of another is a fix, not a new meaning.
+_MIXED_UP = [
+    frozenset(family.split())
+    for family in (
+        "borrow lend, learn teach study, look see watch, hear listen, speak talk, bring carry, "
+        "win earn beat, lose miss, remember remind, rob steal, rise raise, lie lay, know meet, "
+        "wait expect hope, job work, trip travel journey, house home, story history, "
+        "fun funny, tall high, big large great, strong heavy, good well, actual current, "
+        "sensible sensitive, last latest, wear dress, price cost, place room, people person"
+    ).split(", ")
+]
 _SMALL_WORDS = DETERMINERS | PREPOSITIONS | PRONOUNS | REFLEXIVES | AUXILIARIES | _LINKS | _AMOUNTS
 _HELPERS = AUXILIARIES | {"to", "don't", "doesn't", "didn't", "can't", "won't"}
 _NEGATIONS = frozenset("not no never nothing nobody none nowhere neither nor without".split())
@@ -66,7 +77,7 @@ def words_of(text: str) -> list[str]:
 
 def _spelled_out(words: tuple[str, ...] | list[str]) -> list[str]:
     """So that "don't" equals "do not", "5" equals "five" and "colour" equals "color"."""
-    return [american_spelling(part) for word in words for part in readings(word)[0]]
+    return [american_spelling(part) for word in words for part in readings(word)[0] or [word]]
 
 
 def find_edits(original: str, corrected: str) -> list[Edit]:
@@ -128,6 +139,10 @@ def _related(old: str, new: str) -> bool:
     return distance <= allowed or old[:stem] == new[:stem]
 
 
+def _mixed_up(old: str, new: str) -> bool:
+    return any(family & {*lemmas(old)} and family & {*lemmas(new)} for family in _MIXED_UP)
+
+
 def meaning_changes(original: str, rewritten: str) -> tuple[list[str], list[str]]:
     """The words with meaning that a rewrite lost, and those that it brought in."""
     old, new = _spelled_out(words_of(original)), _spelled_out(words_of(rewritten))
@@ -144,6 +159,9 @@ def meaning_changes(original: str, rewritten: str) -> tuple[list[str], list[str]
         ]
 
     lost, gained = unmatched(original, new), unmatched(rewritten, old)
+    swaps = {(one, other) for one in lost for other in gained if _mixed_up(one, other)}
+    swapped = {word for swap in swaps for word in swap}
+    lost, gained = ([word for word in side if word not in swapped] for side in (lost, gained))
     if _NEGATIONS.isdisjoint(old) != _NEGATIONS.isdisjoint(new):
         (gained if _NEGATIONS.isdisjoint(old) else lost).append("not")
     return lost, gained

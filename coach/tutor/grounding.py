@@ -40,6 +40,7 @@ _RULES = {
     "missing word": "The sentence is not complete without it.",
     "extra word": "The sentence does not need it.",
 }
+_MINOR = {"word choice": 1, "spelling": 2, "capital letters": 3}
 
 
 def _lower(text: str) -> list[str]:
@@ -84,8 +85,7 @@ def is_grounded(
 
 def explain(edits: list[Edit], rules: list[str]) -> str:
     """One sentence about the most instructive change."""
-    minor = ("capital letters", "spelling", "word choice")
-    edit, rule = min(zip(edits, rules, strict=True), key=lambda pair: pair[1] in minor)
+    edit, rule = min(zip(edits, rules, strict=True), key=lambda pair: _MINOR.get(pair[1], 0))
     old, new = " ".join(edit.old[:8]), " ".join(edit.new[:8])
     if rule == "word order":
         change = f"Move “{new or old}”"

@@ -41,6 +41,15 @@ def test_lost_and_added_meaning_is_seen():
     assert meaning_changes("I make my homwork", "I did my homework") == ([], [])
 
 
+def test_words_that_learners_mix_up_may_be_swapped():
+    assert meaning_changes("He borrowed me a pen", "He lent me a pen") == ([], [])
+    assert meaning_changes("He borrowed me a pen", "He sold me a pen") == (["borrowed"], ["sold"])
+
+
+def test_a_dropped_word_in_another_script_is_seen():
+    assert meaning_changes("I like борщ", "I like") == (["борщ"], [])
+
+
 def test_sentences_do_not_end_at_short_forms():
     assert split_sentences("Dr. Lee paid $3.50. “Why?” So am I. Good") == [
         "Dr. Lee paid $3.50.",
