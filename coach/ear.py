@@ -3,11 +3,12 @@
 import threading
 from collections.abc import Sequence
 
-from coach.errors import SaysoError
+from coach.dictionary import lexicon
 from coach.feedback import Delivery, Transcript
+from coach.limits import require_english
 from coach.listening.calibrated import calibrated_evidence
 from coach.listening.classic import classic_evidence
-from coach.listening.hearing import Hearing, lexicon, speech_in
+from coach.listening.hearing import Hearing, speech_in
 from coach.once import once
 from coach.settings import Settings
 from coach.steps import Provenance
@@ -64,8 +65,7 @@ class Ear:
         first_language: str | None = None,
     ) -> tuple[Score, Provenance] | None:
         """None if nobody spoke."""
-        if not any(as_written(piece) for piece in target.split()):
-            raise SaysoError("The text has no words. Write at least one.")
+        require_english(target)
         with self._busy:
             if not (parts := speech_in(audio)):
                 return None
@@ -115,13 +115,7 @@ class Ear:
         said = without_fillers(text)
         if not (words := sum(bool(as_written(piece)) for piece in said.split())):
             return None
-        delivery = Delivery(
-            seconds=round(seconds, 2),
-            words=words,
-            words_per_minute=round(60 * words / seconds),
-            pauses=pauses,
-            fillers=count_fillers(text),
-        )
+        delivery = Delivery.of(words, round(seconds, 2), pauses, count_fillers(text))
         return Transcript(text=said, delivery=delivery, unfinished=trails_off(text))
 
     def time_words(self, audio: Audio, text: str) -> list[tuple[float, float]]:

@@ -1,5 +1,6 @@
 """What Sayso tells a learner about free speech or writing."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -52,6 +53,23 @@ class Delivery(BaseModel, frozen=True, allow_inf_nan=False):
     pauses: int = Field(ge=0)
     fillers: int = Field(ge=0)
 
+    @classmethod
+    def of(cls, words: int, seconds: float, pauses: int, fillers: int) -> "Delivery":
+        pace = round(60 * words / seconds)
+        return cls(
+            seconds=seconds, words=words, words_per_minute=pace, pauses=pauses, fillers=fillers
+        )
+
+    @classmethod
+    def joined(cls, takes: Sequence["Delivery"]) -> "Delivery":
+        """One answer out of several takes; each break between them counts as a pause."""
+        return cls.of(
+            words=sum(one.words for one in takes),
+            seconds=sum(one.seconds for one in takes),
+            pauses=sum(one.pauses + 1 for one in takes) - 1,
+            fillers=sum(one.fillers for one in takes),
+        )
+
 
 class Transcript(BaseModel, frozen=True):
     status: Literal["heard"] = "heard"
@@ -60,16 +78,7 @@ class Transcript(BaseModel, frozen=True):
     unfinished: bool  # it ends on a word such as "and" or "um": the learner is still thinking
 
     def followed_by(self, more: "Transcript") -> "Transcript":
-        """One answer out of two takes; the break between them counts as a pause."""
-        one, two = self.delivery, more.delivery
-        words, seconds = one.words + two.words, one.seconds + two.seconds
-        delivery = Delivery(
-            seconds=seconds,
-            words=words,
-            words_per_minute=round(60 * words / seconds),
-            pauses=one.pauses + two.pauses + 1,
-            fillers=one.fillers + two.fillers,
-        )
+        delivery = Delivery.joined([self.delivery, more.delivery])
         text = f"{self.text.rstrip('.…')} {more.text}"
         return Transcript(text=text, delivery=delivery, unfinished=more.unfinished)
 

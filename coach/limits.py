@@ -1,6 +1,7 @@
-"""How much text Sayso takes at once. Each limit lies well above real use."""
+"""What text Sayso takes, and how much at once. Each limit lies well above real use."""
 
 from coach.errors import TextError
+from scoring.normalize import as_written
 
 TARGET_CHARACTERS = 8_000  # five minutes of fast reading are about 5,500
 ANSWER_CHARACTERS = 4_000
@@ -18,3 +19,8 @@ def checked_text(text: str, limit: int) -> str:
     if not any(character.isalnum() for character in shown):
         raise TextError("The text has no words. Write at least one.")
     return shown
+
+
+def require_english(text: str) -> None:
+    if not any(map(as_written, text.split())):
+        raise TextError("The text has no English words. Write at least one, in Latin letters.")

@@ -4,13 +4,12 @@ from datetime import UTC, datetime, timedelta
 
 import fsrs
 
+from coach.dictionary import lexicon
 from coach.feedback import Check, Grade
 from coach.steps import Card, Step, Turn
 from coach.store import answers, cards, tallies
 from coach.store.database import Connection
-from content.dictionary import load_pronunciations
 from scoring.diff import content_words
-from scoring.lexicon import Lexicon
 from scoring.normalize import as_written, bare
 from scoring.result import Score, WordResult
 from scoring.score import worst_first
@@ -74,14 +73,13 @@ def _remember_reading(db: Connection, step: Step, turn: Turn, score: Score) -> N
         measures = [("pronunciation", score.pronunciation), ("pace", score.words_per_minute or 0)]
         tallies.add(db, turn.profile_id, "measure", turn.day, measures)
     if score.method == "calibrated":
-        lexicon = Lexicon(load_pronunciations())
         said = (
             part
             for word in score.words
             if word.problem != "missing"
             for part in as_written(word.text)
         )
-        tried = [(phone, 0.0) for part in said for phone in lexicon.pronunciations(part)[0]]
+        tried = [(phone, 0.0) for part in said for phone in lexicon().pronunciations(part)[0]]
         tallies.add(db, turn.profile_id, "sound", turn.day, tried)
     for word in filter(_is_fault, score.words):
         _count_fault(db, turn, word, 1)

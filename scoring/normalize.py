@@ -9,7 +9,9 @@ from scoring.numbers import NUMBER, say_number
 Words = tuple[str, ...]
 
 _MAX_READINGS = 24
-_ATOM = re.compile(rf"{NUMBER}|(?:[a-z]\.)+[a-z](?![a-z])|[^\W\d_]+(?:'[^\W\d_]+)*|[&%+@=]")
+# Another script has no English sounds to listen for, so it is passed over as punctuation is.
+_LATIN = r"[a-zà-öø-ɏ]"
+_ATOM = re.compile(rf"{NUMBER}|(?:[a-z]\.)+[a-z](?![a-z])|{_LATIN}+(?:'{_LATIN}+)*|[&%+@=]")
 _SHORT_FORMS = {
     "dr": ["doctor", "drive"],
     "mr": ["mister"],

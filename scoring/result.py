@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-SCORER_VERSION = 1  # raise it whenever the same recording or evidence may score differently
+SCORER_VERSION = 2  # raise it whenever the same recording or evidence may score differently
 NOTHING_HEARD = "I didn't hear anything. Check your microphone, come closer, and try again."
 
 Problem = Literal["missing", "substituted", "unclear"]

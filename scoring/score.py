@@ -33,7 +33,7 @@ def score(
 
 
 def _totals(errors: int, length: int, confidences: Sequence[float]) -> dict[str, Any]:
-    accuracy = max(0.0, 100 * (1 - errors / length))
+    accuracy = max(0.0, 100 * (1 - errors / max(length, 1)))
     clarity = 100 * fmean(confidences or [0.0])
     totals = {"accuracy": accuracy, "clarity": clarity, "combined": 0.7 * accuracy + 0.3 * clarity}
     return {name: round(value, 1) for name, value in totals.items()}

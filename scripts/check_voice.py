@@ -10,7 +10,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from coach.listening.hearing import lexicon
+from coach.dictionary import lexicon
 from coach.narrator import USUAL_PACE
 from coach.settings import load_settings
 from content.idioms import load_idioms

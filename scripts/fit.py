@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import typer
 
-from coach.listening.hearing import lexicon
+from coach.dictionary import lexicon
 from coach.settings import load_settings
 from content.weights import WEIGHTS
 from scoring.calibration import Calibration

@@ -5,7 +5,8 @@ from statistics import fmean
 
 import numpy as np
 
-from coach.listening.hearing import Hearing, Stretch, lexicon
+from coach.dictionary import lexicon
+from coach.listening.hearing import Hearing, Stretch
 from content.sounds import load_sounds
 from scoring.features import Evidence
 from scoring.marks import Confusions, Marked, Marker

@@ -2,19 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 from rapidfuzz.distance import Indel
 
 from coach.once import once
 from coach.settings import Settings
-from content.dictionary import load_pronunciations
 from content.weights import load_weights
 from scoring.acoustics import spell
 from scoring.calibration import Calibration
 from scoring.delivery import without_fillers
-from scoring.lexicon import Lexicon
 from scoring.normalize import as_written
 from speech.acoustic import AcousticModel, Frames
 from speech.activity import Part, find_speech
@@ -39,11 +36,6 @@ def speech_in(audio: Audio) -> list[Part]:
     """With silence put around it, as the models miss a sound at the very edge of a clip."""
     padded = Audio(np.pad(audio.samples, round(_EDGE_SECONDS * audio.rate)), audio.rate)
     return [replace(part, offset=part.offset - _EDGE_SECONDS) for part in find_speech(padded)]
-
-
-@cache
-def lexicon() -> Lexicon:
-    return Lexicon(load_pronunciations())
 
 
 class Hearing:

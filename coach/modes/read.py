@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from coach.errors import SaysoError
-from coach.limits import DOCUMENT_CHARACTERS, checked_text
+from coach.limits import DOCUMENT_CHARACTERS, checked_text, require_english
 from coach.memory import word_card
 from coach.modes.base import Mode, Plan, Request, first_open, known, mean_of
 from coach.steps import History, Step, Summary
@@ -25,6 +25,7 @@ class ReadPlan(Plan, frozen=True):
 
 def _lines(text: str, whole: bool) -> list[str]:
     flat = checked_text(text, DOCUMENT_CHARACTERS)
+    require_english(flat)
     if whole:
         if len(flat.split()) > _PASSAGE_WORDS:
             raise SaysoError(

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from coach.ear import Ear
+from coach.errors import TextError
 from speech.audio import Audio
 from tests.fetch import TINY_WHISPER
+from tests.helpers import begin
 
 
 def problems(score):
@@ -46,6 +48,16 @@ def test_another_sentence_scores_low(real, say):
         say("My brother likes football very much."), "The test was a piece of cake."
     )
     assert score.combined < 35 and score.pronunciation < 50
+
+
+def test_another_script_is_never_marked(real, say):
+    audio = say("We painted the kitchen today.")
+    score, _ = real.ear.score(audio, "We painted the kitchen (кухня) today.")
+    assert (score.accuracy, score.words[4].score) == (100, None)
+    with pytest.raises(TextError, match="no English words"):
+        real.ear.score(audio, "你好 世界")
+    with pytest.raises(TextError, match="no English words"):
+        begin(real, "read", text="你好 世界")
 
 
 def test_the_classic_method(real, say):
