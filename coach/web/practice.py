@@ -42,7 +42,13 @@ class Saved(BaseModel):
 
 class Answer(BaseModel):
     text: str
-    delivery: Delivery | None = None
+    delivery: Delivery | list[Delivery] | None = None  # a list, for an answer said in several takes
+
+    @property
+    def whole_delivery(self) -> Delivery | None:
+        if isinstance(self.delivery, list):
+            return Delivery.joined(self.delivery) if self.delivery else None
+        return self.delivery
 
 
 class Act(BaseModel):
@@ -123,7 +129,7 @@ def answer(
     key: RequestKey = None,
 ) -> Saved:
     return Saved(
-        turn=Session(coach, session_id).answer(step, body.text, body.delivery, attempt, key)
+        turn=Session(coach, session_id).answer(step, body.text, body.whole_delivery, attempt, key)
     )
 
 

@@ -134,3 +134,17 @@ def test_health_answers_during_a_scoring(client, coach):
         assert began.wait(30) and client.get("/api/health").is_success and not scoring.done()
         release.set()
     assert scoring.result().json()["status"] == "scored"
+
+
+@pytest.mark.parametrize(("takes", "pauses"), [(None, 1), (1, 1), (2, 3)])
+def test_an_answer_said_in_several_takes_has_one_delivery(client, coach, takes, pauses):
+    take = {"seconds": 3, "words": 4, "words_per_minute": 80, "pauses": 1, "fillers": 0}
+    body = {"text": "A stack.", "delivery": [take] * takes if takes else take}
+    play(begin(coach), until="write-1")
+    turn = client.post("/api/sessions/1/steps/write-1/answer", json=body).json()["turn"]
+    assert turn["delivery"] == {
+        **take,
+        "seconds": 3 * (takes or 1),
+        "words": 4 * (takes or 1),
+        "pauses": pauses,
+    }

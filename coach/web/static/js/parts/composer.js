@@ -5,27 +5,20 @@ import { recorder } from "./recorder.js";
 
 const THINKING_SECONDS = 1; // more silence is allowed than in reading
 
-function joined(one, two) {
-  if (!one) return two;
-  const [words, seconds] = [one.words + two.words, one.seconds + two.seconds];
-  const counts = { pauses: one.pauses + two.pauses + 1, fillers: one.fillers + two.fillers };
-  return { words, seconds, words_per_minute: Math.round((60 * words) / seconds), ...counts };
-}
-
 /** `transcribe` and `send` talk to the server; while `handsFree()` is true, speech sends itself. */
 export function composer({ written, draft = "", signal, settings, transcribe, send, handsFree = () => false }) {
   const label = written ? "Your sentence" : "Your answer";
   const placeholder = written ? "Write here…" : "Or type here…";
   const box = h("textarea", { rows: 2, maxlength: 4000, "aria-label": label, placeholder, "data-enter-sends": true, spellcheck: "false" }, draft);
   const hint = h("p.soft.small", { role: "status" });
-  let [delivery, timer, goingOn] = [null, null, false];
+  let [delivery, timer, goingOn] = [[], null, false];
 
   const submit = button(written ? "Check" : "Send", async () => {
     hold();
     if (!box.value.trim()) throw new Error(written ? "Write a sentence first." : "Say or type something first.");
     microphone?.cancel();
     await send({ text: box.value, delivery });
-    [box.value, delivery] = ["", null];
+    [box.value, delivery] = ["", []];
   }, "primary");
 
   function hold() {
@@ -40,7 +33,7 @@ export function composer({ written, draft = "", signal, settings, transcribe, se
     if (!heard.text && !wasGoingOn) return heard.message;
     if (heard.text) {
       box.value = `${wasGoingOn ? box.value.replace(/[.…]+$/, " ") : ""}${heard.text}`;
-      delivery = joined(wasGoingOn && delivery, heard.delivery);
+      delivery = [...(wasGoingOn ? delivery : []), heard.delivery];
       box.rows = Math.min(8, 2 + Math.floor(box.value.length / 60));
     }
     if (heard.unfinished) {
