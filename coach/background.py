@@ -40,14 +40,14 @@ class Background:
     def __init__(self) -> None:
         self._jobs: deque[Callable[[], object]] = deque(maxlen=32)
         self._lock = threading.Lock()
-        self._thread: threading.Thread | None = None
+        self._is_working = False
 
     def add(self, job: Callable[[], object]) -> None:
         with self._lock:
             self._jobs.append(job)
-            if self._thread is None:
-                self._thread = threading.Thread(target=self._work, daemon=True)
-                self._thread.start()
+            if not self._is_working:
+                self._is_working = True
+                threading.Thread(target=self._work, daemon=True).start()
 
     def _work(self) -> None:
         while job := self._next():
@@ -58,14 +58,5 @@ class Background:
         with self._lock:
             if self._jobs:
                 return self._jobs.popleft()
-            self._thread = None
+            self._is_working = False
             return None
-
-    def wait(self) -> None:
-        if thread := self._thread:
-            thread.join()
-
-    def stop(self) -> None:
-        """Drops the waiting jobs, and lets the running one end."""
-        self._jobs.clear()
-        self.wait()

@@ -6,7 +6,7 @@ import pytest
 import uvicorn
 from hypothesis import settings as hypothesis_settings
 
-from coach.listening.hearing import lexicon as load_lexicon
+from coach.dictionary import lexicon as load_lexicon
 from coach.settings import Settings, load_settings
 from coach.web.app import create_app
 from coach.web.server import listen
@@ -14,6 +14,7 @@ from coach.wiring import Coach
 from content.idioms import load_idioms
 from tests.fakes import Clock, FakeEar, FakeOllama
 from tests.fetch import SHELF
+from tests.helpers import drain
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None
@@ -96,8 +97,9 @@ def make_coach(clock):
 
     yield make
     for coach in made:
-        coach.background.stop()
-        coach.tutor_background.stop()
+        for background in (coach.background, coach.tutor_background):
+            background._jobs.clear()
+            drain(background)
 
 
 @pytest.fixture

@@ -44,6 +44,9 @@ class Terminal:
     def ends_with(self, status):
         """And leaves the terminal as usable as it found it."""
         assert self.process.wait(60) == status, self.text[-3000:]
+        self._read()
+        assert "Traceback" not in self.text, self.text[-3000:]
+        assert self._bytes.rfind(b"\x1b[?25l") <= self._bytes.rfind(b"\x1b[?25h"), "no cursor"
         flags = termios.tcgetattr(self._slave)[3]
         assert flags & termios.ECHO and flags & termios.ICANON
 

@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -96,6 +97,13 @@ def wait_for(condition, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
     return result
+
+
+def drain(background):
+    """Waits for the work that it was given."""
+    done = threading.Event()
+    background.add(done.set)
+    assert done.wait(120)
 
 
 def answers(url):

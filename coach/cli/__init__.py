@@ -38,22 +38,24 @@ def start(
         system.serve(port, no_browser)
 
 
-def _run() -> int:
+def _status() -> int:
     try:
         app(prog_name="sayso")
     except (*EXPECTED, OSError) as error:
         warn(describe_os_error(error) if isinstance(error, OSError) else str(error))
         return 1
+    except KeyboardInterrupt:
+        return 130
     except SystemExit as stop:
         return int(stop.code or 0)
     return 0
 
 
-def main() -> None:
+def run() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    status = _run()
+    status = _status()
     if threading.active_count() > 1:
         # A model that is still working ahead would abort Python's orderly exit. All is saved.
         with suppress(OSError):

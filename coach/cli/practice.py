@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from coach.cli.shared import Classic, ProfileName, StrictnessName, open_coach
+from coach.cli.shared import Classic, ProfileName, StrictnessName, open_coach_with_flags
 from coach.errors import EXPECTED
 from coach.terminal.screen import screen, show, warn
 from coach.wiring import Coach
@@ -50,10 +50,11 @@ def _practise(coach: Coach, learner: "Learner", typed: bool = False, **wanted: A
     from coach.terminal.learner import Quit
     from coach.terminal.runner import Runner
 
-    with screen.status("Getting ready…"):
-        session = open_session(coach, Request(**wanted))
     saved = f"Your work is saved. Run `sayso {wanted['mode']}` to go on."
+    session = None
     try:
+        with screen.status("Getting ready…"):
+            session = open_session(coach, Request(**wanted))
         if wanted["mode"] == "lesson":
             learner.tell_once(coach.tutor.problem())
         return Runner(session, learner, typed).run()
@@ -61,33 +62,29 @@ def _practise(coach: Coach, learner: "Learner", typed: bool = False, **wanted: A
         show("\n" + saved)
         raise typer.Exit(0 if isinstance(stop, Quit) else 130) from None
     except EXPECTED as error:
+        if session is None:
+            raise
         warn(f"{error} {saved}")
         raise typer.Exit(1) from None
 
 
 @app.command()
 def lesson(
+    context: typer.Context,
     idiom: Annotated[str | None, typer.Option(help="Pick an idiom; see `sayso idioms`.")] = None,
     another: Annotated[
         bool, typer.Option("--another", "--new", help="Take another lesson today.")
     ] = False,
     audio_from: AudioFrom = None,
     profile: ProfileName = None,
-    device: Device = None,
-    silence: Silence = None,
+    microphone: Device = None,
+    silence_seconds: Silence = None,
     strictness: StrictnessName = None,
     classic: Classic = False,
     keep_recordings: Keep = False,
 ) -> None:
     """Today's idiom, in six steps."""
-    coach = open_coach(
-        profile=profile,
-        microphone=device,
-        silence_seconds=silence,
-        strictness=strictness,
-        classic=classic,
-        keep_recordings=keep_recordings,
-    )
+    coach = open_coach_with_flags(context)
     learner = _learner(coach, audio_from)
     summary = _practise(coach, learner, mode="lesson", idiom=idiom, new=another)
     while summary.score is None and not summary.figures and learner.is_present:
@@ -102,6 +99,7 @@ def lesson(
 
 @app.command()
 def talk(
+    context: typer.Context,
     scenario: Annotated[str | None, typer.Option(help="Which situation; see --list.")] = None,
     idiom: Annotated[
         str | None, typer.Option(help="A two-minute talk that calls for this idiom.")
@@ -114,12 +112,12 @@ def talk(
     new: New = False,
     audio_from: AudioFrom = None,
     profile: ProfileName = None,
-    device: Device = None,
-    silence: Silence = None,
+    microphone: Device = None,
+    silence_seconds: Silence = None,
     classic: Classic = False,
 ) -> None:
     """Role-play a conversation. Say "goodbye" to end it."""
-    coach = open_coach(profile=profile, microphone=device, silence_seconds=silence, classic=classic)
+    coach = open_coach_with_flags(context)
     if list_them:
         for name, one in coach.library.scenarios().items():
             show((f"{name:<22}", "bold"), one.situation or one.title)
@@ -139,6 +137,7 @@ def talk(
 
 @app.command()
 def interview(
+    context: typer.Context,
     topic: Annotated[str | None, typer.Option(help="A topic, or auto for your weakest.")] = None,
     questions: Annotated[
         int | None, typer.Option(min=1, max=1000, help="How many; 5 if not given.")
@@ -150,12 +149,12 @@ def interview(
     new: New = False,
     audio_from: AudioFrom = None,
     profile: ProfileName = None,
-    device: Device = None,
-    silence: Silence = None,
+    microphone: Device = None,
+    silence_seconds: Silence = None,
     classic: Classic = False,
 ) -> None:
     """A mock interview."""
-    coach = open_coach(profile=profile, microphone=device, silence_seconds=silence, classic=classic)
+    coach = open_coach_with_flags(context)
     if dashboard:
         from coach import topics
         from coach.terminal import charts
@@ -175,11 +174,12 @@ def interview(
 
 @app.command()
 def review(
+    context: typer.Context,
     sound: Annotated[str | None, typer.Option(help="Drill one sound, such as th or r.")] = None,
     audio_from: AudioFrom = None,
     profile: ProfileName = None,
-    device: Device = None,
-    silence: Silence = None,
+    microphone: Device = None,
+    silence_seconds: Silence = None,
     strictness: StrictnessName = None,
     classic: Classic = False,
     keep_recordings: Keep = False,
@@ -187,14 +187,7 @@ def review(
     """Five minutes with what is due."""
     from coach.modes.review import NothingDueError
 
-    coach = open_coach(
-        profile=profile,
-        microphone=device,
-        silence_seconds=silence,
-        strictness=strictness,
-        classic=classic,
-        keep_recordings=keep_recordings,
-    )
+    coach = open_coach_with_flags(context)
     try:
         _practise(coach, _learner(coach, audio_from), mode="review", sound=sound)
     except NothingDueError as nothing:
@@ -203,6 +196,7 @@ def review(
 
 @app.command()
 def read(
+    context: typer.Context,
     file: Annotated[Path | None, typer.Argument(help="A .txt, .md or .srt file.")] = None,
     text: Annotated[
         str | None, typer.Option(help="The text itself, or - for standard input.")
@@ -211,8 +205,8 @@ def read(
     new: New = False,
     audio_from: AudioFrom = None,
     profile: ProfileName = None,
-    device: Device = None,
-    silence: Silence = None,
+    microphone: Device = None,
+    silence_seconds: Silence = None,
     strictness: StrictnessName = None,
     classic: Classic = False,
     keep_recordings: Keep = False,
@@ -224,14 +218,7 @@ def read(
 
     if file and text:
         raise typer.BadParameter("Give FILE or --text, not both.")
-    coach = open_coach(
-        profile=profile,
-        microphone=device,
-        silence_seconds=silence,
-        strictness=strictness,
-        classic=classic,
-        keep_recordings=keep_recordings,
-    )
+    coach = open_coach_with_flags(context)
     learner = _learner(coach, audio_from)
     if file:
         text = document_text(read_limited(file), file.name)

@@ -9,7 +9,7 @@ import typer
 from pydantic import BaseModel, ValidationError
 
 from coach.errors import EXPECTED, SaysoError, describe
-from coach.settings import load_settings
+from coach.settings import Settings, load_settings
 from coach.terminal.screen import errors
 from coach.wiring import Coach
 
@@ -28,6 +28,12 @@ def open_coach(**flags: Any) -> Coach:
     """A flag that was not given, or a switch that is off, leaves its setting alone."""
     given = {name: value for name, value in flags.items() if value is not False}
     return Coach(load_settings(**given))
+
+
+def open_coach_with_flags(context: typer.Context) -> Coach:
+    """Each of the command's parameters that has a setting's name overrides that setting."""
+    names = context.params.keys() & Settings.model_fields.keys()
+    return open_coach(**{name: context.params[name] for name in names})
 
 
 def print_json(value: object) -> None:

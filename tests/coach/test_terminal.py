@@ -9,7 +9,7 @@ import pytest
 
 from speech.audio import Audio
 from tests.devices import sound_card
-from tests.helpers import SENTENCES, begin, sayso
+from tests.helpers import SENTENCES, begin, do_step, play, sayso
 
 pytestmark = pytest.mark.slow
 
@@ -75,6 +75,52 @@ def test_keys_and_ctrl_c(real, wav, coach):
         terminal.ends_with(130)
     session = begin(coach, "read")
     assert session.step().target == "We eat it." and session.history()["line-1"].attempt == 2
+
+
+@pytest.mark.parametrize(
+    ("command", "at", "fault", "shown"),
+    [
+        ("lesson", None, "stalls", "Getting ready"),
+        ("lesson", "learn", None, "Example 3"),  # the voice is speaking
+        ("lesson", "write-1", None, "> "),
+        ("review --sound th", None, None, "q quit"),
+        ("talk --typed", None, "stalls", "Thinking"),
+        ("interview --typed", None, "stalls", "Thinking"),
+    ],
+)
+def test_ctrl_c_at_any_step_leaves_a_session_that_resumes(
+    real, ollama, tutored, command, at, fault, shown
+):
+    mode = command.split()[0]
+    if at:
+        play(begin(tutored, mode), until=at)
+    ollama.fault = fault
+    with sound_card() as start:
+        terminal = start(*command.split())
+        if "--typed" in command:
+            terminal.expect("> ")
+            terminal.press("A stack removes the newest item first.\n")
+        terminal.expect(shown)
+        terminal.process.send_signal(signal.SIGINT)
+        terminal.expect("Your work is saved")
+        terminal.ends_with(130)
+    ollama.fault = None
+    session = begin(tutored, mode, sound="th")
+    assert session.id == 1 and (not at or session.step().key == at)
+    if "--typed" in command:
+        assert [turn.text[:7] for turn in session.history().values()] == ["A stack"]
+        assert do_step(session).notes.check
+
+
+def test_ctrl_c_while_a_take_is_scored(wav, coach):
+    with sound_card() as start:
+        terminal = start("read", "--text", "I like the soup. It is hot.", "--silence", "1.2")
+        terminal.speak(wav("I like the salad."))
+        terminal.expect("Scoring")
+        terminal.process.send_signal(signal.SIGINT)
+        terminal.expect("Your work is saved")
+        terminal.ends_with(130)
+    assert play(begin(coach, "read")).score
 
 
 def test_a_hands_free_talk(ollama, wav, coach, monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from coach.store import turns
-from tests.helpers import begin, play
+from tests.helpers import begin, drain, play, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -37,7 +37,7 @@ def test_a_whole_lesson_from_the_first_run(app, browser):
     browser.inspect("microphone")
     browser.button("Start my first lesson").dblclick()
     browser.sees("When to use it")
-    app.background.wait()
+    drain(app.background)
     browser.button("Slow: Use it when a job or test gives you no trouble.").click()
     expect(page.locator(".speaking")).to_be_visible()
     browser.inspect("learn")
@@ -203,6 +203,23 @@ def test_a_refused_microphone_a_failing_tutor_and_a_stopped_server(app, browser,
     serve(app, app.client.base_url.port)
     browser.sees("That sounds nice.")
     expect(browser.page.get_by_text("Sayso has stopped.")).to_be_hidden()
+
+
+def test_without_piper_only_a_system_voice_on_this_computer_speaks(make_coach, serve, browser):
+    browser.page.add_init_script("""
+        window.spoken = [];
+        window.SpeechSynthesisUtterance = function (text) { this.text = text; };
+        speechSynthesis.getVoices = () => [
+            { name: "cloud", lang: "en-US", localService: false },
+            { name: "local", lang: "en-GB", localService: true },
+        ];
+        speechSynthesis.speak = ({ text, voice, rate }) => spoken.push([text, voice.name, rate]);
+    """)
+    coach = make_coach(voice="en_US-missing-medium")
+    session = begin(coach, "read", text="We like the soup.")
+    browser.page.goto(f"{serve(coach).base_url}/#/session/{session.id}")
+    browser.page.get_by_role("button", name="Slow").first.click()
+    wait_for(lambda: ["We like the soup.", "local", 0.7] in browser.page.evaluate("spoken"))
 
 
 def test_the_first_run_shows_its_downloads(make_coach, real, serve, browser, tmp_path, monkeypatch):
