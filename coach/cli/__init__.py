@@ -44,8 +44,6 @@ def _status() -> int:
     except (*EXPECTED, OSError) as error:
         warn(describe_os_error(error) if isinstance(error, OSError) else str(error))
         return 1
-    except KeyboardInterrupt:
-        return 130
     except SystemExit as stop:
         return int(stop.code or 0)
     return 0

@@ -10,6 +10,7 @@ import pytest
 
 from speech.decode import decode_file
 from tests.helpers import (
+    ROOT,
     SAYSO,
     SENTENCES,
     answers,
@@ -171,3 +172,14 @@ def test_a_busy_port_picks_another(serve, make_coach, tmp_path):
         finally:
             server.send_signal(signal.SIGINT)
     assert server.returncode == 0
+
+
+@pytest.mark.parametrize("library", ["typer", "sounddevice"])
+def test_ctrl_c_while_a_library_loads_is_no_crash(library, tmp_path):
+    (tmp_path / f"{library}.py").write_text(
+        "import signal\n"
+        "try: signal.raise_signal(signal.SIGINT)\n"
+        "except KeyboardInterrupt: raise ImportError('initialization failed')\n"
+    )
+    env = {**os.environ, "PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)])}
+    assert sayso("devices", status=130, env=env).stderr == ""
