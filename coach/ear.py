@@ -15,6 +15,7 @@ from coach.steps import Provenance
 from coach.tips import with_tips
 from scoring.acoustics import FRAME_SECONDS, align_phones
 from scoring.delivery import count_fillers, trails_off, without_fillers
+from scoring.endings import with_heard_endings
 from scoring.normalize import as_written
 from scoring.result import (
     SCORER_VERSION,
@@ -108,7 +109,7 @@ class Ear:
                 text = " ".join(word.text for word in heard.words) if heard else ""
             else:
                 text = " ".join(
-                    self._hearing.hear(stretch, context)
+                    with_heard_endings(self._hearing.hear(stretch, context), stretch.spelling)
                     for stretch in self._hearing.stretches(parts)
                 )
             pauses, seconds = pauses_and_length(audio)

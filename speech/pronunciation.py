@@ -15,11 +15,20 @@ _RESPELLINGS = {
     r"\bto read\b": "to reed",
     r"\beggshell": "egg shell",
 }
+# The default voice blurs these idioms when they stand alone, but not when they are written so.
+_CLEARER = {
+    "burst someone's bubble": "burst sum ones bubble!",
+    "not your cup of tea": "not your cup of tea!",
+    "pull an all-nighter": "pull an all-nighter!",
+    "ring a bell": "ring a bell!",
+    "think outside the box": "think out side the box",
+}
 _SPOKEN_WORD = re.compile(r"[^\s,.;:!?]+")
 
 
 def respelled(text: str) -> str:
     """With a full stop too: the voices learned from whole sentences, and slur a bare phrase."""
+    text = _CLEARER.get(text, text)
     for pattern, spelling in _RESPELLINGS.items():
         text = re.sub(pattern, spelling, text, flags=re.IGNORECASE)
     return text + "." * text[-1:].isalnum()
@@ -40,9 +49,9 @@ def without_false_r(text: str, phonemize: Phonemize) -> list[str]:
         chosen = (word for word in words if re.search(spelling, word))
         return {_unstressed("".join(phonemize(word))) for word in chosen}
 
-    open_ends, long_aws = sounds(r"..a$"), sounds(r"awn?(s|ed|ing)?$")
+    open_ends, long_aws = sounds(r"..a$"), sounds(r"awn?(s|ed|ing)?$|[ao]ught")
     # Where "saw" stands beside "sore", the phonemes do not tell which is which.
-    with_r = sounds(r"re?[sd]?$|orn") if open_ends or long_aws else set()
+    with_r = sounds(r"re?[sd]?$|[ou]r[nt]") if open_ends or long_aws else set()
 
     def mended(match: re.Match[str]) -> str:
         word = match[0].removesuffix("ɹ")

@@ -19,11 +19,18 @@ _TERMS = {
     "article": {"articles"},
     "preposition": {"prepositions"},
     r"tense|\bpast\b|participle|gerund|infinitive": _VERBS,
-    "plural|singular|agree": _NUMBER,
+    "plural|singular": _NUMBER,
+    "agree": {"subject and verb"},
     "spel": {"spelling"},
     "capital": {"capital letters"},
     "order": {"word order"},
     "comma|punctuation|period|subjunctive": set(),
+}
+# A named form must be there: the term, and what the corrected words then hold.
+_FORMS = {
+    "gerund|continuous|progressive": r"ing\b",
+    "past perfect": r"\bhad\b",
+    "present perfect": r"\b(has|have)\b",
 }
 _RULES = {
     "articles": "The articles a, an and the must fit the noun.",
@@ -34,7 +41,7 @@ _RULES = {
     "singular and plural": "The noun must be singular or plural to fit the sentence.",
     "word endings": "The ending must fit the rest of the sentence.",
     "spelling": "Check the spelling.",
-    "capital letters": "Capital letters start sentences and names, and “I” is always one.",
+    "capital letters": "A capital letter is for the start of a sentence, a name, and the word I.",
     "word order": "English needs this word order.",
     "word choice": "This is the word that fits here.",
     "missing word": "The sentence is not complete without it.",
@@ -80,7 +87,12 @@ def is_grounded(
     terms_fit = all(
         kinds & set(rules) for term, kinds in _TERMS.items() if re.search(term, unquoted)
     )
-    return about_a_change and terms_fit and len(why.split()) <= MAX_WORDS
+    forms_fit = all(
+        re.search(form, " ".join(added))
+        for term, form in _FORMS.items()
+        if re.search(term, unquoted)
+    )
+    return about_a_change and terms_fit and forms_fit and len(why.split()) <= MAX_WORDS
 
 
 def explain(edits: list[Edit], rules: list[str]) -> str:

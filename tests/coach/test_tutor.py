@@ -1,11 +1,14 @@
 import json
+import re
 
 import pytest
 
 from coach.tutor.corrections import check, say_naturally
 from coach.tutor.examples import write_examples
+from coach.tutor.grounding import _RULES, explain
 from coach.tutor.hints import hint_fault
 from content.idioms import load_idioms
+from scoring.diff import find_edits
 from scoring.result import SoundTip, Tip
 from tests.helpers import begin, do_step, need, play, real_ollama, settle
 
@@ -88,6 +91,8 @@ def test_a_rewrite_that_changes_meaning_or_idiom_is_never_shown(tutored, ollama,
         ("Add the article 'the' before 'shop'.", "built-in"),
         ("'Shop' should be 'went'.", "built-in"),
         ("The plural 'went' is needed.", "built-in"),
+        ("Use 'went' to agree with 'I'.", "built-in"),
+        ("Use the past perfect 'went'.", "built-in"),
         ("It sounds better.", "built-in"),
     ],
 )
@@ -97,6 +102,12 @@ def test_only_a_grounded_explanation_is_shown(tutored, ollama, why, source):
     assert (result.grammar, result.why_source) == ("almost", source)
     assert result.why == why if source == "tutor" else result.why.startswith("Use “went”, not “go”")
     assert [part.text for part in result.diff if part.kind != "same"] == ["go", "went"]
+
+
+@pytest.mark.parametrize("rule", _RULES)
+def test_a_built_in_explanation_quotes_only_the_change(rule):
+    why = explain(find_edits("so we go", "So we go"), [rule])
+    assert set(re.findall("“(.+?)”", why)) <= {"so", "So"}
 
 
 def test_a_correct_sentence_comes_back_as_it_was(tutored, ollama):

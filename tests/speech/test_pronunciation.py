@@ -2,6 +2,7 @@
 
 import pytest
 
+from speech.pronunciation import _CLEARER
 from speech.voice import Synthesizer
 
 
@@ -30,3 +31,8 @@ def test_a_misreading_is_mended_and_a_right_reading_kept(voice, text, phonemes):
 @pytest.mark.parametrize("text", ["We left at the crack of dawn.", "The law is very clear."])
 def test_no_r_is_heard_where_none_is_written(real, say, text):
     assert real.ear.transcribe(say(text)).text == text
+
+
+@pytest.mark.parametrize("idiom", _CLEARER)
+def test_an_idiom_that_is_written_otherwise_for_the_voice_is_said_right(real, say, idiom):
+    assert real.library.find_idiom(idiom) and real.ear.score(say(idiom), idiom)[0].praise
