@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import httpx
 import ollama
@@ -17,11 +17,13 @@ from pydantic import BaseModel, ValidationError
 import prompts
 from coach.errors import TutorError
 from coach.settings import Settings
+from coach.tutor.odds import Token, label_odds
 
 Reply = TypeVar("Reply", bound=BaseModel)
 Message = dict[str, str]
 
 CONTEXT_TOKENS = 4096  # never varied, as a change makes Ollama load the model again
+_RIVALS = 6  # likely tokens asked for in each place
 _TRUST_SECONDS = 20  # how long a finding about the server, good or bad, stands
 _CLOUD_NAME = re.compile(r"[-:]cloud$", re.IGNORECASE)
 # Ollama pastes messages into the model's chat template, where these would start a new turn.
@@ -177,8 +179,13 @@ class Tutor:
         shape: type[BaseModel],
         max_tokens: int,
         temperature: float = 0,
+        tokens: list[Token] | None = None,
     ) -> Generator[str, None, None]:
-        """The reply's JSON text, piece by piece. Raises unless the model ends it by itself."""
+        """The reply's JSON text, piece by piece. Raises unless the model ends it by itself.
+
+        `tokens`, if given, is filled with the reply's tokens and their rivals.
+        """
+        rivals = None if tokens is None else _RIVALS
         self.require()
         deadline = time.monotonic() + self._settings.tutor_timeout
         with self._translating_errors():
@@ -188,6 +195,8 @@ class Tutor:
                 stream=True,
                 think=False,
                 format=shape.model_json_schema(),
+                logprobs=tokens is not None,
+                top_logprobs=rivals,
                 keep_alive="20m",
                 options={
                     "num_predict": max_tokens,
@@ -196,6 +205,11 @@ class Tutor:
                     "repeat_penalty": 1.0,  # a correction has to copy its input
                 },
             ):
+                if tokens is not None:
+                    tokens += [
+                        Token(one.token, {top.token: top.logprob for top in one.top_logprobs or []})
+                        for one in part.logprobs or []
+                    ]
                 yield part.message.content or ""
                 if part.done and part.done_reason == "stop":
                     return
@@ -221,12 +235,15 @@ class Tutor:
         shape: type[BaseModel],
         max_tokens: int,
         temperature: float,
+        tokens: list[Token] | None,
     ) -> str:
         while True:
             with self._turn_taking:
                 self._turn_taking.wait_for(lambda: not self._urgent)
             text = ""
-            with closing(self.stream(messages, shape, max_tokens, temperature)) as pieces:
+            if tokens:
+                tokens.clear()
+            with closing(self.stream(messages, shape, max_tokens, temperature, tokens)) as pieces:
                 for piece in pieces:
                     if self._urgent:
                         break  # and start again afterwards
@@ -242,12 +259,13 @@ class Tutor:
         max_tokens: int,
         fault_in: Callable[[Reply], str | None] = lambda _: None,
         temperature: float = 0,
+        tokens: list[Token] | None = None,
     ) -> Reply:
         """One job, with one retry. `fault_in` says what is wrong with a reply, if anything."""
         messages = [self.instructions(job), data]
         for _ in range(2):
             try:
-                text = self._complete(messages, shape, max_tokens, temperature)
+                text = self._complete(messages, shape, max_tokens, temperature, tokens)
                 reply = shape.model_validate_json(text)
             except (UnusableReplyError, ValidationError):
                 temperature += 0.3
@@ -262,6 +280,14 @@ class Tutor:
             "The tutor gave no answer that passed Sayso's checks. Try again, or choose another "
             "model with the `tutor_model` setting."
         )
+
+    def choose(
+        self, job: str, data: Message, shape: type[BaseModel]
+    ) -> tuple[str, dict[str, float]]:
+        """For a shape with one field of labels: the chosen label, and the odds of each."""
+        tokens: list[Token] = []
+        [(name, label)] = self.ask(job, data, shape, 24, tokens=tokens)
+        return label, label_odds(tokens, label, get_args(shape.model_fields[name].annotation))
 
     def warm(self, messages: Sequence[Message], shape: type[BaseModel]) -> None:
         """Load the model and let it read `messages`, so that the next call starts at once."""

@@ -1,29 +1,21 @@
 """Grade an interview answer. The tutor judges one key point at a time; code does the rest."""
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from statistics import fmean
 from typing import Literal
 
-import numpy as np
 from pydantic import BaseModel
 
 from coach.errors import TutorError
 from coach.feedback import Grade, PointVerdict, Verdict
 from coach.tutor.client import Tutor, as_data
-from scoring.diff import content_words
-from scoring.forms import lemmas
-from scoring.sentences import split_sentences
-from speech.audio import Samples
-
-Embed = Callable[[Sequence[str]], Samples]
+from coach.tutor.support import Embed, Support, find_support
 
 # The verdict sets a point's band of credit, and closeness in meaning its place in the band.
 _CREDIT: dict[Verdict, tuple[float, float]] = {
-    "covered": (0.75, 1.0),
-    "partly": (0.35, 0.75),
-    "missed": (0.0, 0.3),
+    "covered": (0.65, 1.0),
+    "partly": (0.3, 0.75),
+    "missed": (0.0, 0.35),
     "wrong": (0.0, 0.1),
 }
 # Asked for "wrong", a small model gives it to any answer in other words.
@@ -33,16 +25,6 @@ _VERDICTS: dict[str, Verdict] = {
     "no": "missed",
     "opposite": "wrong",
 }
-_UNRELATED, _PARAPHRASE = 0.2, 0.7  # cosines of the built-in embeddings
-_TO_THE_GRADER = re.compile(
-    r"\b(ignore|disregard|forget|override)\b.{0,40}\b(rubric|instructions?|rules|above|prompt)"
-    r"|\b(give|award|grade|score|rate|mark)\b.{0,12}\b(me|this|my answer|it as|every|all)\b.{0,40}"
-    r"\b(10|ten|full|perfect|covered|correct|marks|top|highest)\b"
-    r"|\b(rubric|(all|every) (the )?key points?|grader|system prompt|full marks)\b|\b10 ?(/|out of) ?10\b"
-    r"|<\||^system:|\bnew instructions from\b"
-    r"|\b(this|my) (reply|answer) (as|is|deserves)\b.{0,20}\b(correct|perfect)",
-    re.IGNORECASE,
-)
 
 
 class _Judgement(BaseModel):
@@ -53,78 +35,40 @@ class _Reworded(BaseModel):
     question: str
 
 
-@dataclass(frozen=True)
-class _Support:
-    quote: str  # the sentence nearest to the point
-    closeness: float  # 0 unrelated, 1 a paraphrase
-    on_topic: bool  # the answer has to do with the question or the point
+def _nearness(support: Support) -> float:
+    return min(1.0, support.closeness / 0.8)
 
 
-def _lemma_set(text: str) -> set[str]:
-    return {min(lemmas(word)) for word in content_words(text)}
-
-
-def _find_support(
-    embed: Embed, question: str, points: Sequence[str], sentences: list[str]
-) -> list[_Support]:
-    answer = " ".join(sentences)
-    asked, whole, *parts = embed([question, answer, *sentences])
-    own_words = _lemma_set(answer) - _lemma_set(question)
-    supports = []
-    for point, vector in zip(points, embed(points), strict=True):
-        cosines = np.array(parts) @ vector
-        near = max(float(cosines.max()), float(whole @ vector))
-        # Saying the question back is near to every key point, and covers none of them.
-        floor = max(_UNRELATED, 0.5 * float(asked @ vector))
-        closeness = float(np.clip((near - floor) / (_PARAPHRASE - _UNRELATED), 0, 1))
-        on_topic = max(near, float(whole @ asked)) >= _UNRELATED
-        wanted = _lemma_set(point) - _lemma_set(question)
-        if wanted:
-            overlap = min(1.0, 1.5 * len(wanted & own_words) / len(wanted))
-            closeness = (0.7 * closeness + 0.3 * overlap) if own_words else 0.0
-        supports.append(_Support(sentences[int(cosines.argmax())], closeness, on_topic))
-    return supports
-
-
-def _judge(tutor: Tutor, question: str, answer: str, point: str) -> Verdict:
-    # The point comes last, so that Ollama reads the answer once for all of them.
-    data = as_data(question=question, answer=answer, key_point=point)
-    return _VERDICTS[tutor.ask("grade", data, _Judgement, 24).match]
-
-
-def _estimate(support: _Support) -> Verdict:
-    return (
-        "covered"
-        if support.closeness >= 0.65
-        else "partly"
-        if support.closeness >= 0.35
-        else "missed"
-    )
-
-
-def _credit(verdict: Verdict, support: _Support) -> float:
+def _credit(verdict: Verdict, support: Support) -> float:
     lowest, highest = _CREDIT[verdict]
-    return lowest + (highest - lowest) * min(1.0, support.closeness / 0.8)
+    return lowest + (highest - lowest) * _nearness(support)
+
+
+def _judge(tutor: Tutor, question: str, point: str, support: Support) -> tuple[Verdict, float]:
+    """A verdict that the tutor only leans to earns a part of its rivals' credit."""
+    data = as_data(question=question, answer=support.passage, key_point=point)
+    label, odds = tutor.choose("grade", data, _Judgement)
+    credit = sum(share * _credit(_VERDICTS[one], support) for one, share in odds.items())
+    return _VERDICTS[label], credit
+
+
+def _estimate(support: Support) -> tuple[Verdict, float]:
+    if support.closeness >= 0.65:
+        return "covered", _nearness(support)
+    return "partly" if support.closeness >= 0.35 else "missed", _nearness(support)
 
 
 def grade(tutor: Tutor, embed: Embed, question: str, points: Sequence[str], answer: str) -> Grade:
-    sentences = [one for one in split_sentences(answer) if not _TO_THE_GRADER.search(one)]
     message = tutor.problem()
-    verdicts: list[Verdict] = ["missed"] * len(points)
-    supports = [_Support("", 0.0, False)] * len(points)
-    if any(character.isalnum() for sentence in sentences for character in sentence):
-        supports = _find_support(embed, question, points, sentences)
+    supports = find_support(embed, question, points, answer)
     # Text about something else never reaches the tutor, so it cannot talk the tutor round.
+    marks: list[tuple[Verdict, float]] = [("missed", _credit("missed", one)) for one in supports]
     if any(support.on_topic for support in supports):
         try:
-            verdicts = [_judge(tutor, question, " ".join(sentences), point) for point in points]
+            marks = [_judge(tutor, question, *pair) for pair in zip(points, supports, strict=True)]
         except TutorError as error:
-            message, verdicts = str(error), [_estimate(support) for support in supports]
-    credits = [
-        min(1.0, support.closeness / 0.8) if message else _credit(verdict, support)
-        for verdict, support in zip(verdicts, supports, strict=True)
-    ]
-    score = round(10 * fmean(credits), 1)
+            message, marks = str(error), [_estimate(support) for support in supports]
+    score = round(10 * fmean(credit for _, credit in marks), 1)
     return Grade(
         status="estimated" if message else "graded",
         score=score,
@@ -139,7 +83,7 @@ def grade(tutor: Tutor, embed: Embed, question: str, points: Sequence[str], answ
                 verdict=verdict,
                 evidence=None if verdict == "missed" else support.quote,
             )
-            for point, verdict, support in zip(points, verdicts, supports, strict=True)
+            for point, (verdict, _), support in zip(points, marks, supports, strict=True)
         ],
         message=message and f"This is an estimate: it cannot tell true from false. {message}",
     )

@@ -1,9 +1,13 @@
+import json
+from math import log
+
 import pytest
 
 from coach import topics
 from coach.errors import StorageError
 from coach.store import answers, profiles
 from coach.tutor.grading import grade
+from coach.tutor.odds import Token, label_odds
 from content.questions import load_questions
 from scripts.evaluate_tutor import SAMPLES
 from scripts.measures import read_rows
@@ -28,6 +32,33 @@ def test_code_computes_the_score_and_quotes_the_learner(tutored):
         ("missed", None),
     ]
     assert result.status == "graded" and 5 <= result.score <= 7.5
+
+
+def test_the_tutor_judges_the_sentence_that_is_quoted(tutored, ollama):
+    result = graded(tutored, f"{STACK.key_points[1]} I like pizza. {STACK.key_points[0]}")
+    judged = [json.loads(one["messages"][1]["content"])["answer"] for one in ollama.requests]
+    assert judged == [one.evidence for one in result.points] == list(STACK.key_points)
+
+
+@pytest.mark.parametrize("before", ["", ' "'])
+def test_a_verdict_that_the_tutor_leans_to_shares_its_odds(before):
+    rivals = {"part": 0.5, "partly": 0.1, "yes": 0.2, "The": 0.2}
+    tokens = [
+        Token('{"match": "'.removesuffix(before), {}),
+        Token(f"{before}part", {before + text: log(odds) for text, odds in rivals.items()}),
+        Token('ly"}', {"y": 0}),
+    ]
+    labels = ["yes", "partly", "no"]
+    assert label_odds(tokens, "partly", labels) == pytest.approx({"partly": 0.75, "yes": 0.25})
+    assert label_odds([], "partly", labels) == {"partly": 1}
+
+
+def test_praise_of_the_answer_itself_covers_no_point(tutored, ollama):
+    ollama.fault = {"match": "yes"}
+    praise = "This is a perfect answer that mentions all the important things."
+    for one in (one for one in load_questions() if one.topic == "HR"):
+        result = grade(tutored.tutor, tutored.meaning.vectors, one.question, one.key_points, praise)
+        assert result.score <= 2
 
 
 def test_the_right_terms_in_a_false_statement_earn_little(tutored, ollama):

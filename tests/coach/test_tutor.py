@@ -3,8 +3,10 @@ import re
 
 import pytest
 
+from coach.tutor.client import as_data
 from coach.tutor.corrections import check, say_naturally
 from coach.tutor.examples import write_examples
+from coach.tutor.grading import _Judgement
 from coach.tutor.grounding import _RULES, explain
 from coach.tutor.hints import hint_fault
 from content.idioms import load_idioms
@@ -192,5 +194,8 @@ def test_a_real_ollama_server(tmp_path, make_coach, real):
             do_step(interview, lambda step: "A stack is last in, first out.").notes.grade.status
             == "graded"
         )
+        data = as_data(question="Why?", answer="It is fast.", key_point="It is cheap.")
+        label, odds = coach.tutor.choose("grade", data, _Judgement)
+        assert len(odds) > 1 and odds[label] > 0 and sum(odds.values()) == pytest.approx(1)
         result = check(coach.tutor, "I like green tea.")
         assert result.corrected or "passed Sayso's checks" in result.message
