@@ -9,13 +9,16 @@ DOCUMENT_CHARACTERS = 200_000
 IMPORT_BYTES = 10 * 2**20
 
 
+def plain_text(text: str) -> str:
+    """With single spaces, and without control or invisible characters."""
+    return "".join(filter(str.isprintable, " ".join(text.split()))).strip()
+
+
 def checked_text(text: str, limit: int) -> str:
-    """The text with plain single spaces, if it holds a word and is not too long."""
+    """The plain text, if it holds a word and is not too long."""
     if len(text) > limit:
         raise TextError(f"The text is longer than {limit:,} characters. Split it into parts.")
-    shown = "".join(
-        character for character in " ".join(text.split()) if character.isprintable()
-    ).strip()
+    shown = plain_text(text)
     if not any(character.isalnum() for character in shown):
         raise TextError("The text has no words. Write at least one.")
     return shown

@@ -15,7 +15,7 @@ from speech.errors import DeviceError
 
 _BLOCK_SECONDS = 0.1
 _STALL_SECONDS = 4.0  # Bluetooth headsets take a few seconds to start
-_CHOOSE = "Run `sayso devices` to list them, and choose one with --device."
+_CHOOSE = "Run `sayso devices` to list them, and choose one with `sayso settings {} NUMBER`."
 _NO_PORTAUDIO = (
     "PortAudio is missing, so Sayso cannot use the microphone or the speaker. Install it with "
     "`sudo apt install libportaudio2` (Debian, Ubuntu) or `sudo dnf install portaudio` (Fedora)."
@@ -66,8 +66,10 @@ def _find(choice: str, kind: str) -> dict[str, Any]:
         )
     except (ValueError, portaudio.PortAudioError) as error:
         if choice:
-            raise DeviceError(f"No single {noun} matches “{choice}”. {_CHOOSE}") from error
-        raise DeviceError(f"No {noun} was found. Plug one in. {_CHOOSE}") from error
+            raise DeviceError(
+                f"No single {noun} matches “{choice}”. {_CHOOSE.format(noun)}"
+            ) from error
+        raise DeviceError(f"No {noun} was found. Plug one in. {_CHOOSE.format(noun)}") from error
 
 
 class Microphone:
@@ -105,7 +107,9 @@ class Microphone:
         except queue.Empty as error:
             raise DeviceError(_UNPLUGGED) from error
         except portaudio.PortAudioError as error:
-            raise DeviceError(f"The microphone cannot be opened: {error}. {_CHOOSE}") from error
+            raise DeviceError(
+                f"The microphone cannot be opened: {error}. {_CHOOSE.format('microphone')}"
+            ) from error
         audio = Audio.from_channels(np.concatenate(blocks).T, rate)
         if audio.seconds >= _STALL_SECONDS and not audio.samples.any():
             raise DeviceError(_ONLY_ZEROS)
@@ -142,7 +146,9 @@ class Speaker:
                     return True
                 time.sleep(0.02)
         except portaudio.PortAudioError as error:
-            raise DeviceError(f"The speaker cannot be used: {error}. {_CHOOSE}") from error
+            raise DeviceError(
+                f"The speaker cannot be used: {error}. {_CHOOSE.format('speaker')}"
+            ) from error
         finally:
             portaudio.stop()
         return False

@@ -125,7 +125,7 @@ def export(
     out: Annotated[Path | None, typer.Option(help="The file to write.")] = None,
     profile: ProfileName = None,
 ) -> None:
-    """Write a full backup, an Anki deck, a CSV file or a report for a teacher."""
+    """Write a backup, an Anki deck, CSV or a teacher's report."""
     from coach.transfer import ownership
 
     coach = open_coach(profile=profile)

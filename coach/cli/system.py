@@ -109,7 +109,7 @@ def devices() -> None:
         kinds = " and ".join(filter(None, ("microphone" * one.records, "speaker" * one.plays)))
         show(f"{one.index:>3}  {one.name}", (f"  {kinds}", "dim"))
     show(
-        "Choose one with `sayso settings microphone NUMBER`."
+        "Choose with `sayso settings microphone NUMBER` or `sayso settings speaker NUMBER`."
         if found
         else "No sound device was found. Plug one in."
     )

@@ -48,7 +48,7 @@ def _subtitles(text: str, name: str) -> str:
 
 
 def _markdown(text: str) -> str:
-    body = re.sub(r"\A---\n.*?\n---\n", "", text, flags=re.DOTALL)
+    body = re.sub(r"\A\s*---[ \t]*\n.*?\n---[ \t]*\n", "", text, flags=re.DOTALL)
     blocks = (token.children or [] for token in MarkdownIt().enable("table").parse(body))
     return "\n\n".join(
         "".join(

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 
 from coach.errors import SaysoError
+from coach.limits import plain_text
 
 _ALIASES = {
     "phrase": "idiom",
@@ -68,7 +69,7 @@ def _row(place: str, cells: list[tuple[str, object]]) -> Row:
 
 
 def _tidy(cell: object) -> object:
-    return " ".join(cell.split()) if isinstance(cell, str) else cell
+    return plain_text(cell) if isinstance(cell, str) else cell
 
 
 def read_rows(text: str, name: str) -> list[Row]:
@@ -81,7 +82,7 @@ def _json_rows(text: str, name: str) -> list[Row]:
         data = json.loads(text)
     except json.JSONDecodeError as error:
         raise SaysoError(
-            f"{name}, line {error.lineno}: {error.msg}. Correct the JSON there."
+            f"{name}, line {error.lineno}, column {error.colno}: {error.msg}. Correct the JSON there."
         ) from error
     except RecursionError as error:
         raise SaysoError(f"{name} is nested too deeply. It should be a list of objects.") from error

@@ -98,8 +98,8 @@ class Tutor:
             yield
         except (ConnectionError, httpx.ConnectError, httpx.ConnectTimeout) as error:
             raise TutorError(
-                "To add the tutor, install Ollama from https://ollama.com and run `sayso setup`. "
-                "If you have it, start it with `ollama serve`."
+                "The tutor is not running. To add it, install Ollama from https://ollama.com and "
+                "run `sayso setup`. If you have Ollama, start it with `ollama serve`."
             ) from error
         except (httpx.TimeoutException, TimeoutError) as error:
             message = (

@@ -22,7 +22,9 @@ _MESSAGES = (
 
 
 def _in_saysos_order(session: Session, audio: Audio) -> float:
-    session.prepare()  # done while the learner speaks
+    # The tutor reads the talk ahead, but only for as long as the learner's take lasts.
+    session.coach.tutor_background.add(session.prepare)
+    time.sleep(audio.seconds + session.coach.settings.silence_seconds)
     start, first = time.perf_counter(), 0.0
     heard = session.coach.ear.transcribe(audio)
     assert heard
@@ -49,6 +51,7 @@ def talk(coach: Coach, data: Path) -> Figures:
     coach.ear.warm()
     clips = [coach.narrator.line(text).resampled() for text in _MESSAGES]
     session = open_session(coach, Request(mode="talk", scenario="small-talk", new=True))
+    session.prepare()  # loads the model, for both orders
     quick = fmean([_in_saysos_order(session, clip) for clip in clips])
     history: list[partner.Exchange] = []
     plain = fmean([seconds(partial(_in_plain_order, coach, history, clip)) for clip in clips])

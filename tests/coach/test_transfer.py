@@ -24,7 +24,7 @@ HOSTILE = "=She go <script>alert(1)</script> [sound:x] with a piece of cake."
         CLEAN.encode("cp1252"),
         "My list;;\n\nIDIOM ; Meaning;Examples\n;;\nin the café;Out, for now.;She is in the café.\n hit the hay ;To go to bed.\n".encode(),
         "Phrase\tDefinition\tExample\nin the café\tOut, for now.\tShe is in the café.\nhit the hay\tTo go to bed.\t".encode(),
-        '{"items": [{"Idiom": "in the café", "meaning": "Out, for now.", "examples": ["She is in the café."]}, {"idiom": "hit the hay", "meaning": "To go to bed."}]}'.encode(),
+        '{"items": [{"Idiom": "in the café", "meaning": "Out, for now.", "examples": ["She is in the café.\\u0000"]}, {"idiom": "hit the hay", "meaning": "To go to bed."}]}'.encode(),
     ],
 )
 def test_any_saved_form_imports_the_same_and_only_once(coach, home, data):
@@ -73,7 +73,7 @@ def test_imported_content_is_practised(coach, home, real):
 def test_documents_give_only_their_words():
     subtitles = "1\r\n00:00:01,000 --> 00:00:02,000\r\n<i>- Hello</i> [door]\r\n\r\n2\r\n00:00:03,000 --> 00:00:04,000\r\nTOM: there.\r\n"
     assert document_text(subtitles.encode("utf-16"), "a.SRT") == "Hello there."
-    markdown = b"# Title\n\nSee **this** [page](http://x.invalid)\nnow.\n\n```\ncode()\n```\n"
+    markdown = b"--- \ntags: x\n--- \n# Title\n\nSee **this** [page](http://x.invalid)\nnow.\n\n```\ncode()\n```\n"
     assert document_text(markdown, "a.md") == "Title\n\nSee this page now."
 
 
