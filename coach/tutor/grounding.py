@@ -68,6 +68,12 @@ def is_grounded(
     inserted = {
         word.lower() for edit in edits if len(edit.new) > len(edit.old) for word in edit.new
     }
+    recased = {
+        word.lower()
+        for edit, rule in zip(edits, rules, strict=True)
+        if rule == "capital letters"
+        for word in edit.old
+    }
     about_a_change = False
     for quote in _QUOTE.finditer(why):
         words, before, after = _lower(quote[1]), why[: quote.start()], why[quote.end() :]
@@ -75,7 +81,8 @@ def is_grounded(
         went = in_old and (not in_new or not removed.isdisjoint(words))
         came = in_new and (not in_old or not added.isdisjoint(words))
         blamed = _BLAMES_NEXT.search(before) or _BLAMES_LAST.match(after)
-        only_moved = in_new and all(old.count(word) <= new.count(word) for word in words)
+        kept = in_new and all(old.count(word) <= new.count(word) for word in words)
+        only_moved = kept and recased.isdisjoint(words)
         if not (in_old or in_new) or (blamed and (only_moved or not went)):
             return False
         if _OFFERS_NEXT.search(before) and not blamed and not came:

@@ -7,7 +7,7 @@ from coach.tutor.client import as_data
 from coach.tutor.corrections import check, say_naturally
 from coach.tutor.examples import write_examples
 from coach.tutor.grading import _Judgement
-from coach.tutor.grounding import _RULES, explain
+from coach.tutor.grounding import _RULES, explain, is_grounded
 from coach.tutor.hints import hint_fault
 from content.idioms import load_idioms
 from scoring.diff import find_edits
@@ -110,6 +110,12 @@ def test_only_a_grounded_explanation_is_shown(tutored, ollama, why, source):
 def test_a_built_in_explanation_quotes_only_the_change(rule):
     why = explain(find_edits("so we go", "So we go"), [rule])
     assert set(re.findall("“(.+?)”", why)) <= {"so", "So"}
+
+
+def test_a_change_of_case_is_a_change():
+    edits = find_edits("so we go", "So we go")
+    why = explain(edits, ["capital letters"])
+    assert is_grounded(why, "so we go", "So we go", edits, ["capital letters"])
 
 
 def test_a_correct_sentence_comes_back_as_it_was(tutored, ollama):
