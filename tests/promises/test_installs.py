@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -55,46 +54,31 @@ def clone(tmp_path_factory):
 
 
 def assert_runs_a_lesson(program, takes, folder):
-    folder.mkdir(exist_ok=True)
-    env = {**os.environ, "SAYSO_HOME": str(folder / "home"), "SAYSO_THREADS": "1"}
-    options = {"program": program, "cwd": folder, "env": env}
+    options = {"program": program, "cwd": folder}
     assert "for “soup”" in sayso("lesson", "--audio-from", takes, stdin=SENTENCES, **options).stdout
     assert json.loads(sayso("progress", "--json", **options).stdout)["streak"] == 1
 
 
-def assert_installs(python, wanted, takes, folder):
-    run(python, "-m", "venv", folder / "env")
-    run(folder / "env/bin/pip", "install", "--no-compile", *wanted)
-    assert_runs_a_lesson([folder / "env/bin/sayso"], takes, folder)
-    [site] = folder.glob("env/lib/python3.??/site-packages")
-    assert (site / "coach/web/static/js/steps/repeat.js").exists() and not (site / "torch").exists()
-    shutil.rmtree(folder / "env")
-
-
-def side_by_side(*jobs):
-    """An install keeps only one core busy."""
-    with ThreadPoolExecutor() as pool:
-        for running in [pool.submit(*job) for job in jobs]:
-            running.result()
-
-
-def test_the_wheel_runs_a_lesson_on_this_python_and_the_newest(clone, lesson_takes, tmp_path):
-    if not (newest := os.environ.get("TEST_NEWEST_PYTHON")):
+@pytest.mark.parametrize(
+    ("source", "python"), [("wheel", "this"), ("git", "this"), ("wheel", "newest")]
+)
+def test_an_install_runs_a_lesson(clone, lesson_takes, tmp_path, source, python):
+    interpreter = sys.executable if python == "this" else os.environ.get("TEST_NEWEST_PYTHON")
+    if not interpreter:
         pytest.skip("needs TEST_NEWEST_PYTHON, the newest Python that the dependencies support")
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, clone)
-    [wheel] = tmp_path.glob("*.whl")
-    pinned = ["-c", clone / "constraints.txt", wheel]
-    side_by_side(
-        (assert_installs, sys.executable, pinned, lesson_takes, tmp_path / "this"),
-        (assert_installs, newest, [wheel], lesson_takes, tmp_path / "newest"),  # today's versions
-    )
+    wanted = f"git+file://{clone}"
+    if source == "wheel":
+        run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, clone)
+        [wanted] = tmp_path.glob("*.whl")
+    run(interpreter, "-m", "venv", tmp_path / "env")
+    pins = ["-c", clone / "constraints.txt"] if python == "this" else []  # the newest takes today's
+    run(tmp_path / "env/bin/pip", "install", "--no-compile", *pins, wanted)
+    assert_runs_a_lesson([tmp_path / "env/bin/sayso"], lesson_takes, tmp_path)
+    [site] = tmp_path.glob("env/lib/python3.??/site-packages")
+    assert (site / "coach/web/static/js/steps/repeat.js").exists() and not (site / "torch").exists()
+    shutil.rmtree(tmp_path / "env")
 
 
-def test_an_install_from_git_and_the_start_script_run_a_lesson(clone, lesson_takes, tmp_path):
-    from_git = ["-c", clone / "constraints.txt", f"git+file://{clone}"]
-    start = [sys._base_executable, clone / "scripts/start.py"]
-    side_by_side(
-        (assert_installs, sys.executable, from_git, lesson_takes, tmp_path / "git"),
-        (assert_runs_a_lesson, start, lesson_takes, tmp_path / "start"),
-    )
+def test_the_start_script_works_in_a_fresh_clone(clone, lesson_takes, tmp_path):
+    assert_runs_a_lesson([sys._base_executable, clone / "scripts/start.py"], lesson_takes, tmp_path)
     shutil.rmtree(clone / ".venv")
