@@ -24,7 +24,13 @@ def produced_ahead(produce: Callable[[Callable[[T], None]], object]) -> Iterator
         items.put(None)
 
     threading.Thread(target=run, daemon=True).start()
-    while (item := items.get()) is not None:
+    while True:
+        try:
+            item = items.get(timeout=0.2)  # an endless wait can miss Ctrl-C, and on Windows does
+        except queue.Empty:
+            continue
+        if item is None:
+            return
         if isinstance(item, Exception):
             raise item
         yield item[0]

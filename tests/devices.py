@@ -13,11 +13,11 @@ from tests.helpers import SAYSO, TOOLS, need
 
 
 class Terminal:
-    def __init__(self, env, *arguments):
+    def __init__(self, env, *arguments, program=SAYSO):
         self._env, self._bytes, self.text, self._seen = env, b"", "", 0
         self._master, self._slave = pty.openpty()
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self._slave)
-        self.process = subprocess.Popen([*SAYSO, *arguments], env=env, **streams)
+        self.process = subprocess.Popen([*program, *arguments], env=env, **streams)
 
     def _read(self):
         if select.select([self._master], [], [], 0.05)[0]:

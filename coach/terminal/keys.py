@@ -1,18 +1,24 @@
 """Single key presses. The Windows half is written from Python's documentation, and is untested."""
 
 import os
+import signal
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 ENTER = "\n"
+_WAKE_SECONDS = 0.2
 
 if sys.platform == "win32":
     import msvcrt
 
     @contextmanager
     def single_keys() -> Iterator[None]:
+        yield
+
+    @contextmanager
+    def _watching_for_ctrl_c() -> Iterator[None]:
         yield
 
     def _read(seconds: float) -> str:
@@ -41,6 +47,20 @@ else:
         finally:
             termios.tcsetattr(sys.stdin, termios.TCSADRAIN, before)
 
+    @contextmanager
+    def _watching_for_ctrl_c() -> Iterator[None]:
+        """Python acts on a signal only when a wait is broken, so a timer keeps breaking it.
+
+        Otherwise a Ctrl-C that lands just before the wait, or on another thread, is lost.
+        """
+        before = signal.signal(signal.SIGALRM, lambda *_: None)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, _WAKE_SECONDS, _WAKE_SECONDS)
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, before)
+
     def _read(seconds: float) -> str:
         if not select.select([sys.stdin], [], [], seconds)[0]:
             return ""
@@ -55,6 +75,7 @@ def pressed(seconds: float = 0) -> str:
     return ENTER if key in ("\r", " ") else key
 
 
+@_watching_for_ctrl_c()
 def read_line(prompt: str, draft: str = "") -> str:
     """A line of input, with `draft` ready to edit where the system can do that."""
     if not sys.stdin.isatty():
