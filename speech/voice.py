@@ -4,8 +4,8 @@ import hashlib
 import json
 import re
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +24,14 @@ _SENTENCE_GAP_SECONDS = 0.25
 def _plain(text: str) -> str:
     """Piper would take [[…]] as raw phonemes."""
     return re.sub(r"[\[\]\x00-\x1f]", " ", text)
+
+
+@contextmanager
+def _naming_the_fix() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # espeak's and onnxruntime's errors share no narrower base
+        raise ModelError(f"The voice could not read this text. {REPAIR}") from error
 
 
 class Synthesizer:
@@ -49,21 +57,20 @@ class Synthesizer:
         return self._phonemize(text)
 
     def speak(self, text: str, speed: float) -> Audio:
-        return self._synthesize((f"[[{sentence}]]" for sentence in self.phonemes(text)), speed)
+        with _naming_the_fix():
+            return self._synthesize([f"[[{one}]]" for one in self.phonemes(text)], speed)
 
     def speak_unmended(self, text: str, speed: float) -> Audio:
         """As Piper alone reads it, so that a new mend changes no fit and no measured sample."""
-        return self._synthesize([_plain(text)], speed)
+        with _naming_the_fix():
+            return self._synthesize([_plain(text)], speed)
 
     def _synthesize(self, texts: Iterable[str], speed: float) -> Audio:
         # Without noise Piper repeats itself exactly.
         config = SynthesisConfig(length_scale=1 / speed, noise_scale=0, noise_w_scale=0, volume=0.9)
         rate = self._piper.config.sample_rate
         gap = np.zeros(int(rate * _SENTENCE_GAP_SECONDS), np.float32)
-        try:
-            chunks = [chunk for text in texts for chunk in self._piper.synthesize(text, config)]
-        except Exception as error:
-            raise ModelError(f"The voice could not read this text. {REPAIR}") from error
+        chunks = [chunk for text in texts for chunk in self._piper.synthesize(text, config)]
         parts = [part for chunk in chunks for part in (gap, chunk.audio_float_array)][1:]
         return Audio(np.concatenate(parts or [gap]), rate)
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from speech.errors import ModelError
 from speech.pronunciation import _CLEARER
 from speech.voice import Synthesizer
 
@@ -36,3 +37,12 @@ def test_no_r_is_heard_where_none_is_written(real, say, text):
 @pytest.mark.parametrize("idiom", _CLEARER)
 def test_an_idiom_that_is_written_otherwise_for_the_voice_is_said_right(real, say, idiom):
     assert real.library.find_idiom(idiom) and real.ear.score(say(idiom), idiom)[0].praise
+
+
+def test_a_failure_of_the_phonemiser_names_the_fix(voice, monkeypatch):
+    def fail(text):
+        raise RuntimeError("espeak has no data")
+
+    monkeypatch.setattr(voice._piper, "phonemize", fail)
+    with pytest.raises(ModelError, match="sayso setup"):
+        voice.speak("Hello there.", 1)
