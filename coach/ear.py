@@ -117,7 +117,9 @@ class Ear:
         if not (words := sum(bool(as_written(piece)) for piece in said.split())):
             return None
         delivery = Delivery.of(words, round(seconds, 2), pauses, count_fillers(text))
-        return Transcript(text=said, delivery=delivery, unfinished=trails_off(text))
+        unfinished = trails_off(text)
+        said = said.rstrip(".…") if unfinished else said  # the next take goes on from here
+        return Transcript(text=said, delivery=delivery, unfinished=unfinished)
 
     def time_words(self, audio: Audio, text: str) -> list[tuple[float, float]]:
         """Start and end of each piece of a short text that `audio` is known to say."""

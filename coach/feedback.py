@@ -79,7 +79,7 @@ class Transcript(BaseModel, frozen=True):
 
     def followed_by(self, more: "Transcript") -> "Transcript":
         delivery = Delivery.joined([self.delivery, more.delivery])
-        text = f"{self.text.rstrip('.…')} {more.text}"
+        text = f"{self.text} {more.text}"
         return Transcript(text=text, delivery=delivery, unfinished=more.unfinished)
 
 

@@ -24,7 +24,7 @@ from scoring.forms import (
 )
 from scoring.normalize import american_spelling, is_contraction, readings
 
-_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _AGREEING = [{"am", "is", "are"}, {"was", "were"}, {"has", "have"}, {"do", "does"}]
 _AGREEING.append({"don't", "doesn't"})
 _LINKS = frozenset(
@@ -72,7 +72,7 @@ def tidy(text: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
-    return [word.replace("’", "'") for word in _WORD.findall(text)]
+    return [word.replace("’", "'") for word in WORD.findall(text)]
 
 
 def _spelled_out(words: tuple[str, ...] | list[str]) -> list[str]:
@@ -83,7 +83,7 @@ def _spelled_out(words: tuple[str, ...] | list[str]) -> list[str]:
 def find_edits(original: str, corrected: str) -> list[Edit]:
     """Punctuation, contractions and British spelling are matters of style, and no edits."""
     old, new = words_of(original), words_of(corrected)
-    spans = [match.span() for match in _WORD.finditer(corrected)]
+    spans = [match.span() for match in WORD.finditer(corrected)]
     edits = []
     for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         same_but_for_case = [word.lower() for word in old[a:b]] == [

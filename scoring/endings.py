@@ -1,11 +1,10 @@
 """Put back the word endings that Whisper repairs away and wav2vec2 still hears."""
 
-import re
 from difflib import SequenceMatcher
 
+from scoring.diff import WORD
 from scoring.forms import inflections, lemmas, parts_of_speech
 
-_WORD = re.compile(r"[A-Za-z]+(?:['’][A-Za-z]+)*")
 # An ending, and the first letters of a next word that would sound like it.
 _ENDINGS = {"s": "szcx", "ed": "dt"}
 _SHORTEST = 4  # letters of a stem; wav2vec2 often misspells shorter words
@@ -30,7 +29,7 @@ def with_heard_endings(text: str, spelling: str) -> str:
 
     The words on both sides must agree, so that a poorly heard stretch changes nothing.
     """
-    matches = list(_WORD.finditer(text))
+    matches = list(WORD.finditer(text))
     written, spelled = [match[0].lower() for match in matches], spelling.split()
     edits = SequenceMatcher(None, written, spelled, autojunk=False).get_opcodes()
     for _, first, last, start, end in reversed(edits):

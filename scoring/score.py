@@ -33,6 +33,7 @@ def score(
 
 
 def _totals(errors: int, length: int, confidences: Sequence[float]) -> dict[str, Any]:
+    # A stored target with no English word has no length, and can still be scored again.
     accuracy = max(0.0, 100 * (1 - errors / max(length, 1)))
     clarity = 100 * fmean(confidences or [0.0])
     totals = {"accuracy": accuracy, "clarity": clarity, "combined": 0.7 * accuracy + 0.3 * clarity}

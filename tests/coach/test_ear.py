@@ -121,4 +121,5 @@ def test_free_speech_keeps_its_grammar_and_its_terms(real, say):
         in real.ear.transcribe(say("A mutex lets one thread in."), ["mutex", "semaphore"]).text
     )
     assert "childs" in real.ear.transcribe(say("Her three childs go to this school.")).text
-    assert real.ear.transcribe(say("I went to the park and")).unfinished
+    begun = real.ear.transcribe(say("I went to the park and"))
+    assert begun.unfinished and begun.followed_by(begun).text.startswith("I went to the park and I")

@@ -32,7 +32,7 @@ export function composer({ written, draft = "", signal, settings, transcribe, se
     goingOn = false;
     if (!heard.text && !wasGoingOn) return heard.message;
     if (heard.text) {
-      box.value = `${wasGoingOn ? box.value.replace(/[.…]+$/, " ") : ""}${heard.text}`;
+      box.value = wasGoingOn ? `${box.value} ${heard.text}` : heard.text;
       delivery = [...(wasGoingOn ? delivery : []), heard.delivery];
       box.rows = Math.min(8, 2 + Math.floor(box.value.length / 60));
     }
