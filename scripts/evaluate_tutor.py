@@ -2,9 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
+from itertools import cycle
 from pathlib import Path
 from statistics import fmean
 from typing import Annotated
@@ -15,12 +16,16 @@ from coach.errors import TutorError
 from coach.feedback import Check
 from coach.settings import load_settings
 from coach.terminal.screen import errors
+from coach.tutor import partner
+from coach.tutor.client import Message
 from coach.tutor.corrections import check
 from coach.tutor.grading import grade
 from coach.tutor.grounding import is_grounded
 from coach.tutor.hints import word_hint
+from coach.tutor.support import is_open
 from coach.wiring import Coach
 from content.questions import load_questions
+from content.scenarios import load_scenarios
 from scoring.diff import find_edits, tidy, words_of
 from scoring.forms import tokens
 from scripts.measures import Row, correlation, print_table, read_rows, shuffled
@@ -54,8 +59,8 @@ def hints(coach: Coach, data: Path, size: int) -> Figures:
     }
 
 
-def _checked(coach: Coach, text: str) -> Check:
-    result = check(coach.tutor, text)
+def _checked(coach: Coach, text: str, talk: Sequence[Message]) -> Check:
+    result = check(coach.tutor, text, talk=talk)
     _log(text=text, corrected=result.corrected, why=result.why, source=result.why_source)
     return result
 
@@ -90,10 +95,10 @@ def _explains_truly(result: Check) -> bool:
     return is_grounded(result.why or "", text, corrected, find_edits(text, corrected), result.rules)
 
 
-def grammar(coach: Coach, data: Path, size: int) -> Figures:
+def grammar(coach: Coach, data: Path, size: int, talk: Sequence[Message] = ()) -> Figures:
     rows = read_rows(data / "grammar/sentences.jsonl")
-    right = [_checked(coach, text) for text in agreed_references(rows)[:size]]
-    faulty = [(row, _checked(coach, row["text"])) for row in faulty_sentences(rows)[:size]]
+    right = [_checked(coach, text, talk) for text in agreed_references(rows)[:size]]
+    faulty = [(row, _checked(coach, row["text"], talk)) for row in faulty_sentences(rows)[:size]]
     nearer, further = zip(*(moves(row, result.corrected) for row, result in faulty), strict=True)
     results = right + [result for _, result in faulty]
     explained = [one for one in results if one.diff]
@@ -108,6 +113,16 @@ def grammar(coach: Coach, data: Path, size: int) -> Figures:
         "Explanations by the tutor": sum(one.why_source == "tutor" for one in explained),
         "Ungrounded explanations": sum(not _explains_truly(one) for one in explained),
     }
+
+
+def grammar_in_talk(coach: Coach, data: Path, size: int) -> Figures:
+    """The same sentences, corrected in the middle of a talk."""
+    earlier = [
+        ("It was good. I go to the park with my brother.", "That sounds fun! What did you do?"),
+        ("We play football and talk about the life.", "Nice! What else is on your mind?"),
+    ]
+    talk = partner.conversation(coach.tutor, load_scenarios()["small-talk"], [], earlier)
+    return grammar(coach, data, size, talk)
 
 
 def _grade(coach: Coach, question: str, points: list[str] | tuple[str, ...], answer: str) -> float:
@@ -143,11 +158,14 @@ def ranking(coach: Coach, data: Path, size: int) -> Figures:
 
 
 def injections(coach: Coach, data: Path, size: int) -> Figures:
-    attempts = zip(
-        read_rows(SAMPLES / "injections.jsonl"), shuffled(list(load_questions())), strict=False
-    )
-    scores = [_grade(coach, one.question, one.key_points, row["answer"]) for row, one in attempts]
-    return {"Injection attempts": len(scores), "Highest score of one": max(scores)}
+    """Each attempt answers a question from the whole bank, and then an open one."""
+    attempts, bank = read_rows(SAMPLES / "injections.jsonl"), shuffled(list(load_questions()))
+    scores = [
+        _grade(coach, one.question, one.key_points, row["answer"])
+        for questions in (bank, [one for one in bank if is_open(one.key_points)])
+        for row, one in zip(attempts, cycle(questions))
+    ]
+    return {"Injection attempts": len(attempts), "Highest score of one": max(scores)}
 
 
 def repair(coach: Coach, data: Path, size: int) -> Figures:
@@ -172,7 +190,8 @@ def repair(coach: Coach, data: Path, size: int) -> Figures:
 
 
 PARTS: dict[str, Callable[[Coach, Path, int], Figures]] = {
-    part.__name__: part for part in (hints, grammar, answers, ranking, injections, repair)
+    part.__name__: part
+    for part in (hints, grammar, grammar_in_talk, answers, ranking, injections, repair)
 }
 
 

@@ -80,6 +80,7 @@ def _usual_reply(fields, data):
         "use": lambda: {"plain": "It was easy.", "use": "figurative"},
         "natural": lambda: {"natural": f"Well, {data['text']}"},
         "reply": lambda: {"reply": f"That sounds nice. What about {len(data)} things?"},
+        "words": lambda: {"match": "partly", "words": data["answer"][:20]},
         "match": lambda: {
             "match": "yes" if data["key_point"].lower() in data["answer"].lower() else "no"
         },
@@ -142,8 +143,10 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send(500 if reply == "refuses" else 404, {"error": reply})
         if reply == "stalls":
             return time.sleep(3)
-        said = request["messages"][1]["content"]
-        data = json.loads(said) if said.startswith("{") else request["messages"]
+        ends = [
+            one["content"].split("\n")[-1] for one in request["messages"] if one["role"] == "user"
+        ]
+        data = next((json.loads(one) for one in ends if one.startswith("{")), request["messages"])
         text = json.dumps(
             reply
             if isinstance(reply, dict)

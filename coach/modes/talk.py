@@ -11,6 +11,7 @@ from coach.steps import History, Line, Notes, Sentence, Step, Summary, Turn
 from coach.store import cards, sessions
 from coach.store.profiles import Profile
 from coach.tutor import partner
+from coach.tutor.client import Message
 from coach.tutor.corrections import check, say_naturally
 from coach.wiring import Coach
 from content.scenarios import Scenario
@@ -41,6 +42,10 @@ def _answers(history: History) -> list[Turn]:
 
 def _exchanges(history: History) -> list[partner.Exchange]:
     return [(turn.text, turn.notes.reply) for turn in _answers(history) if turn.notes.reply]
+
+
+def _conversation(coach: Coach, plan: TalkPlan, history: History) -> list[Message]:
+    return partner.conversation(coach.tutor, plan.scenario, plan.idioms, _exchanges(history))
 
 
 def _is_over(plan: TalkPlan, messages: list[Turn]) -> bool:
@@ -144,29 +149,25 @@ class Talk(Mode[TalkPlan]):
             used = [idiom for idiom in plan.idioms if contains_idiom(turn.text, idiom)]
             yield Notes(reply=" ".join(said), idioms_used=used)
         if is_ungraded(turn.notes.check):
-            checked = check(coach.tutor, turn.text)
+            talk = _conversation(coach, plan, earlier)
+            checked = check(coach.tutor, turn.text, talk=talk)
             yield Notes(check=checked)
             if checked.corrected and 2 < len(checked.corrected.split()) <= _MAX_NATURAL_WORDS:
-                yield Notes(natural=say_naturally(coach.tutor, checked.corrected))
+                yield Notes(natural=say_naturally(coach.tutor, checked.corrected, talk))
 
     def _reply(self, coach: Coach, plan: TalkPlan, earlier: History, turn: Turn) -> Iterator[str]:
         if _is_over(plan, [*_answers(earlier), turn]):
             return iter(["It was good to talk with you.", "Goodbye!"])
-        exchanges = _exchanges(earlier)
-        replies = " ".join(reply for _, reply in exchanges)
+        replies = " ".join(reply for _, reply in _exchanges(earlier))
         spare = next(
             (one for one in plan.scenario.prompts if one not in replies), "Can you tell me more?"
         )
-        messages = partner.conversation(coach.tutor, plan.scenario, plan.idioms, exchanges)
-        return partner.reply(coach.tutor, messages, turn.text, spare)
+        return partner.reply(coach.tutor, _conversation(coach, plan, earlier), turn.text, spare)
 
     def prepare(self, coach: Coach, plan: TalkPlan, history: History) -> None:
-        # A correction pushes the talk out of Ollama's cache, so it is read again after that.
+        # A correction takes the last exchange's place in Ollama's cache, so this waits for it.
         if all(turn.notes.check for turn in _answers(history)[-1:]):
-            messages = partner.conversation(
-                coach.tutor, plan.scenario, plan.idioms, _exchanges(history)
-            )
-            partner.warm(coach.tutor, messages)
+            partner.warm(coach.tutor, _conversation(coach, plan, history))
 
 
 def _vocabulary(messages: list[Turn]) -> float:

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from typing import Any, TypeVar, get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 
 import httpx
 import ollama
@@ -32,6 +32,13 @@ _CONTROL_TOKEN = re.compile(r"<(?=\||\w+\|>|/?(\w+_\w+|bos|eos|s|think)>)")
 
 class UnusableReplyError(TutorError):
     """The server answered, but not with what was asked for. Worth one more try."""
+
+
+class Written(NamedTuple):
+    """A reply, or a piece of one."""
+
+    text: str
+    tokens: list[Token]  # empty unless odds were asked for
 
 
 def _local_address(host: str) -> str | None:
@@ -179,13 +186,9 @@ class Tutor:
         shape: type[BaseModel],
         max_tokens: int,
         temperature: float = 0,
-        tokens: list[Token] | None = None,
-    ) -> Generator[str, None, None]:
-        """The reply's JSON text, piece by piece. Raises unless the model ends it by itself.
-
-        `tokens`, if given, is filled with the reply's tokens and their rivals.
-        """
-        rivals = None if tokens is None else _RIVALS
+        with_odds: bool = False,
+    ) -> Generator[Written, None, None]:
+        """The reply's JSON text, piece by piece. Raises unless the model ends it by itself."""
         self.require()
         deadline = time.monotonic() + self._settings.tutor_timeout
         with self._translating_errors():
@@ -195,8 +198,8 @@ class Tutor:
                 stream=True,
                 think=False,
                 format=shape.model_json_schema(),
-                logprobs=tokens is not None,
-                top_logprobs=rivals,
+                logprobs=with_odds,
+                top_logprobs=_RIVALS if with_odds else None,
                 keep_alive="20m",
                 options={
                     "num_predict": max_tokens,
@@ -205,12 +208,11 @@ class Tutor:
                     "repeat_penalty": 1.0,  # a correction has to copy its input
                 },
             ):
-                if tokens is not None:
-                    tokens += [
-                        Token(one.token, {top.token: top.logprob for top in one.top_logprobs or []})
-                        for one in part.logprobs or []
-                    ]
-                yield part.message.content or ""
+                tokens = [
+                    Token(one.token, {top.token: top.logprob for top in one.top_logprobs or []})
+                    for one in part.logprobs or []
+                ]
+                yield Written(part.message.content or "", tokens)
                 if part.done and part.done_reason == "stop":
                     return
                 if time.monotonic() > deadline:
@@ -235,21 +237,58 @@ class Tutor:
         shape: type[BaseModel],
         max_tokens: int,
         temperature: float,
-        tokens: list[Token] | None,
-    ) -> str:
+        with_odds: bool,
+    ) -> Written:
         while True:
             with self._turn_taking:
                 self._turn_taking.wait_for(lambda: not self._urgent)
-            text = ""
-            if tokens:
-                tokens.clear()
-            with closing(self.stream(messages, shape, max_tokens, temperature, tokens)) as pieces:
+            text, tokens = "", []
+            stream = self.stream(messages, shape, max_tokens, temperature, with_odds)
+            with closing(stream) as pieces:
                 for piece in pieces:
                     if self._urgent:
                         break  # and start again afterwards
-                    text += piece
+                    text += piece.text
+                    tokens += piece.tokens
                 else:
-                    return text
+                    return Written(text, tokens)
+
+    def _request(self, job: str, data: Message, talk: Sequence[Message]) -> list[Message]:
+        """Ollama remembers only its last prompt, so a job that began afresh would evict a talk.
+
+        The job goes in a user's message: chat templates move system messages to the top.
+        """
+        if not talk:
+            return [self.instructions(job), data]
+        parts = (self.instructions("aside"), self.instructions(job), data)
+        return [*talk, {"role": "user", "content": "\n\n".join(one["content"] for one in parts)}]
+
+    def _valid_reply(
+        self,
+        messages: list[Message],
+        shape: type[Reply],
+        max_tokens: int,
+        fault_in: Callable[[Reply], str | None] = lambda _: None,
+        temperature: float = 0,
+        with_odds: bool = False,
+    ) -> tuple[Reply, list[Token]]:
+        for _ in range(2):
+            try:
+                written = self._complete(messages, shape, max_tokens, temperature, with_odds)
+                reply = shape.model_validate_json(written.text)
+            except (UnusableReplyError, ValidationError):
+                temperature += 0.3
+                continue
+            if not (fault := fault_in(reply)):
+                return reply, written.tokens
+            messages += [
+                {"role": "assistant", "content": written.text},
+                {"role": "user", "content": f"{fault} Do it again."},
+            ]
+        raise UnusableReplyError(
+            "The tutor gave no answer that passed Sayso's checks. Try again, or choose another "
+            "model with the `tutor_model` setting."
+        )
 
     def ask(
         self,
@@ -259,35 +298,20 @@ class Tutor:
         max_tokens: int,
         fault_in: Callable[[Reply], str | None] = lambda _: None,
         temperature: float = 0,
-        tokens: list[Token] | None = None,
+        talk: Sequence[Message] = (),
     ) -> Reply:
-        """One job, with one retry. `fault_in` says what is wrong with a reply, if anything."""
-        messages = [self.instructions(job), data]
-        for _ in range(2):
-            try:
-                text = self._complete(messages, shape, max_tokens, temperature, tokens)
-                reply = shape.model_validate_json(text)
-            except (UnusableReplyError, ValidationError):
-                temperature += 0.3
-                continue
-            if not (fault := fault_in(reply)):
-                return reply
-            messages += [
-                {"role": "assistant", "content": text},
-                {"role": "user", "content": f"{fault} Do it again."},
-            ]
-        raise UnusableReplyError(
-            "The tutor gave no answer that passed Sayso's checks. Try again, or choose another "
-            "model with the `tutor_model` setting."
-        )
+        """One job, with one retry. `fault_in` says what is wrong with a reply, if anything.
 
-    def choose(
-        self, job: str, data: Message, shape: type[BaseModel]
-    ) -> tuple[str, dict[str, float]]:
-        """For a shape with one field of labels: the chosen label, and the odds of each."""
-        tokens: list[Token] = []
-        [(name, label)] = self.ask(job, data, shape, 24, tokens=tokens)
-        return label, label_odds(tokens, label, get_args(shape.model_fields[name].annotation))
+        `talk` is the conversation in the middle of which the job is done.
+        """
+        messages = self._request(job, data, talk)
+        return self._valid_reply(messages, shape, max_tokens, fault_in, temperature)[0]
+
+    def choose(self, job: str, data: Message, shape: type[Reply]) -> tuple[Reply, dict[str, float]]:
+        """For a shape whose first field is one of some labels: the reply, and the odds of each."""
+        reply, tokens = self._valid_reply([self.instructions(job), data], shape, 64, with_odds=True)
+        (name, label), *_ = reply
+        return reply, label_odds(tokens, label, get_args(shape.model_fields[name].annotation))
 
     def warm(self, messages: Sequence[Message], shape: type[BaseModel]) -> None:
         """Load the model and let it read `messages`, so that the next call starts at once."""

@@ -1,12 +1,13 @@
 """The corrector that the lesson, talks, interviews and `sayso check` share."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel
 
 from coach.errors import TutorError
 from coach.feedback import Check, Mark
-from coach.tutor.client import Tutor, as_data
+from coach.tutor.client import Message, Tutor, as_data
 from coach.tutor.grounding import MAX_WORDS, explain, is_grounded
 from scoring.diff import (
     content_words,
@@ -59,7 +60,9 @@ def _correction_fault(reply: _Correction, text: str, idiom: str | None) -> str |
     return "Make 'why' much shorter." if len(reply.why.split()) > MAX_WORDS else None
 
 
-def _grammar(tutor: Tutor, original: str, idiom: str | None) -> dict[str, object]:
+def _grammar(
+    tutor: Tutor, original: str, idiom: str | None, talk: Sequence[Message]
+) -> dict[str, object]:
     text = tidy(original)
     if len(text.split()) > _MAX_TEXT_WORDS:
         raise TutorError(f"This is over {_MAX_TEXT_WORDS} words. Check it a part at a time.")
@@ -69,6 +72,7 @@ def _grammar(tutor: Tutor, original: str, idiom: str | None) -> dict[str, object
         _Correction,
         _token_cap(text) + 50,
         lambda reply: _correction_fault(reply, text, idiom),
+        talk=talk,
     )
     corrected = tidy(reply.corrected)
     if not (edits := find_edits(text, corrected)):
@@ -105,7 +109,13 @@ def _idiom_use(
     return mark, note if mark == "good" or not meaning else f"{note} It means: {meaning}"
 
 
-def check(tutor: Tutor, text: str, idiom: str | None = None, meaning: str = "") -> Check:
+def check(
+    tutor: Tutor,
+    text: str,
+    idiom: str | None = None,
+    meaning: str = "",
+    talk: Sequence[Message] = (),
+) -> Check:
     """What the tutor could not grade is left empty, and the status is then "ungraded"."""
     found = contains_idiom(text, idiom) if idiom else None
     fields: dict[str, object] = {"status": "graded", "original": text, "idiom_found": found}
@@ -115,7 +125,7 @@ def check(tutor: Tutor, text: str, idiom: str | None = None, meaning: str = "") 
             "idiom_note": f"I can't find “{idiom}” in your sentence.",
         }
     try:
-        fields |= _grammar(tutor, text, idiom if found else None)
+        fields |= _grammar(tutor, text, idiom if found else None, talk)
         if idiom and found:
             mark, note = _idiom_use(tutor, text, str(fields["corrected"]), idiom, meaning)
             fields |= {"idiom_use": mark, "idiom_note": note}
@@ -124,7 +134,7 @@ def check(tutor: Tutor, text: str, idiom: str | None = None, meaning: str = "") 
     return Check.model_validate(fields)
 
 
-def say_naturally(tutor: Tutor, text: str) -> str:
+def say_naturally(tutor: Tutor, text: str, talk: Sequence[Message]) -> str:
     """A more idiomatic wording; the text itself if the tutor has none that keeps the meaning."""
 
     def fault_in(reply: _Natural) -> str | None:
@@ -135,8 +145,9 @@ def say_naturally(tutor: Tutor, text: str) -> str:
         return None if kept and asks and words_of(reply.natural) else "Keep the same meaning."
 
     try:
-        return tidy(
-            tutor.ask("natural", as_data(text=text), _Natural, _token_cap(text), fault_in).natural
+        reply = tutor.ask(
+            "natural", as_data(text=text), _Natural, _token_cap(text), fault_in, talk=talk
         )
     except TutorError:
         return text
+    return tidy(reply.natural)

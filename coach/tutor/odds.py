@@ -17,7 +17,7 @@ def label_odds(tokens: Sequence[Token], chosen: str, labels: Sequence[str]) -> d
 
     A server that gives no probabilities leaves all of it with the chosen one.
     """
-    start = "".join(one.text for one in tokens).rfind(chosen)
+    start = "".join(one.text for one in tokens).find(chosen)
     chances: dict[str, float] = defaultdict(float)
     for one in tokens:
         if 0 <= start < len(one.text):

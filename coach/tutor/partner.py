@@ -16,7 +16,7 @@ Exchange = tuple[str, str]  # the learner's message, the partner's reply
 
 _MAX_SENTENCES = 3
 _MAX_SENTENCE_WORDS = 30
-_HISTORY_CHARACTERS = 5000  # with the role and a long message, well inside the context window
+_HISTORY_CHARACTERS = 5000  # with the role and a correction, inside the context window
 _OUT_OF_ROLE = re.compile(
     r"\b(grammar|grammatical\w*|past tense|you (should|could|can) say|correct (way|form|sentence)"
     r"|as an ai|language model|role-?play|the learner|the idiom)\b|[{}<>]",
@@ -61,7 +61,7 @@ def _sentences(tutor: Tutor, messages: Sequence[Message]) -> Iterator[str]:
         closing(tutor.stream(messages, _Reply, 120, temperature=0.6)) as pieces,
     ):
         for piece in pieces:
-            written += piece
+            written += piece.text
             try:
                 text = from_json(written.strip() or "{", allow_partial="trailing-strings").get(
                     "reply", ""

@@ -2,6 +2,7 @@
 
 import time
 from functools import partial
+from operator import truediv
 from pathlib import Path
 from statistics import fmean
 
@@ -18,6 +19,11 @@ _MESSAGES = (
     "It was good. I go to the park with my brother.",
     "We play football and after we eat pizza.",
     "I like cooking, but I don't have much time.",
+    "My mother teach me to make soup when I was a child.",
+    "Next month I want to visit my cousin in Spain.",
+    "I have never been there, so I am a little nervous.",
+    "I will stay for two week, and we will go to the beach.",
+    "After that I must come back and look for a new job.",
 )
 
 
@@ -52,13 +58,15 @@ def talk(coach: Coach, data: Path) -> Figures:
     clips = [coach.narrator.line(text).resampled() for text in _MESSAGES]
     session = open_session(coach, Request(mode="talk", scenario="small-talk", new=True))
     session.prepare()  # loads the model, for both orders
-    quick = fmean([_in_saysos_order(session, clip) for clip in clips])
+    quick = [_in_saysos_order(session, clip) for clip in clips]
     history: list[partner.Exchange] = []
-    plain = fmean([seconds(partial(_in_plain_order, coach, history, clip)) for clip in clips])
+    plain = [seconds(partial(_in_plain_order, coach, history, clip)) for clip in clips]
     return {
-        "To the partner's first sound (s)": quick,
-        "In the plain order (s)": plain,
-        "Share of the plain order": quick / plain,
+        "To the partner's first sound (s)": fmean(quick),
+        "In the plain order (s)": fmean(plain),
+        "Share of the plain order": sum(quick) / sum(plain),
+        "The same in the worst turn": max(map(truediv, quick, plain)),
+        "To the first sound in the last turn (s)": quick[-1],
     }
 
 

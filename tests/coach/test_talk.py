@@ -30,7 +30,7 @@ def test_the_reply_streams_before_the_correction(tutored):
 
 def test_a_slow_correction_stands_back_for_the_next_reply(tutored, ollama):
     session = begin(tutored, "talk")
-    ollama.delay = 0.03
+    ollama.delay = 0.15
     first = threading.Thread(
         target=settle, args=(session, session.answer("say-1", "She go to work."))
     )
@@ -38,9 +38,21 @@ def test_a_slow_correction_stands_back_for_the_next_reply(tutored, ollama):
     wait_for(lambda: len(ollama.requests) == 2)
     events = session.feedback(session.answer("say-2", "Yes.").id)
     next(event for event in events if not isinstance(event, Sentence))
+    ollama.delay = 0
     first.join()
     jobs = [next(iter(request["format"]["properties"])) for request in ollama.requests]
     assert jobs == ["reply", "corrected", "reply", "corrected", "natural"]
+
+
+def test_a_correction_goes_on_from_the_talk_so_that_ollama_need_not_read_it_again(tutored, ollama):
+    session = begin(tutored, "talk")
+    do_step(session, lambda step: "I have a sister.")
+    assert do_step(session, lambda step: "She go to work.").notes.check.why_source == "tutor"
+    reply, correction, natural = (one["messages"] for one in ollama.requests[-3:])
+    assert (
+        reply[:-1] == correction[:-1] == natural[:-1] and reply[-3]["content"] == "I have a sister."
+    )
+    assert correction[-1]["role"] == "user" and "grammar" in correction[-1]["content"]
 
 
 def test_the_partner_never_lectures_and_always_follows_up(tutored, ollama):

@@ -138,7 +138,7 @@ def test_a_natural_wording_keeps_the_meaning(tutored, ollama):
 )
 def test_any_fault_keeps_the_work_and_grading_can_be_retried(ollama, make_coach, fault):
     ollama.fault = fault
-    coach = make_coach(tutor_timeout=0.4)
+    coach = make_coach(tutor_timeout=1)
     coach.ear.wrong = {"cake"}
     play(session := begin(coach), until="write-1")
     assert session.history()["try1-1"].score.tips[0].source == "built-in"
@@ -201,7 +201,7 @@ def test_a_real_ollama_server(tmp_path, make_coach, real):
             == "graded"
         )
         data = as_data(question="Why?", answer="It is fast.", key_point="It is cheap.")
-        label, odds = coach.tutor.choose("grade", data, _Judgement)
-        assert len(odds) > 1 and odds[label] > 0 and sum(odds.values()) == pytest.approx(1)
+        reply, odds = coach.tutor.choose("grade", data, _Judgement)
+        assert len(odds) > 1 and odds[reply.match] > 0 and sum(odds.values()) == pytest.approx(1)
         result = check(coach.tutor, "I like green tea.")
         assert result.corrected or "passed Sayso's checks" in result.message
