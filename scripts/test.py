@@ -12,5 +12,5 @@ if __name__ == "__main__":
     python = program("python")
     sys.exit(
         run(python, "-m", "tests.fetch", cwd=ROOT)
-        or run(python, "-m", "pytest", *sys.argv[1:], cwd=ROOT)
+        or run(python, "-m", "pytest", "-n", "2", "--dist", "worksteal", *sys.argv[1:], cwd=ROOT)
     )

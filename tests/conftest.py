@@ -38,6 +38,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("SAYSO_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("SAYSO_MODELS", str(SHELF))
     monkeypatch.setenv("SAYSO_TUTOR_MODEL", "none")
+    monkeypatch.setenv("SAYSO_THREADS", "1")  # two tests run side by side, on a core each
     return tmp_path / "home"
 
 
@@ -49,7 +50,9 @@ def lexicon():
 @pytest.fixture(scope="session")
 def real(tmp_path_factory):
     """The real models, loaded once."""
-    settings = Settings(home=tmp_path_factory.mktemp("real"), models=SHELF, tutor_model="none")
+    settings = Settings(
+        home=tmp_path_factory.mktemp("real"), models=SHELF, tutor_model="none", threads=1
+    )
     if not all(model.is_whole() for model in settings.needed_models):
         pytest.skip("needs the models: run scripts/test.py")
     return Coach(settings)

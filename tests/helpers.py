@@ -127,7 +127,7 @@ def real_ollama(folder):
     quiet = {"env": env, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     template = "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n"
     (folder / "Modelfile").write_text(
-        f'FROM {SMALL_TUTOR}\nTEMPLATE """{template}"""\nPARAMETER stop <|im_end|>\n'
+        f'FROM {SMALL_TUTOR}\nTEMPLATE """{template}"""\nPARAMETER stop <|im_end|>\nPARAMETER num_thread 1\n'
     )
     with subprocess.Popen(["ollama", "serve"], **quiet) as server:
         try:

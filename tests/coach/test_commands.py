@@ -70,7 +70,8 @@ def test_a_manifest_is_the_same_in_any_process_and_order(lesson_takes, home):
     }
 
 
-def test_say_then_score(real, tmp_path):
+def test_say_then_score(real, tmp_path, monkeypatch):
+    monkeypatch.delenv("SAYSO_THREADS")  # as users run it
     sayso("say", "It costs $5.", "--slow", "--out", tmp_path / "a.wav")
     assert (
         real.ear.score(decode_file(tmp_path / "a.wav"), "It costs five dollars.")[0].accuracy == 100
@@ -121,6 +122,7 @@ def test_failures_are_one_plain_message(tmp_path):
     assert "sayso setup" in sayso("doctor", status=1, **bare).stdout
     assert "No such file" in sayso("check", "--manifest", "gone.jsonl", status=1).stderr
     assert len(json.loads(sayso("idioms", "--json", **bare).stdout)) == 365
+    assert "silence_seconds" in sayso("lesson", "--silence", 99, status=1, **bare).stderr
     sayso("score", status=2)
 
 

@@ -17,7 +17,9 @@ def test_no_mode_tries_to_reach_anything_but_loopback(lesson_takes, tmp_path):
     if subprocess.run([*NAMESPACE, "true"], capture_output=True).returncode:
         pytest.skip("needs permission to make a network namespace")
     # onnxruntime keeps quiet when CI is set, and this process has switched telemetry off itself.
-    env = {name: os.environ[name] for name in ("PATH", "SAYSO_HOME", "SAYSO_MODELS")}
+    env = {
+        name: os.environ[name] for name in ("PATH", "SAYSO_HOME", "SAYSO_MODELS", "SAYSO_THREADS")
+    }
     env |= {"HOME": str(tmp_path), "HTTP_PROXY": "http://127.0.0.1:9", "LANG": "C.UTF-8"}
     command = [*NAMESPACE, sys.executable, "-m", "tests.promises.offline", tmp_path, lesson_takes]
     done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=900)
