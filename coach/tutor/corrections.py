@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from coach.dictionary import lexicon
 from coach.errors import TutorError
 from coach.feedback import Check, Mark
 from coach.tutor.client import Message, Tutor, as_data
@@ -18,7 +19,9 @@ from scoring.diff import (
     tidy,
     words_of,
 )
+from scoring.forms import parts_of_speech
 from scoring.idioms import contains_idiom
+from scoring.normalize import american_spelling
 
 _MAX_TEXT_WORDS = 150
 _USES: dict[str, tuple[Mark, str]] = {
@@ -47,6 +50,20 @@ def _token_cap(text: str) -> int:
     return 30 + 3 * len(text.split())
 
 
+def _made_up_word(text: str, rewritten: str) -> str | None:
+    """A small model can mend half of a misspelling. Names are left alone."""
+    own = set(words_of(text.lower()))
+    new = (one for one in words_of(rewritten) if one.isalpha() and one.islower() and one not in own)
+    return next(
+        (
+            one
+            for one in new
+            if american_spelling(one) not in lexicon() and not parts_of_speech(one)
+        ),
+        None,
+    )
+
+
 def _correction_fault(reply: _Correction, text: str, idiom: str | None) -> str | None:
     lost, gained = meaning_changes(text, reply.corrected)
     if not words_of(reply.corrected) or len(words_of(reply.corrected)) < 0.6 * len(words_of(text)):
@@ -57,6 +74,8 @@ def _correction_fault(reply: _Correction, text: str, idiom: str | None) -> str |
         return f"Keep the word '{lost[0]}'."
     if gained:
         return f"Do not add '{gained[0]}'."
+    if made_up := _made_up_word(text, reply.corrected):
+        return f"'{made_up}' is not a word."
     return "Make 'why' much shorter." if len(reply.why.split()) > MAX_WORDS else None
 
 

@@ -71,6 +71,7 @@ def test_a_built_in_example_replaces_each_that_fails(tutored, ollama):
         "I called it a day.",
         "In last project I stopped for the day.",
         "In last project I happily called it a day.",
+        "In the last projekt I called it a day.",
     ],
 )
 def test_a_rewrite_that_changes_meaning_or_idiom_is_never_shown(tutored, ollama, corrected):
