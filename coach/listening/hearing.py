@@ -13,6 +13,7 @@ from scoring.acoustics import spell
 from scoring.calibration import Calibration
 from scoring.delivery import without_fillers
 from scoring.normalize import as_written
+from speech import heap
 from speech.acoustic import AcousticModel, Frames
 from speech.activity import Part, find_speech
 from speech.audio import Audio
@@ -58,6 +59,8 @@ class Hearing:
         """The parts that hold words."""
         stretches = []
         for part in parts:
+            if len(parts) > 1:
+                heap.trim()
             frames = self.acoustic.frames(part.audio)
             stretches.append(Stretch(part, frames, spell(frames.letters, self.acoustic.alphabet)))
         return [stretch for stretch in stretches if self._is_speech(stretch, target)]
