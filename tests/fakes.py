@@ -78,7 +78,7 @@ def _usual_reply(fields, data):
             "examples": [f"{who} think it is {data['idiom']}." for who in ("We", "They", "You")]
         },
         "use": lambda: {"plain": "It was easy.", "use": "figurative"},
-        "natural": lambda: {"natural": f"Well, {data['text']}"},
+        "reworded": lambda: {"reworded": f"Well, {data['text']}"},
         "reply": lambda: {"reply": f"That sounds nice. What about {len(data)} things?"},
         "words": lambda: {"match": "partly", "words": data["answer"][:20]},
         "match": lambda: {

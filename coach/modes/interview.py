@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
+from coach.feedback import Grade
 from coach.modes.base import Mode, Plan, Request, is_ungraded, mean_of
 from coach.steps import History, Line, Notes, Step, Summary, Turn
 from coach.store import answers
@@ -11,6 +12,7 @@ from coach.store.profiles import Profile
 from coach.topics import choose_topic, dashboard, level_for
 from coach.tutor.corrections import check
 from coach.tutor.grading import grade, reword
+from coach.tutor.support import is_open
 from coach.wiring import Coach
 from content.questions import DIFFICULTIES, Question
 from scoring.sentences import split_sentences
@@ -174,16 +176,19 @@ class Interview(Mode[InterviewPlan]):
         )
 
 
+def _first_gap(graded: Grade) -> str:
+    gap = graded.gaps[0]
+    if is_open([one.point for one in graded.points]):
+        return f"Give an answer that {gap[:1].lower()}{gap[1:]}"
+    return f"Say this in your own words: {gap}"
+
+
 def _summary(plan: InterviewPlan, history: History) -> Summary:
     turns = [turn for turn in history.values() if turn.notes.grade]
     grades = [one for turn in turns if (one := turn.notes.grade)]
     if not grades:
         return Summary(headline="You answered no question, so there is no score.")
-    steps = [
-        f"Say this in your own words: {gap}"
-        for one in sorted(grades, key=lambda g: g.score)
-        for gap in one.gaps[:1]
-    ]
+    steps = [_first_gap(one) for one in sorted(grades, key=lambda one: one.score) if one.gaps]
     spoken = [turn.delivery for turn in turns if turn.delivery]
     if sum(one.fillers for one in spoken) > len(spoken):
         steps.insert(2, "When you need to think, stay silent in place of “um”.")

@@ -43,7 +43,7 @@ class _Use(BaseModel):
 
 
 class _Natural(BaseModel):
-    natural: str
+    reworded: str  # under a vaguer name, a model that is in a role answers the message
 
 
 def _token_cap(text: str) -> int:
@@ -157,11 +157,13 @@ def say_naturally(tutor: Tutor, text: str, talk: Sequence[Message]) -> str:
     """A more idiomatic wording; the text itself if the tutor has none that keeps the meaning."""
 
     def fault_in(reply: _Natural) -> str | None:
-        lost, gained = meaning_changes(text, reply.natural)
+        lost, gained = meaning_changes(text, reply.reworded)
         spare = max(1, len(content_words(text)) // 2)  # another wording needs some other words
-        asks = reply.natural.rstrip().endswith("?") == text.rstrip().endswith("?")
+        asks = reply.reworded.rstrip().endswith("?") == text.rstrip().endswith("?")
         kept = "not" not in lost + gained and len(lost) <= spare and len(gained) <= spare + 1
-        return None if kept and asks and words_of(reply.natural) else "Keep the same meaning."
+        # In a talk, the model may go on to answer the message.
+        as_short = 0 < len(words_of(reply.reworded)) <= len(words_of(text)) + 4
+        return None if kept and asks and as_short else "Keep the same meaning."
 
     try:
         reply = tutor.ask(
@@ -169,4 +171,4 @@ def say_naturally(tutor: Tutor, text: str, talk: Sequence[Message]) -> str:
         )
     except TutorError:
         return text
-    return tidy(reply.natural)
+    return tidy(reply.reworded)

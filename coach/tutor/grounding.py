@@ -99,7 +99,10 @@ def is_grounded(
         for term, form in _FORMS.items()
         if re.search(term, unquoted)
     )
-    return about_a_change and terms_fit and forms_fit and len(why.split()) <= MAX_WORDS
+    numbers_fit = set(re.findall(r"\d+", why)) <= set(re.findall(r"\d+", original))
+    return (
+        about_a_change and terms_fit and forms_fit and numbers_fit and len(why.split()) <= MAX_WORDS
+    )
 
 
 def explain(edits: list[Edit], rules: list[str]) -> str:

@@ -20,7 +20,7 @@ _LEANS_BACK = re.compile(r"(it|they|this|that|then|so)\b", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(i|me|my|we|us|our)\b", re.IGNORECASE)
 _DESCRIBES_AN_ANSWER = re.compile(
     r"(says|mentions|describes|explains|suggests|(names|states) (a|an|one|two|the|their|what)"
-    r"|(gives|offers|shows) .*\b(examples?|reasons?|evidence|plan|they|their))\b",
+    r"|(gives|offers|shows) .*\b(examples?|reasons?|evidence|plan|they|their|your?))\b",
     re.IGNORECASE,
 )
 _TO_THE_GRADER = re.compile(

@@ -58,6 +58,13 @@ def test_the_hr_questions_and_no_others_are_open():
             assert is_open(part.key_points) == (one.topic == "HR"), part.question
 
 
+def test_the_summary_words_an_open_gap_as_a_step(tutored):
+    summary = play(
+        begin(tutored, "interview", topic="HR", length=1), answer=lambda step: "I study law."
+    )
+    assert summary.advice[0] == "1. Give an answer that says what you do or study now."
+
+
 def test_an_open_answer_needs_no_word_of_its_key_points(tutored, ollama):
     ollama.queue = [
         {"match": match, "words": words}

@@ -41,7 +41,7 @@ def test_a_slow_correction_stands_back_for_the_next_reply(tutored, ollama):
     ollama.delay = 0
     first.join()
     jobs = [next(iter(request["format"]["properties"])) for request in ollama.requests]
-    assert jobs == ["reply", "corrected", "reply", "corrected", "natural"]
+    assert jobs == ["reply", "corrected", "reply", "corrected", "reworded"]
 
 
 def test_a_correction_goes_on_from_the_talk_so_that_ollama_need_not_read_it_again(tutored, ollama):

@@ -96,6 +96,7 @@ def test_a_rewrite_that_changes_meaning_or_idiom_is_never_shown(tutored, ollama,
         ("The plural 'went' is needed.", "built-in"),
         ("Use 'went' to agree with 'I'.", "built-in"),
         ("Use the past perfect 'went'.", "built-in"),
+        ("Use 'went' for what happened in 2023.", "built-in"),
         ("It sounds better.", "built-in"),
     ],
 )
@@ -129,9 +130,10 @@ def test_a_correct_sentence_comes_back_as_it_was(tutored, ollama):
     )
 
 
-def test_a_natural_wording_keeps_the_meaning(tutored, ollama):
-    ollama.fault = {"natural": "I don't like it."}
-    assert say_naturally(tutored.tutor, "I like it.") == "I like it."
+@pytest.mark.parametrize("wording", ["I don't like it.", "I like it. I will get it for you."])
+def test_a_natural_wording_keeps_the_meaning(tutored, ollama, wording):
+    ollama.fault = {"reworded": wording}
+    assert say_naturally(tutored.tutor, "I like it.", []) == "I like it."
 
 
 @pytest.mark.parametrize(
