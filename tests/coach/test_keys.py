@@ -13,6 +13,7 @@ import signal, threading, time
 from coach.background import produced_ahead
 from coach.terminal.keys import read_line
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
 threading.Timer(1, lambda: signal.pthread_kill(threading.get_ident(), signal.SIGINT)).start()
 try:
     {wait}
