@@ -67,9 +67,11 @@ def test_keys_and_ctrl_c(real, wav, coach):
         terminal.expect("hear myself")
         terminal.press("\n")
         terminal.expect("● Listening")
-        terminal.press("n")
-        terminal.expect("We eat it.")
-        terminal.expect("● Listening")
+        # A take that the sound card marred adds steps for its words, so the skips are not counted.
+        while "   We eat it." not in terminal.text:
+            terminal.press("n")
+            terminal.expect("──")
+            terminal.expect("● Listening")
         terminal.process.send_signal(signal.SIGINT)
         terminal.expect("Your work is saved")
         terminal.ends_with(130)
