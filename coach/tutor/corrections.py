@@ -58,7 +58,7 @@ def _made_up_word(text: str, rewritten: str) -> str | None:
         (
             one
             for one in new
-            if american_spelling(one) not in lexicon() and not parts_of_speech(one)
+            if not parts_of_speech(one) and american_spelling(one) not in lexicon()
         ),
         None,
     )
