@@ -8,7 +8,28 @@ from pydantic import BaseModel, TypeAdapter
 from content import DATA
 
 Language = Literal[
-    "spanish", "mandarin", "hindi", "arabic", "portuguese", "japanese", "korean", "french"
+    "spanish",
+    "mandarin",
+    "hindi",
+    "arabic",
+    "portuguese",
+    "japanese",
+    "korean",
+    "french",
+    "cantonese",
+    "vietnamese",
+    "thai",
+    "indonesian",
+    "tagalog",
+    "turkish",
+    "russian",
+    "ukrainian",
+    "polish",
+    "german",
+    "italian",
+    "persian",
+    "bengali",
+    "urdu",
 ]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 
