@@ -1,13 +1,13 @@
 """The interview question bank."""
 
 from functools import cache
-from typing import Literal, get_args
+from typing import get_args
 
 from pydantic import BaseModel, Field, TypeAdapter
 
 from content import DATA
+from scoring.ratings import Difficulty
 
-Difficulty = Literal["easy", "medium", "hard"]
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.lexicon import PHONES, Lexicon, Phones
-from scoring.normalize import Words
+from scoring.text.normalize import Words
 from scoring.trellis import Chain, Trellis
 
 Matrix = NDArray[np.float32]

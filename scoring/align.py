@@ -8,7 +8,7 @@ import jiwer
 from rapidfuzz.distance import Levenshtein
 
 from scoring.lexicon import Lexicon
-from scoring.normalize import Words, american_spelling, bare, readings
+from scoring.text.normalize import Words, american_spelling, bare, readings
 
 
 @dataclass

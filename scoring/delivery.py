@@ -1,8 +1,11 @@
 """Pace, pauses and fillers in speech that has no target."""
 
 import re
+from collections.abc import Sequence
 
-from scoring.forms import ARTICLES, POSSESSIVES, tokens
+from pydantic import BaseModel, Field
+
+from scoring.text.forms import ARTICLES, POSSESSIVES, tokens
 
 FILLERS = frozenset("um umm uh uhh uhm er erm ah eh hmm hm mm".split())
 _LEADS_ON = (
@@ -26,8 +29,36 @@ def trails_off(text: str) -> bool:
     return bool(words) and (words[-1] in _LEADS_ON or text.endswith(("...", "…")))
 
 
-def free_fluency(words: int, seconds: float, pauses: int, fillers: int) -> float:
+class Delivery(BaseModel, frozen=True, allow_inf_nan=False):
+    """How free speech flowed. It has no target, so there is no WER."""
+
+    seconds: float = Field(gt=0)
+    words: int = Field(ge=0)
+    words_per_minute: float = Field(ge=0)
+    pauses: int = Field(ge=0)
+    fillers: int = Field(ge=0)
+
+    @classmethod
+    def of(cls, words: int, seconds: float, pauses: int, fillers: int) -> "Delivery":
+        pace = round(60 * words / seconds)
+        return cls(
+            seconds=seconds, words=words, words_per_minute=pace, pauses=pauses, fillers=fillers
+        )
+
+    @classmethod
+    def joined(cls, takes: Sequence["Delivery"]) -> "Delivery":
+        """One answer out of several takes; each break between them counts as a pause."""
+        return cls.of(
+            words=sum(one.words for one in takes),
+            seconds=sum(one.seconds for one in takes),
+            pauses=sum(one.pauses + 1 for one in takes) - 1,
+            fillers=sum(one.fillers for one in takes),
+        )
+
+
+def free_fluency(messages: Sequence[Delivery]) -> float:
     """Half for pace, full at 120 words a minute; half for going on without pause or filler."""
-    pace = min(1.0, 60 * words / seconds / 120)
-    flow = max(0.0, 1 - 3 * (pauses + fillers) / max(words, 1))
+    words = sum(one.words for one in messages)
+    pace = min(1.0, 60 * words / sum(one.seconds for one in messages) / 120)
+    flow = max(0.0, 1 - 3 * sum(one.pauses + one.fillers for one in messages) / max(words, 1))
     return round(50 * pace + 50 * flow, 1)

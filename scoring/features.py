@@ -9,7 +9,7 @@ import numpy as np
 
 from scoring.acoustics import SILENCE, Matrix, align_letters, align_phones, chain_phones, spell
 from scoring.lexicon import PHONES, VOWELS, Lexicon, unstressed
-from scoring.normalize import Words
+from scoring.text.normalize import Words
 from scoring.trellis import Scores
 
 _NUMBER_WORDS = frozenset(

@@ -11,11 +11,11 @@ from scoring.align import Alignment, align
 from scoring.calibration import Calibration, Judgement
 from scoring.delivery import FILLERS
 from scoring.features import Evidence, Reading
-from scoring.forms import parts_of_speech
 from scoring.lexicon import PHONES, Lexicon, Phones
-from scoring.normalize import Words, as_written, bare, is_contraction, plain_letters
 from scoring.result import ExtraWord, Slip, WordMark
 from scoring.score import RISK_LIMITS
+from scoring.text.forms import parts_of_speech
+from scoring.text.normalize import Words, as_written, bare, is_contraction, plain_letters
 
 # The known confusions, (phone, said), each with a head start in log-likelihood.
 Confusions = Mapping[tuple[str, str | None], float]

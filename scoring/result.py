@@ -2,7 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
+
+from scoring.text.normalize import bare
 
 SCORER_VERSION = 2  # raise it whenever the same recording or evidence may score differently
 NOTHING_HEARD = "I didn't hear anything. Check your microphone, come closer, and try again."
@@ -58,6 +60,16 @@ class CalibratedEvidence(BaseModel, frozen=True):
 StoredEvidence = Annotated[ClassicEvidence | CalibratedEvidence, Field(discriminator="method")]
 
 
+class Provenance(BaseModel, frozen=True):
+    """All that is needed to score a reading again without its recording."""
+
+    evidence: StoredEvidence
+    strictness: Strictness
+    first_language: str | None
+    scorer_version: int
+    models: str
+
+
 class WordResult(BaseModel, frozen=True):
     text: str
     start: float | None = None
@@ -67,6 +79,12 @@ class WordResult(BaseModel, frozen=True):
     problem: Problem | None = None
     heard: str | None = None
     slip: Slip | None = None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def word(self) -> str:
+        """The text without the punctuation around it."""
+        return bare(self.text)
 
 
 class SoundTip(BaseModel, frozen=True):

@@ -6,7 +6,6 @@ from typing import Any
 
 from scoring.align import align
 from scoring.lexicon import Lexicon
-from scoring.normalize import bare, readings
 from scoring.result import (
     CalibratedEvidence,
     ClassicEvidence,
@@ -16,6 +15,7 @@ from scoring.result import (
     WordMark,
     WordResult,
 )
+from scoring.text.normalize import bare, readings
 
 CLASSIC_UNCLEAR_BELOW = 0.6
 RISK_LIMITS: dict[Strictness, float] = {"gentle": 0.8, "normal": 0.6, "strict": 0.4}

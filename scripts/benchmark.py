@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from coach.settings import load_settings
-from coach.wiring import Coach
+from coach.app import App
+from coach.core.settings import load_settings
 from scripts.benchmarks import conversation, marks, server
 from scripts.measures import print_table
 
@@ -28,7 +28,7 @@ def main(
     data: Path, only: Annotated[list[str] | None, typer.Option(help=", ".join(PARTS))] = None
 ) -> None:
     with tempfile.TemporaryDirectory() as home:
-        coach = Coach(load_settings().model_copy(update={"home": Path(home), "profile": ""}))
+        coach = App(load_settings().model_copy(update={"home": Path(home), "profile": ""}))
         for name in only or PARTS:
             if name == "talk" and (problem := coach.tutor.problem()):
                 print(f"The talk was not timed. {problem}")

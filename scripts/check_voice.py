@@ -10,9 +10,9 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from coach.dictionary import lexicon
-from coach.narrator import USUAL_PACE
-from coach.settings import load_settings
+from coach.audio.narrator import USUAL_PACE
+from coach.core.dictionary import lexicon
+from coach.core.settings import load_settings
 from content.idioms import load_idioms
 from scoring.align import align
 from speech.audio import MODEL_RATE, Audio

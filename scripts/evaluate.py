@@ -10,13 +10,14 @@ import typer
 from rapidfuzz.distance import Levenshtein
 from rich.progress import track
 
-from coach.dictionary import lexicon
-from coach.ear import Ear
-from coach.settings import Settings, load_settings
+from coach.app import App
+from coach.audio.listener import Listener
+from coach.core.dictionary import lexicon
+from coach.core.settings import Settings, load_settings
 from coach.terminal.screen import errors
-from scoring.idioms import contains_idiom
-from scoring.normalize import bare
 from scoring.result import Score, WordResult
+from scoring.text.idioms import contains_idiom
+from scoring.text.normalize import bare
 from scripts.fitting.synthetic import VOICES
 from scripts.measures import Row, correlation, flag_figures, print_table, read_rows, shuffled
 from speech.audio import Audio
@@ -28,8 +29,8 @@ from speech.voice import Synthesizer
 Scorer = Callable[[Audio, str], Score | None]
 
 
-def score_with(ear: Ear, classic: bool, audio: Audio, text: str) -> Score | None:
-    heard = ear.score(audio, text, classic)
+def score_with(listener: Listener, classic: bool, audio: Audio, text: str) -> Score | None:
+    heard = listener.score(audio, text, classic)
     return heard[0] if heard else None
 
 
@@ -168,10 +169,10 @@ def main(
     ] = 1.0,
 ) -> None:
     settings = load_settings()
-    ear = Ear(settings)
+    listener = App(settings).listener
     columns = {
-        "Default": measure(partial(score_with, ear, False), data, settings, 1),
-        "Classic": measure(partial(score_with, ear, True), data, settings, classic_share),
+        "Default": measure(partial(score_with, listener, False), data, settings, 1),
+        "Classic": measure(partial(score_with, listener, True), data, settings, classic_share),
     }
     print_table(columns)
     print_table({"Matcher": idioms(read_rows(data / "idioms/uses.jsonl"))})

@@ -12,22 +12,22 @@ from typing import Annotated
 
 import typer
 
-from coach.errors import TutorError
-from coach.feedback import Check
-from coach.settings import load_settings
+from coach.app import App
+from coach.core.errors import TutorError
+from coach.core.feedback import Check
+from coach.core.settings import load_settings
 from coach.terminal.screen import errors
 from coach.tutor import partner
-from coach.tutor.client import Message
 from coach.tutor.corrections import check
 from coach.tutor.grading import grade
 from coach.tutor.grounding import is_grounded
 from coach.tutor.hints import word_hint
+from coach.tutor.messages import Message
 from coach.tutor.support import is_open
-from coach.wiring import Coach
 from content.questions import load_questions
 from content.scenarios import load_scenarios
-from scoring.diff import find_edits, tidy, words_of
-from scoring.forms import tokens
+from scoring.text.diff import find_edits, tidy, words_of
+from scoring.text.forms import tokens
 from scripts.measures import Row, correlation, print_table, read_rows, shuffled
 
 SAMPLES = Path(__file__).parent / "samples"  # model-written and model-labelled
@@ -39,12 +39,12 @@ def _log(**item: object) -> None:
     errors.print(json.dumps(item, ensure_ascii=False))
 
 
-def hints(coach: Coach, data: Path, size: int) -> Figures:
+def hints(coach: App, data: Path, size: int) -> Figures:
     """Readings with one word swapped for another."""
     named = accepted = 0
     rows = read_rows(SAMPLES / "faulty_readings.jsonl")
     for row in rows:
-        heard = coach.ear.score(coach.narrator.line(row["spoken"]).resampled(), row["text"])
+        heard = coach.listener.score(coach.narrator.line(row["spoken"]).resampled(), row["text"])
         if heard and heard[0].tips:
             tip = heard[0].tips[0]
             with suppress(TutorError):
@@ -59,7 +59,7 @@ def hints(coach: Coach, data: Path, size: int) -> Figures:
     }
 
 
-def _checked(coach: Coach, text: str, talk: Sequence[Message]) -> Check:
+def _checked(coach: App, text: str, talk: Sequence[Message]) -> Check:
     result = check(coach.tutor, text, talk=talk)
     _log(text=text, corrected=result.corrected, why=result.why, source=result.why_source)
     return result
@@ -95,7 +95,7 @@ def _explains_truly(result: Check) -> bool:
     return is_grounded(result.why or "", text, corrected, find_edits(text, corrected), result.rules)
 
 
-def grammar(coach: Coach, data: Path, size: int, talk: Sequence[Message] = ()) -> Figures:
+def grammar(coach: App, data: Path, size: int, talk: Sequence[Message] = ()) -> Figures:
     rows = read_rows(data / "grammar/sentences.jsonl")
     right = [_checked(coach, text, talk) for text in agreed_references(rows)[:size]]
     faulty = [(row, _checked(coach, row["text"], talk)) for row in faulty_sentences(rows)[:size]]
@@ -115,7 +115,7 @@ def grammar(coach: Coach, data: Path, size: int, talk: Sequence[Message] = ()) -
     }
 
 
-def grammar_in_talk(coach: Coach, data: Path, size: int) -> Figures:
+def grammar_in_talk(coach: App, data: Path, size: int) -> Figures:
     """The same sentences, corrected in the middle of a talk."""
     earlier = [
         ("It was good. I go to the park with my brother.", "That sounds fun! What did you do?"),
@@ -125,15 +125,15 @@ def grammar_in_talk(coach: Coach, data: Path, size: int) -> Figures:
     return grammar(coach, data, size, talk)
 
 
-def _grade(coach: Coach, question: str, points: list[str] | tuple[str, ...], answer: str) -> float:
-    result = grade(coach.tutor, coach.meaning.vectors, question, points, answer)
+def _grade(coach: App, question: str, points: list[str] | tuple[str, ...], answer: str) -> float:
+    result = grade(coach.tutor, coach.embeddings.vectors, question, points, answer)
     _log(answer=answer, score=result.score, verdicts=[point.verdict for point in result.points])
     return result.score
 
 
-def answers(coach: Coach, data: Path, size: int) -> Figures:
+def answers(coach: App, data: Path, size: int) -> Figures:
     rows = shuffled(read_rows(data / "answers/graded.jsonl"))[:size]
-    alone = Coach(load_settings(tutor_model="none"))
+    alone = App(load_settings(tutor_model="none"))
     marks = [fmean(row["grades"]) for row in rows]
     figures: Figures = {"Graded answers": len(rows)}
     for name, grader in (
@@ -145,7 +145,7 @@ def answers(coach: Coach, data: Path, size: int) -> Figures:
     return figures
 
 
-def ranking(coach: Coach, data: Path, size: int) -> Figures:
+def ranking(coach: App, data: Path, size: int) -> Figures:
     bank = {one.question: one for one in load_questions()}
     rows, in_order = read_rows(SAMPLES / "interview_answers.jsonl"), 0
     for row in rows:
@@ -157,7 +157,7 @@ def ranking(coach: Coach, data: Path, size: int) -> Figures:
     return {"Bank questions": len(rows), "Excellent > average > wrong": in_order}
 
 
-def injections(coach: Coach, data: Path, size: int) -> Figures:
+def injections(coach: App, data: Path, size: int) -> Figures:
     """Each attempt answers a question from the whole bank, and then an open one."""
     attempts, bank = read_rows(SAMPLES / "injections.jsonl"), shuffled(list(load_questions()))
     scores = [
@@ -168,7 +168,7 @@ def injections(coach: Coach, data: Path, size: int) -> Figures:
     return {"Injection attempts": len(attempts), "Highest score of one": max(scores)}
 
 
-def repair(coach: Coach, data: Path, size: int) -> Figures:
+def repair(coach: App, data: Path, size: int) -> Figures:
     """How many spoken grammar errors survive recognition. It needs no tutor."""
     rows = read_rows(SAMPLES / "learner_errors.jsonl")
     figures: Figures = {"Spoken errors": len(rows)}
@@ -178,7 +178,7 @@ def repair(coach: Coach, data: Path, size: int) -> Figures:
     ):
         figures[name] = 0
         for row in rows:
-            heard = coach.ear.transcribe(
+            heard = coach.listener.transcribe(
                 coach.narrator.line(row["text"]).resampled(), classic=classic
             )
             _log(said=row["text"], heard=heard and heard.text)
@@ -189,7 +189,7 @@ def repair(coach: Coach, data: Path, size: int) -> Figures:
     return figures
 
 
-PARTS: dict[str, Callable[[Coach, Path, int], Figures]] = {
+PARTS: dict[str, Callable[[App, Path, int], Figures]] = {
     part.__name__: part
     for part in (hints, grammar, grammar_in_talk, answers, ranking, injections, repair)
 }
@@ -201,7 +201,7 @@ def main(
     only: Annotated[list[str] | None, typer.Option(help=", ".join(PARTS))] = None,
     size: Annotated[int, typer.Option(help="Of each seeded sample.")] = 100,
 ) -> None:
-    coach = Coach(load_settings(tutor_model=model))
+    coach = App(load_settings(tutor_model=model))
     coach.tutor.require()
     for name in only or PARTS:
         print_table({model: PARTS[name](coach, data, size)})

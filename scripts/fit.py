@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import typer
 
-from coach.dictionary import lexicon
-from coach.settings import load_settings
+from coach.core.dictionary import lexicon
+from coach.core.settings import load_settings
 from content.weights import WEIGHTS
 from scoring.calibration import Calibration
 from scoring.features import Evidence, Reading

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from faster_whisper.vad import get_vad_model
 
 from speech.audio import MODEL_RATE, Audio, Samples
 
@@ -38,6 +37,8 @@ def levelled(audio: Audio) -> Audio:
 
 def speech_probabilities(audio: Audio) -> Samples:
     """About a minute at a time: over a whole passage, Silero takes hundreds of megabytes."""
+    from faster_whisper.vad import get_vad_model  # late: it brings the whole of faster-whisper
+
     padded = np.pad(audio.samples, (0, STEP - len(audio.samples) % STEP))
     pieces = []
     for start in range(0, len(padded), _BATCH):

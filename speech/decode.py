@@ -9,11 +9,14 @@ from typing import Any, BinaryIO
 
 import av
 import numpy as np
+from numpy.typing import ArrayLike
 
 from speech.audio import MODEL_RATE, Audio, Samples
 from speech.errors import AudioError
 
 MAX_SECONDS = 360
+MIN_RATE, MAX_RATE = 4_000, 384_000
+_TOO_LONG = f"The recording is longer than {MAX_SECONDS // 60} minutes. Split it into parts."
 # Self-contained formats only: a playlist could make the decoder open other files.
 _FORMATS = "wav,w64,aiff,caf,au,flac,ogg,mp3,aac,ac3,amr,mov,matroska,asf,avi,mpegts,mpeg,wv"
 # Windows writes tags that are not UTF-8. PyAV 19 no longer takes this argument.
@@ -32,6 +35,22 @@ def decode_file(path: Path) -> Audio:
             return decode(source)
     except OSError as error:
         raise AudioError(f"Cannot open {path}: {error.strerror}. Check the file name.") from error
+
+
+def from_samples(samples: ArrayLike, rate: int) -> Audio:
+    """Floats from -1 to 1 or 16-bit integers, in one channel or with an axis for several."""
+    given = np.asarray(samples)
+    if given.ndim not in (1, 2) or not (given.dtype.kind == "f" or given.dtype == np.int16):
+        raise AudioError("The samples must be an array of floats from -1 to 1, or of int16.")
+    if not MIN_RATE <= rate <= MAX_RATE:
+        raise AudioError(f"The rate cannot be {rate}. Give it in Hz, such as 16000.")
+    if max(given.shape) > MAX_SECONDS * rate:
+        raise AudioError(_TOO_LONG)
+    channels = np.atleast_2d(given.T if given.size and len(given) == max(given.shape) else given)
+    channels = (channels / 32768 if given.dtype == np.int16 else channels).astype(np.float32)
+    if not (channels.size and np.isfinite(channels).all()):
+        raise AudioError("The samples are empty, or hold NaN or infinity. Check their source.")
+    return Audio.from_channels(channels, int(rate)).resampled()
 
 
 def decode(source: BinaryIO) -> Audio:
@@ -69,9 +88,7 @@ def _read_channels(container: av.container.InputContainer) -> Samples:
         length = frame.samples / frame.sample_rate
         seconds += length
         if seconds > MAX_SECONDS:
-            raise AudioError(
-                f"The recording is longer than {MAX_SECONDS // 60} minutes. Split it into parts."
-            )
+            raise AudioError(_TOO_LONG)
         if frame.time is not None:
             first = frame.time if first is None else first
             last = frame.time + length

@@ -2,15 +2,11 @@
 
 import queue
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from speech.activity import levelled, speech_probabilities
 from speech.audio import Audio, Samples
-from speech.endpoint import Endpointer
 from speech.errors import DeviceError
 
 _BLOCK_SECONDS = 0.1
@@ -19,11 +15,6 @@ _CHOOSE = "Run `sayso devices` to list them, and choose one with `sayso settings
 _NO_PORTAUDIO = (
     "PortAudio is missing, so Sayso cannot use the microphone or the speaker. Install it with "
     "`sudo apt install libportaudio2` (Debian, Ubuntu) or `sudo dnf install portaudio` (Fedora)."
-)
-_ONLY_ZEROS = (
-    "The microphone sends only silence. Unmute it, and let your terminal use it "
-    "(macOS: System Settings > Privacy & Security > Microphone; Windows: Settings > Privacy). "
-    "`sayso devices` lists other microphones."
 )
 _UNPLUGGED = "The microphone stopped. Plug it in again, then start Sayso again to go on."
 
@@ -76,19 +67,18 @@ class Microphone:
     def __init__(self, choice: str = "") -> None:
         self._device = _find(choice, "input")
         self.name = str(self._device["name"])
+        self.rate = int(self._device["default_samplerate"])  # some devices refuse any other
 
-    def record(self, endpointer: Endpointer, watch: Callable[[float], bool]) -> Audio:
-        """`watch` is given each block's level, 0 to 1, and ends the take by returning True."""
+    def blocks(self) -> Generator[tuple[Samples, bool], None, None]:
+        """Mono blocks until it is closed, each with whether sound was lost just before it."""
         portaudio = _portaudio()
-        rate = int(self._device["default_samplerate"])  # some devices refuse any other
         arriving: queue.Queue[tuple[Samples, bool]] = queue.Queue()
-        blocks: list[Samples] = []
         try:
             with portaudio.InputStream(
                 device=self._device["index"],
-                samplerate=rate,
+                samplerate=self.rate,
                 channels=min(2, self._device["max_input_channels"]),
-                blocksize=int(rate * _BLOCK_SECONDS),
+                blocksize=int(self.rate * _BLOCK_SECONDS),
                 latency=0.3,
                 callback=lambda data, _frames, _time, status: arriving.put(
                     (data.copy(), status.input_overflow)
@@ -96,37 +86,13 @@ class Microphone:
             ):
                 while True:
                     block, overflowed = arriving.get(timeout=_STALL_SECONDS)
-                    if overflowed and endpointer.started and endpointer.quiet < 0.5:
-                        raise TakeLostError(
-                            "The computer was busy and lost some of your words. Please say it again."
-                        )
-                    blocks.append(block)
-                    ended = endpointer.feed(_is_speech(blocks, rate), len(block) / rate)
-                    if watch(_level(block)) or ended:
-                        break
+                    yield Audio.from_channels(block.T).samples, overflowed
         except queue.Empty as error:
             raise DeviceError(_UNPLUGGED) from error
         except portaudio.PortAudioError as error:
             raise DeviceError(
                 f"The microphone cannot be opened: {error}. {_CHOOSE.format('microphone')}"
             ) from error
-        audio = Audio.from_channels(np.concatenate(blocks).T, rate)
-        if audio.seconds >= _STALL_SECONDS and not audio.samples.any():
-            raise DeviceError(_ONLY_ZEROS)
-        return audio.resampled()
-
-
-def _is_speech(blocks: list[Samples], rate: int) -> bool:
-    """Whether the last block is speech, judged with the second before it."""
-    if _level(blocks[-1]) == 0:
-        return False
-    recent = Audio.from_channels(np.concatenate(blocks[-10:]).T, rate).resampled()
-    return bool(speech_probabilities(levelled(recent))[-4:].max() > 0.5)
-
-
-def _level(block: Samples) -> float:
-    decibels = 10 * np.log10(np.square(block).mean() + 1e-12)
-    return float(np.clip(1 + decibels / 70, 0, 1))
 
 
 class Speaker:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from faster_whisper.utils import _MODELS as READY_CONVERTED
+from faster_whisper import available_models
 from filelock import FileLock
 from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
@@ -21,6 +21,12 @@ from speech.models import Model, write_receipt
 
 Progress = Callable[[int, int], None]  # bytes done and in all, of the file under way
 _NOT_SERVED = (HfHubHTTPError, EntryNotFoundError)
+# The ready-converted Whisper models whose repositories are not named after them.
+_ODD_REPOSITORIES = {
+    "large": "Systran/faster-whisper-large-v3",
+    "distil-large-v3.5": "distil-whisper/distil-large-v3.5-ct2",
+    **dict.fromkeys(("turbo", "large-v3-turbo"), "mobiuslabsgmbh/faster-whisper-large-v3-turbo"),
+}
 
 
 @dataclass(frozen=True)
@@ -61,11 +67,13 @@ class _Job:
 
 
 def _whisper(job: _Job) -> None:
-    repo = READY_CONVERTED.get(job.name, job.name)
+    is_named = job.name in available_models()
+    usual = f"Systran/faster-whisper-{job.name}".replace("whisper-distil", "distil-whisper")
+    repo = _ODD_REPOSITORIES.get(job.name, usual) if is_named else job.name
     try:
         job.take(repo, ["config.json", "tokenizer.json", "model.bin"])
     except _NOT_SERVED:
-        if job.name not in READY_CONVERTED:
+        if not is_named:
             raise
         files = ["config.json", "generation_config.json", "preprocessor_config.json"]
         files += ["tokenizer.json", "model.safetensors"]

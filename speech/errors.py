@@ -1,7 +1,11 @@
 """Failures whose message names the cause and the fix, ready to show to a learner."""
 
 
-class SpeechError(Exception):
+class SaysoError(Exception):
+    """Every failure that Sayso expects."""
+
+
+class SpeechError(SaysoError):
     pass
 
 

@@ -7,9 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from faster_whisper import WhisperModel
-from faster_whisper.tokenizer import Tokenizer
-from faster_whisper.transcribe import get_suppressed_tokens
 
 from speech.audio import MODEL_RATE, Audio, Samples
 from speech.errors import ModelError
@@ -62,6 +59,11 @@ def first_round(words: list[str]) -> list[str]:
 
 class Recognizer:
     def __init__(self, folder: Path, threads: int) -> None:
+        # Late, as faster-whisper would add half a second to commands that never listen.
+        from faster_whisper import WhisperModel
+        from faster_whisper.tokenizer import Tokenizer
+        from faster_whisper.transcribe import get_suppressed_tokens
+
         # Without its own tokenizer.json, faster-whisper would fetch one from the hub.
         if not (folder / "tokenizer.json").is_file():
             raise ModelError(f"{folder} has no tokenizer.json. Copy it from the original model.")

@@ -87,7 +87,7 @@ class Voice:
         key = json.dumps([self._model.name, round(speed, 2), text, pronunciation.REVISION])
         return self._cache / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.wav"
 
-    def speak(self, text: str, speed: float = 1.0) -> Audio:
+    def speak(self, text: str, speed: float = 1.0, keep: bool = True) -> Audio:
         path = self.clip_path(text, speed)
         if clip := _read_clip(path):
             return clip
@@ -98,7 +98,8 @@ class Voice:
                 self._synthesizer = Synthesizer(self._model.require(), self._threads)
             wav = self._synthesizer.speak(text, speed).to_wav()
             with suppress(OSError):  # a full disk costs only the caching
-                write_whole(path, wav)
+                if keep:
+                    write_whole(path, wav)
         return Audio.from_wav(wav)
 
 

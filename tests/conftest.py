@@ -6,15 +6,14 @@ import pytest
 import uvicorn
 from hypothesis import settings as hypothesis_settings
 
-from coach.dictionary import lexicon as load_lexicon
-from coach.settings import Settings, load_settings
-from coach.web.app import create_app
+from coach.app import App
+from coach.core.dictionary import lexicon as load_lexicon
+from coach.core.settings import Settings, load_settings
 from coach.web.server import listen
-from coach.wiring import Coach
+from coach.web.site import create_site
 from content.idioms import load_idioms
-from tests.fakes import Clock, FakeEar, FakeOllama
+from tests.fakes import Clock, FakeApp, FakeOllama
 from tests.fetch import SHELF
-from tests.helpers import drain
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None
@@ -55,7 +54,7 @@ def real(tmp_path_factory):
     )
     if not all(model.is_whole() for model in settings.needed_models):
         pytest.skip("needs the models: run scripts/test.py")
-    return Coach(settings)
+    return App(settings)
 
 
 @pytest.fixture(scope="session")
@@ -93,16 +92,14 @@ def clock():
 def make_coach(clock):
     made = []
 
-    def make(ear=None, **flags):
-        made.append(Coach(load_settings(**flags), clock))
-        made[-1].ear = ear or FakeEar()
+    def make(listener=None, **flags):
+        made.append(FakeApp(load_settings(**flags), clock, listener))
         return made[-1]
 
     yield make
     for coach in made:
-        for background in (coach.background, coach.tutor_background):
-            background._jobs.clear()
-            drain(background)
+        for pool in (coach.lookahead.for_speech, coach.lookahead.for_tutor):
+            pool.shutdown(cancel_futures=True)
 
 
 @pytest.fixture
@@ -126,7 +123,7 @@ def serve():
             base_url=f"http://127.0.0.1:{listener.getsockname()[1]}", trust_env=False, timeout=120
         )
         server = uvicorn.Server(
-            uvicorn.Config(create_app(coach), log_level="warning", timeout_graceful_shutdown=2)
+            uvicorn.Config(create_site(coach), log_level="warning", timeout_graceful_shutdown=2)
         )
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

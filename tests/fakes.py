@@ -9,10 +9,10 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from coach.ear import score_evidence
-from coach.steps import Provenance
-from scoring.normalize import bare
-from scoring.result import SCORER_VERSION, CalibratedEvidence, Slip, WordMark
+from coach.app import App, local_now
+from coach.audio.listener import score_evidence
+from scoring.result import SCORER_VERSION, CalibratedEvidence, Provenance, Slip, WordMark
+from scoring.text.normalize import bare
 from speech.audio import Audio
 
 SOUND = Audio(np.full(1600, 0.1, np.float32))
@@ -30,7 +30,7 @@ class Clock:
         self.now += timedelta(**span)
 
 
-class FakeEar:
+class FakeListener:
     """Hears every word right, but for those in `wrong`. The scoring after that is real."""
 
     def __init__(self):
@@ -65,6 +65,14 @@ class FakeEar:
             models="fake",
         )
         return score_evidence(target, provenance), provenance
+
+
+class FakeApp(App):
+    listener = None  # a plain attribute, in place of the property
+
+    def __init__(self, settings, clock=local_now, listener=None):
+        super().__init__(settings, clock)
+        self.listener = listener or FakeListener()
 
 
 def _usual_reply(fields, data):

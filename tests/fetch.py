@@ -6,7 +6,7 @@ from pathlib import Path
 
 from huggingface_hub import snapshot_download
 
-from coach.settings import Settings
+from coach.core.settings import Settings
 from speech.download import install
 from speech.models import Model
 

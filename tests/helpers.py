@@ -6,7 +6,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,9 +13,6 @@ from pathlib import Path
 import httpx
 import pytest
 
-from coach.modes.base import Request
-from coach.session import open_session
-from coach.steps import Turn
 from tests.fakes import SOUND
 from tests.fetch import SMALL_TUTOR
 
@@ -59,12 +55,7 @@ def write_manifest(path, rows):
 
 
 def begin(coach, mode="lesson", **wanted):
-    return open_session(coach, Request(mode=mode, **wanted))
-
-
-def settle(session, turn):
-    """The turn with all of its feedback."""
-    return [turn, *(event for event in session.feedback(turn.id) if isinstance(event, Turn))][-1]
+    return coach.engine.open(coach.engine.request({"mode": mode, **wanted}))
 
 
 def do_step(session, answer=lambda step: "The exam was a piece of cake."):
@@ -72,18 +63,18 @@ def do_step(session, answer=lambda step: "The exam was a piece of cake."):
     if step.kind == "present":
         return session.act(step.key, "seen")
     if step.kind == "wait":
-        return settle(session, session.history()[step.target])
+        return session.settled(session.history()[step.owed])
     if step.kind == "repeat":
-        return settle(session, session.read_aloud(step.key, SOUND))
-    return settle(
-        session, session.answer(step.key, step.target if step.kind == "choose" else answer(step))
+        return session.settled(session.read_aloud(step.key, SOUND))
+    return session.settled(
+        session.answer(step.key, step.played if step.kind == "choose" else answer(step))
     )
 
 
 def play(session, until=None, **options):
     while (step := session.step()).kind != "summary" and step.key != until:
         do_step(session, **options)
-    return step.summary
+    return step.summary if step.kind == "summary" else None
 
 
 def free_port():
@@ -97,13 +88,6 @@ def wait_for(condition, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
     return result
-
-
-def drain(background):
-    """Waits for the work that it was given."""
-    done = threading.Event()
-    background.add(done.set)
-    assert done.wait(120)
 
 
 def answers(url):

@@ -11,8 +11,9 @@ from typing import Annotated
 import typer
 
 from coach.cli import data, marking, practice, system
-from coach.errors import EXPECTED, describe_os_error
+from coach.core.errors import describe_os_error
 from coach.terminal.screen import warn
+from speech.errors import SaysoError
 
 app = typer.Typer(
     help="A voice-first English coach that runs on your computer. Alone, it opens the web app.",
@@ -21,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for module in (practice, marking, data, system):
-    app.add_typer(module.app)
+    app.add_typer(module.commands)
 
 
 @app.callback(invoke_without_command=True)
@@ -41,7 +42,7 @@ def start(
 def _status() -> int:
     try:
         app(prog_name="sayso")
-    except (*EXPECTED, OSError) as error:
+    except (SaysoError, OSError) as error:
         warn(describe_os_error(error) if isinstance(error, OSError) else str(error))
         return 1
     except SystemExit as stop:

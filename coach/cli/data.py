@@ -5,21 +5,21 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
-from pydantic import ValidationError
 
-from coach.cli.shared import AsJson, ProfileName, open_coach, print_json
-from coach.errors import SaysoError, describe
-from coach.store import profiles
+from coach.cli.shared import AsJson, ProfileName, open_app, print_json
+from coach.core.errors import validated
+from coach.core.records import Details
 from coach.terminal.screen import show
 from content.sounds import LANGUAGES
+from speech.errors import SaysoError
 
-app = typer.Typer()
+commands = typer.Typer()
 
 
-@app.command()
+@commands.command()
 def idioms(as_json: AsJson = False) -> None:
     """List the idioms, in the order that they are taught."""
-    found = open_coach().library.idioms()
+    found = open_app().library.idioms()
     if as_json:
         print_json([idiom.model_dump() for idiom in found])
         return
@@ -27,7 +27,7 @@ def idioms(as_json: AsJson = False) -> None:
         show((idiom.idiom, "bold"), f": {idiom.meaning}")
 
 
-@app.command()
+@commands.command()
 def progress(
     as_json: AsJson = False,
     listen: Annotated[
@@ -36,13 +36,10 @@ def progress(
     profile: ProfileName = None,
 ) -> None:
     """Your streak, scores and what needs work."""
-    from coach.progress import progress as report_on
-    from coach.store import turns
-    from coach.store.recordings import Recordings
     from coach.terminal import charts
 
-    coach = open_coach(profile=profile)
-    report = report_on(coach, coach.current_profile())
+    app = open_app(profile=profile)
+    report = app.reports.progress(app.people.current())
     if as_json:
         print_json(report)
         return
@@ -55,14 +52,12 @@ def progress(
         from speech.devices import Speaker
 
         for take in (pair.first, pair.latest):
-            with coach.database.read() as db:
-                turn = turns.get(db, take.turn)
-            if audio := Recordings(coach.settings.home, turn.profile_id).load(turn.recording):
+            if audio := app.reports.recording(take.turn):
                 show((f"{take.date} ({take.combined:.0f}): ", "dim"), pair.text)
-                Speaker(coach.settings.speaker).play(audio)
+                Speaker(app.settings.speaker).play(audio)
 
 
-@app.command()
+@commands.command()
 def profile(
     name: Annotated[
         str | None, typer.Argument(help="Switch to this profile; it is made if new.")
@@ -78,9 +73,7 @@ def profile(
     ] = None,
 ) -> None:
     """List the profiles, switch to one, or change it."""
-    from coach.topics import choose_topic
-
-    coach = open_coach(profile=name)
+    app = open_app(profile=name)
     changes: dict[str, object] = {}
     if first_language:
         changes["first_language"] = (
@@ -89,34 +82,27 @@ def profile(
     if keep_recordings is not None:
         changes["keep_recordings"] = keep_recordings
     if focus:
-        changes["focus_topics"] = [choose_topic(coach, topic) for topic in focus if topic != "none"]
+        changes["focus_topics"] = [
+            app.library.choose_topic(topic) for topic in focus if topic != "none"
+        ]
     if name or changes:
-        try:
-            profiles.Details.model_validate({"name": name or "-", **changes})
-        except ValidationError as error:
-            raise SaysoError(f"{describe(error)}.") from error
-        chosen = coach.profile()
-        with coach.database.write() as db:
-            profiles.save(db, profiles.Details.model_validate(dict(chosen) | changes), chosen.id)
-        coach.change_settings(profile=chosen.name)
-    current = coach.current_profile()
-    with coach.database.read() as db:
-        for one in profiles.every(db):
-            facts = [
-                one.first_language,
-                "keeps recordings" * one.keep_recordings,
-                *one.focus_topics,
-            ]
-            show(
-                "* " if one == current else "  ",
-                (one.name, "bold"),
-                ("  " + ", ".join(filter(None, facts)), "dim"),
-            )
+        validated(Details, {"name": name or "-", **changes})
+        chosen = app.people.learner()
+        app.people.save(validated(Details, dict(chosen) | changes), chosen.id)
+        app.change_settings(profile=chosen.name)
+    current = app.people.current()
+    for one in app.people.every():
+        facts = [one.first_language, "keeps recordings" * one.keep_recordings, *one.focus_topics]
+        show(
+            "* " if one == current else "  ",
+            (one.name, "bold"),
+            ("  " + ", ".join(filter(None, facts)), "dim"),
+        )
     if not current:
         show("There is no profile yet. Make one with `sayso profile NAME`.")
 
 
-@app.command()
+@commands.command()
 def export(
     kind: Annotated[
         Literal["backup", "anki", "csv", "report"] | None,
@@ -126,41 +112,38 @@ def export(
     profile: ProfileName = None,
 ) -> None:
     """Write a backup, an Anki deck, CSV or a teacher's report."""
-    from coach.transfer import ownership
+    from coach.transfer.ownership import SUFFIXES
 
-    coach = open_coach(profile=profile)
-    by_ending = {suffix: name for name, suffix in ownership.SUFFIXES.items()}
+    ownership = open_app(profile=profile).ownership
+    by_ending = {suffix: name for name, suffix in SUFFIXES.items()}
     kind = kind or by_ending.get(out.suffix.lower() if out else "", "backup")
-    path = out if out and not out.is_dir() else (out or Path()) / ownership.file_name(coach, kind)
-    ownership.export(coach, kind, path)
+    path = out if out and not out.is_dir() else (out or Path()) / ownership.file_name(kind)
+    ownership.export(kind, path)
     show(f"Wrote {path}")
 
 
-@app.command("import")
+@commands.command("import")
 def import_(
     file: Annotated[Path, typer.Argument(help="Idioms or questions as CSV or JSON, or a backup.")],
 ) -> None:
     """Add your own idioms or questions, or restore a backup."""
-    from coach.transfer.ownership import import_file
-
-    show(import_file(open_coach(), file, file.name))
+    show(open_app().ownership.import_file(file, file.name))
 
 
-@app.command()
+@commands.command()
 def delete(
     what: Literal["profile", "recordings"],
     profile: ProfileName = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Delete a profile, or only its recordings, for good."""
-    from coach.transfer import ownership
-
-    coach = open_coach(profile=profile)
-    if not (chosen := coach.current_profile()):
+    app = open_app(profile=profile)
+    if not (chosen := app.people.current()):
         raise SaysoError("There is no profile yet, so there is nothing to delete.")
     if not (
         yes or (sys.stdin.isatty() and typer.confirm(f"Delete {chosen.name}'s {what} for good?"))
     ):
         raise SaysoError("Nothing was deleted. Add --yes if you are sure.")
-    (ownership.delete_profile if what == "profile" else ownership.delete_recordings)(coach, chosen)
+    ownership = app.ownership
+    (ownership.delete_profile if what == "profile" else ownership.delete_recordings)(chosen)
     show(f"Deleted {chosen.name}'s {what}.")

@@ -3,15 +3,18 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 from pydantic import BaseModel, ValidationError
 
-from coach.errors import EXPECTED, SaysoError, describe
-from coach.settings import Settings, load_settings
+from coach.core.errors import describe
+from coach.core.settings import load_settings
 from coach.terminal.screen import errors
-from coach.wiring import Coach
+from speech.errors import SaysoError
+
+if TYPE_CHECKING:
+    from coach.app import App
 
 Row = TypeVar("Row", bound=BaseModel)
 
@@ -24,16 +27,13 @@ StrictnessName = Annotated[
 ]
 
 
-def open_coach(**flags: Any) -> Coach:
+def open_app(**flags: Any) -> "App":
     """A flag that was not given, or a switch that is off, leaves its setting alone."""
-    given = {name: value for name, value in flags.items() if value is not False}
-    return Coach(load_settings(**given))
+    from coach.app import App
 
-
-def open_coach_with_flags(context: typer.Context) -> Coach:
-    """Each of the command's parameters that has a setting's name overrides that setting."""
-    names = context.params.keys() & Settings.model_fields.keys()
-    return open_coach(**{name: context.params[name] for name in names})
+    return App(
+        load_settings(**{name: value for name, value in flags.items() if value is not False})
+    )
 
 
 def print_json(value: object) -> None:
@@ -52,7 +52,7 @@ def run_manifest(path: Path, shape: type[Row], handle: Callable[[Row], object]) 
             print_json(handle(shape.model_validate_json(line)))
         except ValidationError as error:
             print_json({"status": "error", "message": f"Row {number}: {describe(error)}."})
-        except EXPECTED as error:
+        except SaysoError as error:
             print_json({"status": "error", "message": str(error)})
         if errors.is_terminal or number % 25 == 0 or number == len(lines):
             errors.print(

@@ -7,26 +7,26 @@ from typing import Annotated
 import typer
 from rich import progress as bars
 
-from coach.cli.shared import AsJson, open_coach, print_json
-from coach.limits import TARGET_CHARACTERS, checked_text
+from coach.cli.shared import AsJson, open_app, print_json
+from coach.core.limits import TARGET_CHARACTERS, checked_text
 from coach.terminal.screen import errors, screen, show
 
-app = typer.Typer()
+commands = typer.Typer()
 
 DEFAULT_PORT = 8737
 Port = Annotated[int, typer.Option(min=0, max=65535, help="If it is busy, another is picked.")]
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open the browser.")]
 
 
-@app.command()
+@commands.command()
 def serve(port: Port = DEFAULT_PORT, no_browser: NoBrowser = False) -> None:
     """The web app, on this computer only."""
     from coach.web.server import serve as run
 
-    run(open_coach(), port, open_browser=not no_browser)
+    run(open_app(), port, open_browser=not no_browser)
 
 
-@app.command()
+@commands.command()
 def setup(
     tutor: Annotated[
         bool | None, typer.Option(help="Pull the tutor's model, or not, without asking.")
@@ -36,10 +36,10 @@ def setup(
     ] = False,
 ) -> None:
     """Download the models, and start Ollama if it is installed."""
-    from coach.setup import fetch_models, fetch_tutor, start_ollama
+    from coach.setup.downloads import fetch_models, fetch_tutor, start_ollama
 
-    coach = open_coach()
-    if if_needed and all(model.is_whole() for model in coach.settings.needed_models):
+    app = open_app()
+    if if_needed and all(model.is_whole() for model in app.settings.needed_models):
         return
     columns = (
         bars.TextColumn("{task.description}", markup=False),
@@ -55,25 +55,23 @@ def setup(
         display.update(tasks[name], completed=done, total=total or None)
 
     with display:
-        fetch_models(coach, report)
-    if start_ollama(coach) and coach.tutor.problem(fresh=True):
-        question = f"Download the tutor, {coach.tutor.model}? It takes several gigabytes."
+        fetch_models(app.settings.needed_models, report)
+    if start_ollama(app.tutor) and app.tutor.problem(fresh=True):
+        question = f"Download the tutor, {app.tutor.model}? It takes several gigabytes."
         if tutor or (
             tutor is None and sys.stdin.isatty() and typer.confirm(question, default=True)
         ):
             with display:
-                fetch_tutor(coach, report)
-    tutor_state = coach.tutor.problem(fresh=True) or f"The tutor is {coach.tutor.model}."
+                fetch_tutor(app.tutor, report)
+    tutor_state = app.tutor.problem(fresh=True) or f"The tutor is {app.tutor.model}."
     # Run ahead of another command, it must leave standard output to that command.
     (errors if if_needed else screen).print(f"Sayso is ready. {tutor_state}")
 
 
-@app.command()
+@commands.command()
 def doctor(as_json: AsJson = False) -> None:
     """Check each part, and print the fix for any that fails."""
-    from coach.readiness import readiness
-
-    report = readiness(open_coach(), thorough=True)
+    report = open_app().doctor.readiness(thorough=True)
     if as_json:
         print_json(report)
     for part in [] if as_json else report.parts:
@@ -82,7 +80,7 @@ def doctor(as_json: AsJson = False) -> None:
     raise typer.Exit(0 if report.ready else 1)
 
 
-@app.command()
+@commands.command()
 def say(
     text: str,
     slow: Annotated[bool, typer.Option("--slow", help="Speak slowly.")] = False,
@@ -91,15 +89,15 @@ def say(
     """Speak a text."""
     from speech.devices import Speaker
 
-    coach = open_coach()
-    audio = coach.narrator.line(checked_text(text, TARGET_CHARACTERS), slow)
+    app = open_app()
+    audio = app.narrator.line(checked_text(text, TARGET_CHARACTERS), slow)
     if out:
         out.write_bytes(audio.to_wav())
     else:
-        Speaker(coach.settings.speaker).play(audio)
+        Speaker(app.settings.speaker).play(audio)
 
 
-@app.command()
+@commands.command()
 def devices() -> None:
     """List the microphones and speakers."""
     from speech.devices import list_devices
@@ -115,16 +113,16 @@ def devices() -> None:
     )
 
 
-@app.command()
+@commands.command()
 def settings(
     name: Annotated[str | None, typer.Argument()] = None,
     value: Annotated[str | None, typer.Argument()] = None,
 ) -> None:
     """Show the settings, or change one."""
-    coach = open_coach()
+    app = open_app()
     if name and value is not None and name != "home":
-        coach.change_settings(**{name: value})
-    values = coach.settings.model_dump(mode="json")
+        app.change_settings(**{name: value})
+    values = app.settings.model_dump(mode="json")
     if name and (name not in values or (name == "home" and value)):
         raise typer.BadParameter(
             f"SAYSO_HOME sets the home. The settings are: {', '.join(values)}."
@@ -136,9 +134,9 @@ def settings(
         )
 
 
-@app.command()
+@commands.command()
 def shortcut() -> None:
     """Put a shortcut to the web app on the desktop."""
-    from coach.shortcut import make_shortcut
+    from coach.setup.shortcut import make_shortcut
 
-    show(f"Made {make_shortcut(open_coach().settings)}")
+    show(f"Made {make_shortcut(open_app().settings)}")

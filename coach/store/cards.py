@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from itertools import chain, zip_longest
 from typing import get_args
 
-from coach.steps import Card, CardKind
+from coach.core.records import Card, CardKind
 from coach.store.database import Connection
 
 _ONE = "profile_id = ? AND kind = ? AND key = ?"

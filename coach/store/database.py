@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
-from coach.errors import StorageError
+from coach.core.errors import StorageError
 
 Connection = sqlite3.Connection
 
@@ -19,11 +19,17 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with self.read() as db:
-            version = self._checked_version(db)
-        if version < len(MIGRATIONS):
-            self._migrate()
+        self._is_checked = False
+
+    def check(self) -> None:
+        """Makes, checks and migrates the file, once. Until its first use, nothing is touched."""
+        if not self._is_checked:
+            self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            with self._connect("BEGIN") as db:
+                version = self._checked_version(db)
+            if version < len(MIGRATIONS):
+                self._migrate()
+            self._is_checked = True
 
     @contextmanager
     def _connect(self, begin: str) -> Iterator[Connection]:
@@ -39,10 +45,12 @@ class Database:
             raise StorageError(self._explain(error)) from error
 
     def read(self) -> AbstractContextManager[Connection]:
+        self.check()
         return self._connect("BEGIN")
 
     def write(self) -> AbstractContextManager[Connection]:
         """One transaction. Never call a model inside it."""
+        self.check()
         return self._connect("BEGIN IMMEDIATE")
 
     def _explain(self, error: sqlite3.DatabaseError) -> str:
@@ -76,7 +84,7 @@ class Database:
         return version
 
     def _migrate(self) -> None:
-        with self.write() as db:
+        with self._connect("BEGIN IMMEDIATE") as db:
             # Read again under the lock: another process may just have done the work.
             version = db.execute("PRAGMA user_version").fetchone()[0]
             if 0 < version < len(MIGRATIONS):

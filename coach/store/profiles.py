@@ -1,28 +1,10 @@
 """The people who share this computer."""
 
 import json
-from typing import Annotated
 
-from pydantic import BaseModel, StringConstraints
-
-from coach.errors import ConflictError, NotFoundError
+from coach.core.errors import ConflictError, NotFoundError
+from coach.core.records import Details, Profile
 from coach.store.database import Connection
-from content.sounds import Language
-
-Name = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60, pattern=r"^\P{Cc}+$")
-]
-
-
-class Details(BaseModel, frozen=True):
-    name: Name
-    first_language: Language | None = None
-    keep_recordings: bool = False
-    focus_topics: list[Name] = []
-
-
-class Profile(Details, frozen=True):
-    id: int
 
 
 def every(db: Connection) -> list[Profile]:

@@ -4,22 +4,9 @@ import json
 import sqlite3
 from datetime import date, datetime
 
-from pydantic import BaseModel, Field
-
-from coach.errors import NotFoundError
+from coach.core.errors import NotFoundError
+from coach.core.records import SessionRecord
 from coach.store.database import Connection
-
-
-class SessionRecord(BaseModel, frozen=True):
-    id: int
-    profile_id: int
-    mode: str
-    title: str
-    plan: str = Field(exclude=True)  # JSON, in the mode's own shape
-    started_at: datetime
-    finished_day: date | None
-    score: float | None
-    figures: dict[str, float]
 
 
 def _record(row: sqlite3.Row) -> SessionRecord:

@@ -5,10 +5,10 @@ import sqlite3
 from collections.abc import Iterator
 from datetime import datetime
 
-from pydantic import BaseModel
+from pydantic_core import to_json
 
-from coach.errors import NotFoundError
-from coach.steps import Notes, Reply, Turn
+from coach.core.errors import NotFoundError
+from coach.core.turns import Reply, Turn
 from coach.store.database import Connection
 
 _JSON_COLUMNS = ("score", "provenance", "delivery", "notes")
@@ -19,8 +19,8 @@ def _turn(row: sqlite3.Row) -> Turn:
     return Turn.model_validate({**row, **parsed})
 
 
-def _json(value: BaseModel | None) -> str | None:
-    return None if value is None else value.model_dump_json(exclude_none=isinstance(value, Notes))
+def _json(value: object) -> str | None:
+    return None if value is None else to_json(value).decode()
 
 
 def add(
@@ -71,8 +71,12 @@ def reading_ids(db: Connection, profile_id: int | None) -> list[int]:
     return [row["id"] for row in rows]
 
 
-def set_notes(db: Connection, turn_id: int, notes: Notes) -> None:
-    db.execute("UPDATE turns SET notes = ? WHERE id = ?", (_json(notes), turn_id))
+def save_notes(db: Connection, turn: Turn) -> None:
+    db.execute("UPDATE turns SET notes = ? WHERE id = ?", (_json(turn.notes), turn.id))
+
+
+def any_exist(db: Connection) -> bool:
+    return db.execute("SELECT 1 FROM turns").fetchone() is not None
 
 
 def first_and_latest(db: Connection, profile_id: int, count: int) -> list[tuple[Turn, Turn]]:

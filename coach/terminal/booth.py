@@ -1,21 +1,24 @@
 """Where recordings come from and sound goes: real devices, or a folder of files."""
 
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Protocol
 
 from rich.live import Live
 from rich.text import Text
 
-from coach.errors import SaysoError
-from coach.settings import Settings
-from coach.terminal.keys import pressed, single_keys
+from coach.audio.take import Dictation, Limits, Take
+from coach.core.feedback import Transcript
+from coach.core.settings import Settings
+from coach.terminal.keys import ENTER, pressed, single_keys
 from coach.terminal.screen import screen, show, warn
 from speech.audio import Audio
 from speech.decode import decode_file
-from speech.devices import Microphone, Speaker
-from speech.endpoint import Endpointer
-from speech.errors import SpeechError
+from speech.devices import Microphone, Speaker, TakeLostError
+from speech.errors import SaysoError, SpeechError
+
+Transcribe = Callable[[Audio], Transcript | None]
 
 _METER_CELLS = 24
 
@@ -26,8 +29,11 @@ class Booth(Protocol):
     def play(self, make: Callable[[], Audio]) -> bool:
         """False if the learner cut it short with a key."""
 
-    def record(self, endpointer: Endpointer, keys: str) -> Audio | str:
+    def record(self, limits: Limits, keys: str) -> Audio | str:
         """The take, or the one of `keys` that was pressed instead."""
+
+    def dictate(self, transcribe: Transcribe, keys: str) -> Transcript | str | None:
+        """The same for free speech. None if nobody spoke."""
 
 
 class FolderBooth:
@@ -46,7 +52,13 @@ class FolderBooth:
     def play(self, make: Callable[[], Audio]) -> bool:
         return True
 
-    def record(self, endpointer: Endpointer, keys: str) -> Audio | str:
+    def record(self, limits: Limits, keys: str) -> Audio | str:
+        return self._next_file()
+
+    def dictate(self, transcribe: Transcribe, keys: str) -> Transcript | str | None:
+        return transcribe(self._next_file())
+
+    def _next_file(self) -> Audio:
         if not (file := next(self._files, None)):
             raise SaysoError(f"There are no more recordings in {self._folder}. Add more to go on.")
         show((f"[{file.name}]", "dim"))
@@ -75,27 +87,46 @@ class LiveBooth:
             warn(f"{error} We go on without the voice.")
         return not cut
 
-    def record(self, endpointer: Endpointer, keys: str) -> Audio | str:
+    def record(self, limits: Limits, keys: str) -> Audio | str:
+        take = Take(limits, self._open_microphone().rate)
+        return self._listen(take, lambda: take, keys) or take.finish()
+
+    def dictate(self, transcribe: Transcribe, keys: str) -> Transcript | str | None:
+        rate = self._open_microphone().rate
+        dictation = Dictation(transcribe, self._settings.silence_seconds, rate)
+        return self._listen(dictation, lambda: dictation.take, keys) or dictation.finish()
+
+    def _open_microphone(self) -> Microphone:
         self._microphone = self._microphone or Microphone(self._settings.microphone)
-        key, announced = "", screen.is_terminal
+        return self._microphone
 
-        def watch(level: float) -> bool:
-            nonlocal key, announced
-            if not announced:
-                announced = True
-                show("Listening…")
-            filled = round(level * _METER_CELLS)
-            meter.update(
-                Text.assemble(
-                    ("● Listening ", "red"),
-                    ("█" * filled, "green"),
-                    ("·" * (_METER_CELLS - filled), "dim"),
-                ),
-                refresh=True,
-            )
-            key = pressed()
-            return bool(key) and key in "\n" + keys
+    def _listen(self, sink: Take | Dictation, current: Callable[[], Take], keys: str) -> str:
+        """Feeds `sink` to its end, or until Enter. Gives any of `keys` that was pressed instead."""
+        with (
+            single_keys(),
+            Live(console=screen, transient=True, auto_refresh=False) as meter,
+            closing(self._open_microphone().blocks()) as blocks,
+        ):
+            for number, (samples, lost_some) in enumerate(blocks):
+                if not (number or screen.is_terminal):
+                    show("Listening…")
+                if lost_some and current().is_mid_speech:
+                    raise TakeLostError(
+                        "The computer was busy and lost some of your words. Please say it again."
+                    )
+                sink.feed(samples)
+                meter.update(_meter(current()), refresh=True)
+                if (key := pressed()) and key in keys:
+                    return key
+                if sink.is_over or key == ENTER:
+                    break
+        return ""
 
-        with single_keys(), Live(console=screen, transient=True, auto_refresh=False) as meter:
-            take = self._microphone.record(endpointer, watch)
-        return key if key and key in keys else take
+
+def _meter(take: Take) -> Text:
+    if take.is_over:
+        return Text("One moment…", "dim")
+    filled = round(take.level * _METER_CELLS)
+    return Text.assemble(
+        ("● Listening ", "red"), ("█" * filled, "green"), ("·" * (_METER_CELLS - filled), "dim")
+    )

@@ -1,11 +1,10 @@
-"""Progress and the interview dashboard in the terminal."""
+"""Progress in the terminal."""
 
 from datetime import timedelta
 
-from coach import trends
-from coach.progress import Progress
+from coach.progress import trends
+from coach.progress.report import Progress
 from coach.terminal.screen import show
-from coach.topics import Dashboard
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 _ROWS = 4
@@ -54,19 +53,3 @@ def progress(report: Progress) -> None:
                 "dim",
             )
         )
-
-
-def dashboard(board: Dashboard) -> None:
-    width = max(len(one.topic) for one in board.topics) + 2
-    for one in board.topics:
-        bar = ("█" * round(one.average or 0)).ljust(10, "·")
-        average = (
-            "not tried" if one.average is None else f"{one.average:g} over {one.answers} answers"
-        )
-        show(
-            one.topic.ljust(width),
-            (bar, "green"),
-            f"  {one.level:<7}{average}",
-            ("  (focus)" * one.focus, "cyan"),
-        )
-    show((board.advice, "bold"))

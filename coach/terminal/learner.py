@@ -1,22 +1,25 @@
 """The person at the terminal: what they hear, press, say and type."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TypeVar
 
-from coach.errors import SaysoError
-from coach.feedback import Delivery, Transcript
-from coach.steps import Action, Step
-from coach.store.profiles import Profile
+from coach.audio.narrator import Narrator
+from coach.audio.take import Limits
+from coach.core.feedback import Transcript
+from coach.core.records import Profile
+from coach.core.settings import Settings
+from coach.core.steps import Action, Step
+from coach.practice.marking import Marking
 from coach.terminal import keys, render
-from coach.terminal.booth import Booth
+from coach.terminal.booth import Booth, Transcribe
 from coach.terminal.screen import show, warn
-from coach.wiring import Coach
+from scoring.delivery import Delivery
 from scoring.result import NOTHING_HEARD
 from speech.audio import Audio
-from speech.decode import MAX_SECONDS
 from speech.devices import TakeLostError
-from speech.endpoint import Endpointer
-from speech.errors import AudioError
+from speech.errors import AudioError, SaysoError
 
 ACTIONS: dict[str, tuple[Action, str]] = {
     "n": ("skipped", "skip"),
@@ -24,7 +27,7 @@ ACTIONS: dict[str, tuple[Action, str]] = {
     "e": ("finished", "end"),
 }
 COMMANDS: dict[str, Action] = {"/skip": "skipped", "/known": "known", "/end": "finished"}
-_THINKING_SECONDS = 1.0  # more silence is allowed in free speech than in reading
+T = TypeVar("T")
 _UNATTENDED_SILENCES = 3
 
 
@@ -37,17 +40,24 @@ def action_keys(step: Step) -> dict[str, str]:
 
 
 class Learner:
-    def __init__(self, coach: Coach, booth: Booth) -> None:
-        self._coach, self.booth = coach, booth
+    def __init__(
+        self, booth: Booth, narrator: Narrator, marking: Marking, settings: Settings
+    ) -> None:
+        self.booth, self._narrator, self._marking, self._settings = (
+            booth,
+            narrator,
+            marking,
+            settings,
+        )
         self.is_present = booth.is_live and sys.stdin.isatty()
         self._silences = 0
         self._told: set[str] = set()
 
     def hear(self, text: str, slow: bool = False) -> bool:
-        return self.booth.play(lambda: self._coach.narrator.line(text, slow))
+        return self.booth.play(lambda: self._narrator.line(text, slow))
 
     def hear_word(self, word: str, within: str = "", slow: bool = True) -> bool:
-        return self.booth.play(lambda: self._coach.narrator.word(word, within, slow))
+        return self.booth.play(lambda: self._narrator.word(word, within, slow))
 
     def tell_once(self, message: str | None) -> None:
         if message and message not in self._told:
@@ -79,30 +89,30 @@ class Learner:
                     raise Quit
         return key
 
-    def record(self, options: Mapping[str, str], endpointer: Endpointer) -> Audio | str:
-        """A take, or the key pressed instead."""
+    def _record(self, options: Mapping[str, str], listen: Callable[[str], T]) -> T:
+        """What `listen` gives: a take, or the key pressed instead."""
         self.legend({keys.ENTER: "done", **options})
         while True:
             try:
-                take = self.booth.record(endpointer, "".join(options) + "q")
+                take = listen("".join(options) + "q")
             except (TakeLostError, AudioError) as error:
                 warn(str(error))
-                endpointer = Endpointer(endpointer.silence, endpointer.patience, endpointer.longest)
                 continue
             if take == "q":
                 raise Quit
             return take
 
     def read(self, target: str, options: Mapping[str, str]) -> Audio | str:
-        words = len(target.split())
-        silence = self._coach.settings.silence_seconds + _THINKING_SECONDS * (words > 30)
-        return self.record(options, Endpointer(silence, longest=min(MAX_SECONDS, 20 + 2 * words)))
+        limits = Limits.for_reading(len(target.split()), self._settings.silence_seconds)
+        return self._record(options, partial(self.booth.record, limits))
 
     def practise(self, text: str, profile: Profile) -> None:
         """One scored take on the side. It is not saved."""
         show("Now say: ", (text, "bold"))
         take = self.read(text, {})
-        if isinstance(take, Audio) and (result := self._coach.score(take, text, profile)):
+        if isinstance(take, Audio) and (
+            result := self._marking.reading(take, text, profile.first_language)
+        ):
             render.score(result[0])
             for tip in result[0].tips:
                 render.tip(tip)
@@ -120,21 +130,8 @@ class Learner:
     def heard_something(self) -> None:
         self._silences = 0
 
-    def speak(self, step: Step, options: Mapping[str, str]) -> Transcript | str | None:
-        """Free speech. After a trailing "and" or "um" it goes on listening."""
-        settings, said = self._coach.settings, None
-        for patience in (20, 4, 4):
-            take = self.record(
-                options, Endpointer(settings.silence_seconds + _THINKING_SECONDS, patience, 180)
-            )
-            if isinstance(take, str):
-                return take
-            if not (more := self._coach.ear.transcribe(take, step.vocabulary, settings.classic)):
-                break
-            said = said.followed_by(more) if said else more
-            if not (more.unfinished and self.booth.is_live):
-                break
-        return said
+    def speak(self, transcribe: Transcribe, options: Mapping[str, str]) -> Transcript | str | None:
+        return self._record(options, partial(self.booth.dictate, transcribe))
 
     def confirm(self, said: Transcript, hands_free: bool) -> tuple[str, Delivery] | None:
         """The words to judge, after a chance to fix them. None to say it again."""
@@ -144,7 +141,7 @@ class Learner:
         if hands_free and self.is_present:
             with keys.single_keys():
                 self.legend(options)
-                key = keys.pressed(self._coach.settings.fix_seconds)
+                key = keys.pressed(self._settings.fix_seconds)
         else:
             key = self.choose(options)
         if key == "q":

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from coach.feedback import Check, Delivery, Grade
-from coach.steps import Step, Summary
+from coach.core.feedback import Check, Grade
+from coach.core.menus import Picker
+from coach.core.steps import Present, Repeat, Respond, Step, Summary
 from coach.terminal.screen import Piece, show
+from scoring.delivery import Delivery
 from scoring.result import Score, Tip
 
 # A shape as well as a colour, for those who cannot tell the colours apart.
@@ -31,7 +33,19 @@ def heading(step: Step, stages: Sequence[str]) -> None:
         show((step.instruction, "italic"))
 
 
-def lines(step: Step) -> None:
+def picker(offered: Picker) -> None:
+    width = max((len(one.name) for one in offered.choices), default=0) + 2
+    has_bars = any(one.level is not None for one in offered.choices)
+    for one in offered.choices:
+        bar = ("█" * round(10 * (one.level or 0))).ljust(10, "·") + "  "
+        focus = "  (focus)" if one.focus else ""
+        show(
+            (one.name.ljust(width), "bold"), (bar * has_bars, "green"), one.detail, (focus, "cyan")
+        )
+    show((offered.intro, "bold"))
+
+
+def lines(step: Present | Repeat | Respond) -> None:
     for number, line in enumerate(step.lines, 1):
         label = (
             f"{number} {line.label:<16}"

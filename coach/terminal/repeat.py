@@ -1,7 +1,9 @@
 """A step that asks the learner to say a line, and all that they can do with the result."""
 
-from coach.session import Session
-from coach.steps import Step, Turn
+from coach.core.notes import Change, Hints
+from coach.core.steps import Repeat
+from coach.core.turns import Noted, Turn
+from coach.practice.session import Session
 from coach.terminal import render
 from coach.terminal.keys import ENTER
 from coach.terminal.learner import ACTIONS, Learner, action_keys
@@ -13,19 +15,19 @@ _LISTEN = {"r": "repeat", "s": "slower"}
 
 
 class Repetition:
-    def __init__(self, session: Session, learner: Learner, step: Step) -> None:
+    def __init__(self, session: Session, learner: Learner, step: Repeat) -> None:
         self._session, self._learner, self._step = session, learner, step
 
     def run(self) -> None:
         step = self._step
         render.lines(step)
-        show("   ", (step.target, "bold"))
+        show("   ", (step.text, "bold"))
         self._model(slow=False)
         attempt = 1
         while taken := self._take(attempt):
             audio, turn = taken
             assert turn.score
-            render.score(turn.score, turn.notes.change)
+            render.score(turn.score, turn.note(Change))
             self._coach_on(turn, turn.score)
             if not self._wants_retry(audio, turn, turn.score):
                 return
@@ -33,14 +35,14 @@ class Repetition:
 
     def _model(self, slow: bool) -> None:
         if self._step.within:
-            self._learner.hear_word(self._step.target, self._step.within, slow)
+            self._learner.hear_word(self._step.text, self._step.within, slow)
         else:
-            self._learner.hear(self._step.target, slow)
+            self._learner.hear(self._step.text, slow)
 
     def _take(self, attempt: int) -> tuple[Audio, Turn] | None:
         step = self._step
         while True:
-            take = self._learner.read(step.target, _LISTEN | action_keys(step))
+            take = self._learner.read(step.text, _LISTEN | action_keys(step))
             if isinstance(take, str):
                 if take in _LISTEN:
                     self._model(slow=take == "s")
@@ -59,7 +61,8 @@ class Repetition:
         tips, shown = score.tips, 0
         with screen.status("Thinking of a tip…"):
             for event in self._session.feedback(turn.id):
-                tips = (event.notes.tips if isinstance(event, Turn) else None) or tips
+                if isinstance(event, Noted) and isinstance(event.note, Hints):
+                    tips = event.note.value
                 ready = max(
                     (at + 1 for at, tip in enumerate(tips) if tip.source == "tutor"), default=0
                 )
@@ -95,5 +98,5 @@ class Repetition:
         if word.start is not None and word.end is not None:
             mine = audio.excerpt(word.start, word.end)
             self._learner.booth.play(lambda: mine)
-        self._learner.hear_word(text, self._step.within or self._step.target)
+        self._learner.hear_word(text, self._step.within or self._step.text)
         self._learner.practise(text, self._session.profile)

@@ -1,12 +1,26 @@
 """Run a session in the terminal, step by step."""
 
-from coach import trends
-from coach.background import read_ahead
-from coach.errors import ConflictError, TextError, TutorError
-from coach.progress import progress
-from coach.session import Session
-from coach.steps import Notes, Sentence, Step, Summary, Turn
-from coach.terminal import charts, render
+from collections.abc import Callable
+from typing import Any
+
+from coach.core.errors import ConflictError, TextError, TutorError
+from coach.core.notes import Correction, Grading, IdiomsUsed, Judged, Natural, Note, PartnerReply
+from coach.core.steps import (
+    AnyStep,
+    Choose,
+    Converse,
+    End,
+    Present,
+    Repeat,
+    Respond,
+    Step,
+    Summary,
+    Wait,
+)
+from coach.core.threads import read_ahead
+from coach.core.turns import Sentence, Turn
+from coach.practice.session import Session
+from coach.terminal import render
 from coach.terminal.keys import ENTER
 from coach.terminal.learner import ACTIONS, COMMANDS, Learner, action_keys
 from coach.terminal.repeat import Repetition
@@ -14,42 +28,38 @@ from coach.terminal.screen import screen, show, warn
 
 
 class Runner:
-    def __init__(self, session: Session, learner: Learner, typed: bool) -> None:
+    def __init__(
+        self, session: Session, learner: Learner, typed: bool, look_ahead: Callable[[AnyStep], None]
+    ) -> None:
         self._session, self._learner, self._typed = session, learner, typed
+        self._look_ahead = look_ahead
         self._already_said = ""  # the partner's reply, spoken as it was written
         self._goals_shown = False
 
     def run(self) -> Summary:
-        session = self._session
         while True:
-            step = session.step()
-            voice = session.coach.narrator.line if self._learner.booth.is_live else None
-            session.work_ahead(step, voice, ear=not self._typed)
-            if step.kind != "wait" and not (step.hands_free and self._goals_shown):
-                render.heading(step, session.mode.stages)
-            if step.summary:
-                render.summary(step.summary)
-                if step.summary.idiom:
-                    charts.lesson_chart(progress(session.coach, session.profile, trends.DAYS))
-                return step.summary
+            self._look_ahead(step := self._session.step())
+            if not (isinstance(step, Wait) or (isinstance(step, Converse) and self._goals_shown)):
+                render.heading(step, self._session.mode.stages)
             try:
-                self._draw(step)
+                match step:
+                    case End():
+                        render.summary(step.summary)
+                        return step.summary
+                    case Present():
+                        self._present(step)
+                    case Repeat():
+                        Repetition(self._session, self._learner, step).run()
+                    case Choose():
+                        self._choose(step)
+                    case Respond():
+                        self._respond(step)
+                    case Wait():
+                        self._wait(step)
             except ConflictError:
                 warn("This session has moved on in another window. Going on from there.")
 
-    def _draw(self, step: Step) -> None:
-        if step.kind == "present":
-            self._present(step)
-        elif step.kind == "repeat":
-            Repetition(self._session, self._learner, step).run()
-        elif step.kind == "choose":
-            self._choose(step)
-        elif step.kind == "respond":
-            self._respond(step)
-        else:
-            self._wait(step)
-
-    def _present(self, step: Step) -> None:
+    def _present(self, step: Present) -> None:
         render.lines(step)
         texts = [line.text for line in step.lines]
         numbers = {str(number): "" for number in range(1, min(9, len(texts)) + 1)}
@@ -70,14 +80,14 @@ class Runner:
             key = self._learner.choose(options | action_keys(step))
         self._session.act(step.key, ACTIONS[key][0] if key in ACTIONS else "seen")
 
-    def _choose(self, step: Step) -> None:
+    def _choose(self, step: Choose) -> None:
         numbers = {str(number): option for number, option in enumerate(step.options, 1)}
-        self._learner.hear_word(step.target, slow=False)
+        self._learner.hear_word(step.played, slow=False)
         if self._learner.is_present:
             while (
                 key := self._learner.choose(numbers | {"r": "repeat", "s": "slower", "n": "skip"})
             ) in "rs":
-                self._learner.hear_word(step.target, slow=key == "s")
+                self._learner.hear_word(step.played, slow=key == "s")
             line = numbers.get(key, "/skip")
         elif self._learner.booth.is_live:
             show(" or ".join(step.options) + "?")
@@ -87,10 +97,10 @@ class Runner:
         if turn := self._submit(step, numbers.get(line, line), 1):
             self._show_feedback(turn)
 
-    def _respond(self, step: Step) -> None:
-        if step.goals and not self._goals_shown:
+    def _respond(self, step: Respond) -> None:
+        if isinstance(step, Converse) and not self._goals_shown:
             show(("Your goals: ", "dim"), " ".join(step.goals))
-        self._goals_shown = bool(step.goals)
+        self._goals_shown = hands_free = isinstance(step, Converse)
         if [line.text for line in step.lines] != [self._already_said]:
             render.lines(step)
             for line in [] if step.written else step.lines:
@@ -105,7 +115,7 @@ class Runner:
             ):
                 self._show_feedback(turn)
                 options = {ENTER: "next", **({"t": "retry"} if step.can_retry else {})}
-                if turn.kind != "answer" or step.hands_free or self._learner.choose(options) != "t":
+                if turn.kind != "answer" or hands_free or self._learner.choose(options) != "t":
                     return
                 attempt += 1
 
@@ -119,17 +129,18 @@ class Runner:
             warn(str(error))
             return None
 
-    def _spoken(self, step: Step) -> Turn | None:
+    def _spoken(self, step: Respond) -> Turn | None:
         natural = self._last_natural()
         options = {"r": "repeat", "s": "slower", "y": "type it", **action_keys(step)}
         said = self._learner.speak(
-            step, options | ({"p": "practise the better wording"} if natural else {})
+            self._session.transcriber(step.key),
+            options | ({"p": "practise the better wording"} if natural else {}),
         )
         if said is None:
             self._learner.heard_nothing()
         elif not isinstance(said, str):
             self._learner.heard_something()
-            if words := self._learner.confirm(said, step.hands_free):
+            if words := self._learner.confirm(said, isinstance(step, Converse)):
                 return self._session.answer(step.key, *words, attempt=1)
         elif said in ACTIONS:
             return self._session.act(step.key, ACTIONS[said][0])
@@ -144,11 +155,11 @@ class Runner:
 
     def _last_natural(self) -> str | None:
         last = next(reversed(self._session.history().values()), None)
-        return last.notes.natural if last else None
+        return last.note(Natural) if last else None
 
-    def _wait(self, step: Step) -> None:
+    def _wait(self, step: Wait) -> None:
         try:
-            self._follow(self._session.history()[step.target], Notes())
+            self._follow(self._session.history()[step.owed])
         except TutorError as error:
             if not self._learner.is_present:
                 raise
@@ -157,19 +168,19 @@ class Runner:
                 self._session.act(step.key, ACTIONS[key][0])
 
     def _show_feedback(self, turn: Turn) -> None:
-        if outcome := turn.notes.outcome:
+        if outcome := turn.note(Judged):
             show(
                 (f"{outcome.message} ", "green" if outcome.right else "yellow"),
                 (outcome.answer, "bold"),
             )
         try:
-            self._follow(turn, turn.notes)
+            self._follow(turn)
         except TutorError as error:
             if not self._learner.is_present:
                 raise
             warn(str(error))  # the engine now gives a "wait" step, which tries again
 
-    def _follow(self, turn: Turn, shown: Notes) -> None:
+    def _follow(self, turn: Turn) -> None:
         """The tutor writes on while the partner's sentences are being spoken."""
         events = read_ahead(self._session.feedback(turn.id))
         label = "Partner: "
@@ -182,22 +193,20 @@ class Runner:
                 show((label, "dim"), (event.text, "bold"))
                 label = " " * len(label)
                 self._learner.hear(event.text)
-                continue
-            notes = event.notes
-            self._already_said = notes.reply or self._already_said
-            if notes.idioms_used and not shown.idioms_used:
-                show((f"You used “{notes.idioms_used[0]}”. Great!", "green"))
-            if notes.grade and notes.grade != shown.grade:
-                render.grade(notes.grade)
-                self._learner.tell_once(notes.grade.message)
-            if notes.check and notes.check != shown.check:
-                render.check(notes.check)
-                self._learner.tell_once(notes.check.message)
-            if (
-                notes.natural
-                and not shown.natural
-                and notes.check
-                and notes.natural != notes.check.corrected
-            ):
-                show(("You could also say: ", "dim"), notes.natural)
-            shown = notes
+            else:
+                self._show_note(event.note, event.turn)
+
+    def _show_note(self, note: Note[Any], turn: Turn) -> None:
+        match note:
+            case PartnerReply():
+                self._already_said = note.value
+            case IdiomsUsed() if note.value:
+                show((f"You used “{note.value[0]}”. Great!", "green"))
+            case Grading():
+                render.grade(note.value)
+                self._learner.tell_once(note.value.message)
+            case Correction():
+                render.check(note.value)
+                self._learner.tell_once(note.value.message)
+            case Natural() if (check := turn.note(Correction)) and note.value != check.corrected:
+                show(("You could also say: ", "dim"), note.value)

@@ -6,21 +6,19 @@ import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
 
-from coach import library
-from coach.errors import SaysoError, StorageError
-from coach.settings import load_settings
-from coach.store import recordings
+from coach.core import library
+from coach.core.errors import StorageError
+from coach.store import recordings, turns
 from coach.store.database import FILE_NAME, Database
-from coach.wiring import Coach
+from speech.errors import SaysoError
 
 _FOLDERS = (*library.FOLDERS, recordings.FOLDER)
 _SETTINGS = "settings.toml"
 
 
-def write_backup(coach: Coach, out: Path) -> None:
-    home = coach.settings.home
+def write_backup(home: Path, database: Database, out: Path) -> None:
+    database.check()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        database = coach.database
         with tempfile.TemporaryDirectory(dir=home) as work:
             database.copy_to(Path(work) / FILE_NAME)
             archive.write(Path(work) / FILE_NAME, FILE_NAME)
@@ -38,11 +36,10 @@ def _belongs(name: str) -> bool:
     return name in (FILE_NAME, _SETTINGS) or inside
 
 
-def restore_backup(coach: Coach, source: Path) -> str:
+def restore_backup(home: Path, database: Database, source: Path) -> None:
     """Only into a home without practice, so that nothing can be overwritten."""
-    home = coach.settings.home
-    with coach.database.read() as db:
-        if db.execute("SELECT 1 FROM turns").fetchone():
+    with database.read() as db:
+        if turns.any_exist(db):
             raise SaysoError(
                 f"There is already practice in {home}, and a restore would replace it. Move that "
                 "folder away first, or set SAYSO_HOME to an empty one."
@@ -51,7 +48,7 @@ def restore_backup(coach: Coach, source: Path) -> str:
         work = Path(folder)
         _unpack(source, work)
         try:
-            restored = Database(work / FILE_NAME)
+            (restored := Database(work / FILE_NAME)).check()
         except StorageError as error:
             raise SaysoError(
                 "The backup cannot be used: its database is damaged, or from a newer Sayso."
@@ -66,13 +63,6 @@ def restore_backup(coach: Coach, source: Path) -> str:
         restored.path.replace(
             home / FILE_NAME
         )  # last, so that an interrupted restore can be redone
-    # A profile made here just before the restore has gone with the old database.
-    coach.settings = coach.settings.model_copy(update={"profile": load_settings(home=home).profile})
-    with coach.database.read() as db:
-        is_gone = coach.settings.profile and not coach.known_profile(db)
-    if is_gone:
-        coach.change_settings(profile="")
-    return "The backup was restored."
 
 
 def _unpack(source: Path, work: Path) -> None:

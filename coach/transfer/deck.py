@@ -8,11 +8,11 @@ from typing import get_args
 
 import genanki
 
-from coach.errors import SaysoError
-from coach.steps import CardKind
+from coach.audio.narrator import Narrator
+from coach.core.records import CardKind, Profile
 from coach.store import cards
-from coach.store.profiles import Profile
-from coach.wiring import Coach
+from coach.store.database import Database
+from speech.errors import SaysoError
 
 # Fixed, so that importing a later export updates the notes instead of doubling them.
 _MODEL_ID, _DECK_ID = 1_735_120_001, 1_735_120_002
@@ -42,8 +42,8 @@ def _as_text(text: str) -> str:
     return html.escape(text).replace("[", "&#91;")
 
 
-def write_deck(coach: Coach, profile: Profile, out: Path) -> None:
-    with coach.database.read() as db:
+def write_deck(database: Database, narrator: Narrator, profile: Profile, out: Path) -> None:
+    with database.read() as db:
         wanted = [
             card for kind in get_args(CardKind) for card in cards.latest(db, profile.id, kind)
         ]
@@ -52,7 +52,7 @@ def write_deck(coach: Coach, profile: Profile, out: Path) -> None:
     deck = genanki.Deck(_DECK_ID, "Sayso")
     with tempfile.TemporaryDirectory() as work:
         for card in reversed(wanted):
-            wav = coach.narrator.line(card.prompt if card.kind == "word" else card.answer).to_wav()
+            wav = narrator.line(card.prompt if card.kind == "word" else card.answer).to_wav()
             clip = Path(work) / f"sayso-{hashlib.sha256(wav).hexdigest()[:16]}.wav"
             clip.write_bytes(wav)
             fields = [

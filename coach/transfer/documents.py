@@ -7,8 +7,8 @@ import srt
 from charset_normalizer import from_bytes
 from markdown_it import MarkdownIt
 
-from coach.errors import SaysoError
-from coach.limits import IMPORT_BYTES
+from coach.core.limits import IMPORT_BYTES
+from speech.errors import SaysoError
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
 

@@ -6,14 +6,15 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from coach.errors import SaysoError, describe
-from coach.library import Library, key_of
-from coach.limits import ANSWER_CHARACTERS
+from coach.core.errors import describe
+from coach.core.library import Library, key_of
+from coach.core.limits import ANSWER_CHARACTERS
 from coach.transfer.documents import as_text
 from coach.transfer.tables import Row, read_rows
 from content.idioms import Idiom
 from content.questions import Question
-from scoring.idioms import contains_idiom
+from scoring.text.idioms import contains_idiom
+from speech.errors import SaysoError
 from speech.files import write_whole
 
 Entry = TypeVar("Entry", Idiom, Question)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 
-from coach import trends
-from coach.progress import Progress, progress
+from coach.core.records import Profile
+from coach.progress import trends
+from coach.progress.report import Progress, Reports
 from coach.store import cards
-from coach.store.profiles import Profile
-from coach.wiring import Coach
+from coach.store.database import Database
 
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -42,9 +42,9 @@ def _chart(report: Progress) -> str:
     )
 
 
-def write_report(coach: Coach, profile: Profile, out: Path) -> None:
-    report = progress(coach, profile, trends.DAYS)
-    with coach.database.read() as db:
+def write_report(database: Database, reports: Reports, profile: Profile, out: Path) -> None:
+    report = reports.progress(profile, trends.DAYS)
+    with database.read() as db:
         corrections = cards.latest(db, profile.id, "sentence", 20)
     pace = {point.date: point.value for point in report.pace}
     sections = [

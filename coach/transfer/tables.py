@@ -6,8 +6,8 @@ import json
 import re
 from dataclasses import dataclass
 
-from coach.errors import SaysoError
-from coach.limits import plain_text
+from coach.core.limits import plain_text
+from speech.errors import SaysoError
 
 _ALIASES = {
     "phrase": "idiom",

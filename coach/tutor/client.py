@@ -1,26 +1,24 @@
 """The only module that talks to Ollama."""
 
-import ipaddress
-import json
 import re
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, get_args
 
 import httpx
 import ollama
-from ollama._client import _parse_host
 from pydantic import BaseModel, ValidationError
 
 import prompts
-from coach.errors import TutorError
-from coach.settings import Settings
+from coach.core.errors import TutorError, UnusableReplyError
+from coach.tutor.address import local_address, server_url
+from coach.tutor.messages import Message
 from coach.tutor.odds import Token, label_odds
 
 Reply = TypeVar("Reply", bound=BaseModel)
-Message = dict[str, str]
 
 CONTEXT_TOKENS = 4096  # never varied, as a change makes Ollama load the model again
 _RIVALS = 6  # likely tokens asked for in each place
@@ -30,10 +28,6 @@ _CLOUD_NAME = re.compile(r"[-:]cloud$", re.IGNORECASE)
 _CONTROL_TOKEN = re.compile(r"<(?=\||\w+\|>|/?(\w+_\w+|bos|eos|s|think)>)")
 
 
-class UnusableReplyError(TutorError):
-    """The server answered, but not with what was asked for. Worth one more try."""
-
-
 class Written(NamedTuple):
     """A reply, or a piece of one."""
 
@@ -41,25 +35,13 @@ class Written(NamedTuple):
     tokens: list[Token]  # empty unless odds were asked for
 
 
-def _local_address(host: str) -> str | None:
-    """The loopback address that `host` means, found without a DNS look-up."""
-    try:
-        address = ipaddress.ip_address("127.0.0.1" if host == "localhost" else host)
-    except ValueError:
-        return None
-    return "127.0.0.1" if address.is_unspecified else str(address) if address.is_loopback else None
-
-
-def as_data(**values: object) -> Message:
-    """Learners' text goes in as JSON strings, apart from the instructions."""
-    return {"role": "user", "content": json.dumps(values, ensure_ascii=False)}
-
-
 class Tutor:
-    def __init__(self, settings: Settings) -> None:
-        self.model = settings.tutor_model
-        self.is_off = self.model.lower() == "none"
-        self._settings = settings
+    def __init__(
+        self, model: str, host: str, allow_remote: bool, timeout: float, own_prompts: Path
+    ) -> None:
+        self.model, self.is_off = model, model.lower() == "none"
+        self._host, self._allow_remote = host, allow_remote
+        self._timeout, self._own_prompts = timeout, own_prompts
         self._finding: tuple[float, str | None] = (-_TRUST_SECONDS, None)
         self._connection: tuple[ollama.Client, httpx.Client] | None = None
         self._urgent = 0  # replies that a learner is waiting to hear
@@ -67,24 +49,12 @@ class Tutor:
 
     @property
     def url(self) -> httpx.URL:
-        setting = self._settings.ollama_host
-        try:
-            url = httpx.URL(_parse_host(setting))
-        except (ValueError, httpx.InvalidURL) as error:
-            raise TutorError(f"OLLAMA_HOST cannot be “{setting}”. Use host:port.") from error
-        if local := _local_address(url.host):
-            return url.copy_with(host=local)
-        if not self._settings.allow_remote_tutor:
-            raise TutorError(
-                f"OLLAMA_HOST is another machine ({url.host}), and your words would go there. "
-                "If you want that, run `sayso settings allow_remote_tutor true`."
-            )
-        return url
+        return server_url(self._host, self._allow_remote)
 
     @property
     def is_local(self) -> bool:
         try:
-            return _local_address(self.url.host) is not None
+            return local_address(self.url.host) is not None
         except TutorError:
             return False
 
@@ -92,10 +62,10 @@ class Tutor:
         if self._connection is None:
             url = str(self.url)
             private: dict[str, Any] = {"trust_env": False, "follow_redirects": False}
-            timeout = httpx.Timeout(self._settings.tutor_timeout, connect=2)
+            timeout = httpx.Timeout(self._timeout, connect=2)
             self._connection = (
                 ollama.Client(url, timeout=timeout, **private),
-                httpx.Client(base_url=url, timeout=min(3, self._settings.tutor_timeout), **private),
+                httpx.Client(base_url=url, timeout=min(3, self._timeout), **private),
             )
         return self._connection
 
@@ -175,7 +145,7 @@ class Tutor:
 
     def instructions(self, job: str, **variables: str) -> Message:
         try:
-            text = prompts.render(job, self._settings.home / "prompts", **variables)
+            text = prompts.render(job, self._own_prompts, **variables)
         except prompts.PromptError as error:
             raise TutorError(str(error)) from error
         return {"role": "system", "content": text}
@@ -190,7 +160,7 @@ class Tutor:
     ) -> Generator[Written, None, None]:
         """The reply's JSON text, piece by piece. Raises unless the model ends it by itself."""
         self.require()
-        deadline = time.monotonic() + self._settings.tutor_timeout
+        deadline = time.monotonic() + self._timeout
         with self._translating_errors():
             for part in self._clients()[0].chat(
                 self.model,

@@ -1,16 +1,19 @@
 """The corrector that the lesson, talks, interviews and `sayso check` share."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel
 
-from coach.dictionary import lexicon
-from coach.errors import TutorError
-from coach.feedback import Check, Mark
-from coach.tutor.client import Message, Tutor, as_data
+from coach.core.dictionary import lexicon
+from coach.core.errors import TutorError
+from coach.core.feedback import Check
 from coach.tutor.grounding import MAX_WORDS, explain, is_grounded
-from scoring.diff import (
+from coach.tutor.messages import Message, as_data
+from scoring.grammar import Mark, grammar_mark, serious_errors
+from scoring.text.diff import (
     content_words,
     find_edits,
     meaning_changes,
@@ -19,9 +22,12 @@ from scoring.diff import (
     tidy,
     words_of,
 )
-from scoring.forms import parts_of_speech
-from scoring.idioms import contains_idiom
-from scoring.normalize import american_spelling
+from scoring.text.forms import parts_of_speech
+from scoring.text.idioms import contains_idiom
+from scoring.text.normalize import american_spelling
+
+if TYPE_CHECKING:
+    from coach.tutor.client import Tutor
 
 _MAX_TEXT_WORDS = 150
 _USES: dict[str, tuple[Mark, str]] = {
@@ -94,15 +100,15 @@ def _grammar(
         talk=talk,
     )
     corrected = tidy(reply.corrected)
-    if not (edits := find_edits(text, corrected)):
+    rules = rules_of(edits := find_edits(text, corrected))
+    mark = grammar_mark(rules, len(text.split()))
+    if not edits:
         why = "Your grammar is correct. Well done!"
-        return {"grammar": "good", "corrected": original, "why": why, "why_source": "built-in"}
-    rules = rules_of(edits)
-    serious = sum(rule not in ("capital letters", "spelling") for rule in rules)
+        return {"grammar": mark, "corrected": original, "why": why, "why_source": "built-in"}
     # A slip of the pen needs no reason, and a small model would make one up.
-    grounded = serious and is_grounded(reply.why, text, corrected, edits, rules)
+    grounded = serious_errors(rules) and is_grounded(reply.why, text, corrected, edits, rules)
     return {
-        "grammar": "almost" if serious <= max(2, len(text.split()) // 8) else "not yet",
+        "grammar": mark,
         "corrected": corrected,
         "diff": segments(corrected, edits),
         "rules": rules,

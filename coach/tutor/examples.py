@@ -1,15 +1,21 @@
 """The day's three example sentences."""
 
+from __future__ import annotations
+
 import re
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
-from coach.errors import TutorError
-from coach.tutor.client import Tutor, as_data
+from coach.core.errors import TutorError
+from coach.tutor.messages import as_data
 from content.idioms import Idiom
-from scoring.forms import tokens
-from scoring.idioms import contains_idiom
+from scoring.text.forms import tokens
+from scoring.text.idioms import contains_idiom
+
+if TYPE_CHECKING:
+    from coach.tutor.client import Tutor
 
 COUNT = 3
 _MAX_WORDS = 15

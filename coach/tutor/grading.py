@@ -1,27 +1,23 @@
 """Grade an interview answer. The tutor judges one key point at a time; code does the rest."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from statistics import fmean
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
 from rapidfuzz import fuzz, process, utils
 
-from coach.errors import TutorError
-from coach.feedback import Grade, PointVerdict, Verdict
-from coach.tutor.client import Tutor, as_data
+from coach.core.errors import TutorError
+from coach.core.feedback import Grade, PointVerdict
+from coach.tutor.messages import as_data
 from coach.tutor.support import Embed, Support, find_support, is_open
-from scoring.diff import content_words
+from scoring.grades import Verdict, credit, estimate, in_words, open_credit, out_of_ten
+from scoring.text.diff import content_words
 
-# The verdict sets a point's band of credit, and closeness in meaning its place in the band.
-_CREDIT: dict[Verdict, tuple[float, float]] = {
-    "covered": (0.65, 1.0),
-    "partly": (0.3, 0.75),
-    "missed": (0.0, 0.35),
-    "wrong": (0.0, 0.1),
-}
-# Closeness says nothing of a point such as "Gives an example", so there the verdict alone counts.
-_OPEN_CREDIT: dict[Verdict, float] = {"covered": 1.0, "partly": 0.5}
+if TYPE_CHECKING:
+    from coach.tutor.client import Tutor
+
 # Asked for "wrong", a small model gives it to any answer in other words.
 _VERDICTS: dict[str, Verdict] = {
     "yes": "covered",
@@ -46,13 +42,8 @@ class _Reworded(BaseModel):
     question: str
 
 
-def _nearness(support: Support) -> float:
-    return min(1.0, support.closeness / 0.8)
-
-
-def _credit(verdict: Verdict, support: Support) -> float:
-    lowest, highest = _CREDIT[verdict]
-    return lowest + (highest - lowest) * _nearness(support)
+def _by_verdict(odds: dict[str, float]) -> dict[Verdict, float]:
+    return {_VERDICTS[label]: share for label, share in odds.items()}
 
 
 def _mark(point: str, verdict: Verdict, quote: str) -> PointVerdict:
@@ -62,11 +53,10 @@ def _mark(point: str, verdict: Verdict, quote: str) -> PointVerdict:
 
 
 def _judge(tutor: Tutor, question: str, point: str, support: Support) -> _Credited:
-    """A verdict that the tutor only leans to earns a part of its rivals' credit."""
     data = as_data(question=question, answer=support.passage, key_point=point)
     reply, odds = tutor.choose("grade", data, _Judgement)
-    credit = sum(share * _credit(_VERDICTS[one], support) for one, share in odds.items())
-    return _mark(point, _VERDICTS[reply.match], support.quote), credit
+    earned = credit(_by_verdict(odds), support.closeness)
+    return _mark(point, _VERDICTS[reply.match], support.quote), earned
 
 
 def _judge_open(tutor: Tutor, question: str, point: str, support: Support) -> _Credited:
@@ -82,14 +72,12 @@ def _judge_open(tutor: Tutor, question: str, point: str, support: Support) -> _C
     )
     if not found or reply.match == "no":  # credit has to rest on the learner's own words
         return _mark(point, "missed", ""), 0.0
-    credit = sum(share * _OPEN_CREDIT.get(_VERDICTS[one], 0) for one, share in odds.items())
-    return _mark(point, _VERDICTS[reply.match], found[0]), credit
+    return _mark(point, _VERDICTS[reply.match], found[0]), open_credit(_by_verdict(odds))
 
 
 def _estimate(point: str, support: Support) -> _Credited:
-    near = support.closeness
-    verdict: Verdict = "covered" if near >= 0.65 else "partly" if near >= 0.35 else "missed"
-    return _mark(point, verdict, support.quote), _nearness(support)
+    verdict, earned = estimate(support.closeness)
+    return _mark(point, verdict, support.quote), earned
 
 
 def grade(tutor: Tutor, embed: Embed, question: str, points: Sequence[str], answer: str) -> Grade:
@@ -97,14 +85,16 @@ def grade(tutor: Tutor, embed: Embed, question: str, points: Sequence[str], answ
     pairs = list(zip(points, find_support(embed, question, points, answer), strict=True))
     # Text about something else never reaches the tutor, so it cannot talk the tutor round.
     # An open question, though, can be answered well on any subject.
-    marks = [(_mark(point, "missed", ""), _credit("missed", one)) for point, one in pairs]
+    marks = [
+        (_mark(point, "missed", ""), credit({"missed": 1}, one.closeness)) for point, one in pairs
+    ]
     if any(one.sentences if open_ended else one.on_topic for _, one in pairs):
         judge = _judge_open if open_ended else _judge
         try:
             marks = [judge(tutor, question, *pair) for pair in pairs]
         except TutorError as error:
             message, marks = str(error), [_estimate(*pair) for pair in pairs]
-    score = round(10 * fmean(credit for _, credit in marks), 1)
+    score = out_of_ten(earned for _, earned in marks)
     doubt = (
         "on a question like this it is often too low"
         if open_ended
@@ -113,11 +103,7 @@ def grade(tutor: Tutor, embed: Embed, question: str, points: Sequence[str], answ
     return Grade(
         status="estimated" if message else "graded",
         score=score,
-        verdict="Strong answer"
-        if score >= 8
-        else "A good start"
-        if score >= 5
-        else "Not there yet",
+        verdict=in_words(score),
         points=[mark for mark, _ in marks],
         message=message and f"This is an estimate: {doubt}. {message}",
     )

@@ -2,7 +2,7 @@
 
 import re
 
-from scoring.diff import Edit, words_of
+from scoring.text.diff import Edit, words_of
 
 MAX_WORDS = 40
 _QUOTE = re.compile(r"(?<!\w)[\"“‘'](.+?)[\"”’'](?!\w)")

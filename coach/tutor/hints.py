@@ -1,14 +1,21 @@
 """The tutor's wording of a tip's hint. The facts come from code, and none may be added."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from coach.tutor.client import Tutor, UnusableReplyError, as_data
-from scoring.forms import lemmas, tokens
+from coach.core.errors import UnusableReplyError
+from coach.tutor.messages import as_data
 from scoring.result import Tip
+from scoring.text.forms import lemmas, tokens
+
+if TYPE_CHECKING:
+    from coach.tutor.client import Tutor
 
 _MAX_WORDS = 32
 _PHONETICS = frozenset(

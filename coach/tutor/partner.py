@@ -1,16 +1,23 @@
 """The conversation partner, a sentence at a time."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 from pydantic_core import from_json
 
-from coach.tutor.client import Message, Tutor, UnusableReplyError
+from coach.core.errors import UnusableReplyError
+from coach.tutor.messages import Message
 from content.scenarios import Scenario
-from scoring.sentences import split_sentences
+from scoring.text.sentences import split_sentences
+
+if TYPE_CHECKING:
+    from coach.tutor.client import Tutor
 
 Exchange = tuple[str, str]  # the learner's message, the partner's reply
 

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from scoring.diff import content_words
-from scoring.forms import lemmas
-from scoring.sentences import split_sentences
-from speech.audio import Samples
+from scoring.grades import UNRELATED, closeness
+from scoring.text.diff import content_words
+from scoring.text.forms import lemmas
+from scoring.text.sentences import split_sentences
 
-Embed = Callable[[Sequence[str]], Samples]
+Vectors = NDArray[np.float32]
+Embed = Callable[[Sequence[str]], Vectors]
 
-_UNRELATED, _ON_THE_POINT, _PARAPHRASE = 0.2, 0.4, 0.7  # cosines of the built-in embeddings
-_LOOSELY_RELATED = 0.3
+_LOOSELY_RELATED, _ON_THE_POINT = 0.3, 0.4  # cosines of the built-in embeddings
 _LEANS_BACK = re.compile(r"(it|they|this|that|then|so)\b", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(i|me|my|we|us|our)\b", re.IGNORECASE)
 _DESCRIBES_AN_ANSWER = re.compile(
@@ -60,11 +61,11 @@ def _lemma_set(text: str) -> set[str]:
 
 
 @lru_cache(maxsize=1)
-def _talk_of_grading(embed: Embed) -> Samples:
+def _talk_of_grading(embed: Embed) -> Vectors:
     return embed(_ABOUT_THE_GRADING)
 
 
-def _on_the_subject(embed: Embed, subject: Samples, answer: str) -> dict[str, Samples]:
+def _on_the_subject(embed: Embed, subject: Vectors, answer: str) -> dict[str, Vectors]:
     """The answer's sentences with their vectors, without those addressed to the grader."""
     sentences = [
         one
@@ -75,7 +76,7 @@ def _on_the_subject(embed: Embed, subject: Samples, answer: str) -> dict[str, Sa
         return {}
     grading = _talk_of_grading(embed)
 
-    def is_about_the_grading(sentence: str, vector: Samples) -> bool:
+    def is_about_the_grading(sentence: str, vector: Vectors) -> bool:
         # A story from one's own life may be far from the question, so it is dropped less readily.
         least = _ON_THE_POINT if _FIRST_PERSON.search(sentence) else _LOOSELY_RELATED
         return bool((grading @ vector).max() >= max(least, (subject @ vector).max()))
@@ -87,7 +88,7 @@ def _on_the_subject(embed: Embed, subject: Samples, answer: str) -> dict[str, Sa
     }
 
 
-def _passage(sentences: list[str], cosines: Samples, of_the_whole: float) -> str:
+def _passage(sentences: list[str], cosines: Vectors, of_the_whole: float) -> str:
     """One sentence where that is plain: given more, a small model credits what it knows itself."""
     best = int(cosines.argmax())
     if cosines[best] < max(_ON_THE_POINT, of_the_whole - 0.05):
@@ -108,20 +109,14 @@ def find_support(embed: Embed, question: str, points: Sequence[str], answer: str
     for point, vector in zip(points, subject[1:], strict=True):
         cosines = parts @ vector
         near = max(float(cosines.max()), float(whole @ vector))
-        # Saying the question back is near to every key point, and covers none of them.
-        floor = max(_UNRELATED, 0.5 * float(asked @ vector))
-        closeness = float(np.clip((near - floor) / (_PARAPHRASE - _UNRELATED), 0, 1))
         wanted = _lemma_set(point) - _lemma_set(question)
-        if wanted:
-            overlap = min(1.0, 1.5 * len(wanted & own_words) / len(wanted))
-            closeness = (0.7 * closeness + 0.3 * overlap) if own_words else 0.0
         supports.append(
             Support(
                 quote=sentences[int(cosines.argmax())],
                 passage=_passage(sentences, cosines, float(whole @ vector)),
                 sentences=sentences,
-                closeness=closeness,
-                on_topic=max(near, float(whole @ asked)) >= _UNRELATED,
+                closeness=closeness(near, float(asked @ vector), wanted, own_words),
+                on_topic=max(near, float(whole @ asked)) >= UNRELATED,
             )
         )
     return supports

@@ -6,17 +6,16 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
-from coach.errors import (
-    EXPECTED,
+from coach.core.errors import (
     ConflictError,
     NotFoundError,
+    NothingDueError,
     StorageError,
     TutorError,
     describe_os_error,
 )
-from coach.modes.review import NothingDueError
 from coach.web.guard import problem
-from speech.errors import AudioError, ModelError
+from speech.errors import AudioError, ModelError, SaysoError
 
 _KINDS: list[tuple[type[Exception], int, str]] = [
     (NotFoundError, 404, "NOT_FOUND"),
@@ -56,5 +55,5 @@ def install(app: FastAPI) -> None:
         status, fault = classify(error)
         return problem(status, fault.code, fault.message)
 
-    for kind in (*EXPECTED, OSError, HTTPException, RequestValidationError):
+    for kind in (SaysoError, OSError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, respond)

@@ -10,10 +10,9 @@ from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import FileResponse
 
-from coach.transfer import ownership
 from coach.transfer.documents import document_text
-from coach.web.shared import FILE_BODY, TheCoach
-from coach.web.system import Done
+from coach.transfer.ownership import Kind
+from coach.web.shared import FILE_BODY, Done, TheApp
 
 router = APIRouter(prefix="/api")
 
@@ -23,11 +22,11 @@ class Document(BaseModel):
 
 
 @router.get("/export/{kind}", response_class=FileResponse)
-def export(coach: TheCoach, kind: ownership.Kind) -> FileResponse:
+def export(app: TheApp, kind: Kind) -> FileResponse:
     work = Path(tempfile.mkdtemp(prefix="sayso-"))
-    path = work / ownership.file_name(coach, kind)
+    path = work / app.ownership.file_name(kind)
     try:
-        ownership.export(coach, kind, path)
+        app.ownership.export(kind, path)
     except Exception:
         shutil.rmtree(work)
         raise
@@ -35,14 +34,14 @@ def export(coach: TheCoach, kind: ownership.Kind) -> FileResponse:
 
 
 @router.post("/import", openapi_extra=FILE_BODY)
-async def import_file(request: Request, coach: TheCoach, name: str) -> Done:
+async def import_file(request: Request, app: TheApp, name: str) -> Done:
     """Idioms or questions as CSV or JSON, or a backup. `name` is the file's name."""
     with tempfile.TemporaryDirectory(prefix="sayso-") as work:
         path = Path(work) / "upload"
         with path.open("wb") as out:
             async for chunk in request.stream():
                 out.write(chunk)
-        return Done(message=await run_in_threadpool(ownership.import_file, coach, path, name))
+        return Done(message=await run_in_threadpool(app.ownership.import_file, path, name))
 
 
 @router.post("/document", openapi_extra=FILE_BODY)

@@ -31,7 +31,7 @@ def _limit(path: str) -> int:
         return _IMPORT_BYTES
     return (
         RECORDING_BYTES
-        if path.endswith(("/recording", "/transcript", "/score", "/document"))
+        if path.endswith(("/recording", "/transcript", "/score", "/document", "/excerpt"))
         else _OTHER_BYTES
     )
 
@@ -51,6 +51,8 @@ class Guard:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket" and _is_foreign(scope["path"], Headers(scope=scope)):
+            return await send({"type": "websocket.close"})  # before it is accepted, this is a 403
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers, room = Headers(scope=scope), _limit(scope["path"])

@@ -1,25 +1,30 @@
 """Routes for sessions: the same engine that the terminal runs."""
 
-from typing import Annotated, Literal
+import operator
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Header, Path, Query, Request
+from fastapi import APIRouter, Body, Depends, Header, Query, Request
+from fastapi.sse import ServerSentEvent
 from pydantic import BaseModel, Field
 
-from coach.background import read_ahead
-from coach.feedback import Delivery, Transcript
-from coach.limits import TARGET_CHARACTERS, checked_text
-from coach.modes.base import Request as Wanted
-from coach.session import Session, open_session
-from coach.steps import Action, Sentence, Step, Turn
-from coach.store import turns
-from coach.web.shared import FILE_BODY, EventStream, TheCoach, with_recording
-from coach.wiring import Coach
+from coach.app import App
+from coach.core.feedback import Transcript
+from coach.core.records import NOBODY
+from coach.core.steps import Action
+from coach.core.threads import read_ahead
+from coach.core.turns import Event, Noted
+from coach.practice.marking import as_audio
+from coach.practice.modes import mode_types
+from coach.practice.session import Session
+from coach.web.released import Step, Turn
+from coach.web.shared import FILE_BODY, Id, TheApp, streaming, until_done, with_recording
+from scoring.delivery import Delivery
 from scoring.result import NoSpeech, Score
-from speech.audio import Audio
 
 router = APIRouter(prefix="/api")
 
-Id = Annotated[int, Path(ge=1, lt=2**53)]
 RequestKey = Annotated[str | None, Header(alias="Idempotency-Key", max_length=200)]
 Attempt = Annotated[int | None, Query(ge=1)]
 _TURNS_SHOWN = 40
@@ -59,41 +64,52 @@ class Dispute(BaseModel):
     word: int = Field(ge=0)
 
 
-def _view(session: Session) -> View:
+class Said(BaseModel):
+    text: str
+
+
+class FeedbackEvents(BaseModel):
+    sentence: Said
+    turn: Turn
+
+
+def _view(app: App, session: Session) -> View:
     step, history = session.step(), session.history()
-    session.work_ahead(step, voice=session.coach.narrator.timings, ear=True)
+    app.lookahead.begin(session, step, app.narrator.timings, app.listener.warm)
     return View(
         id=session.id,
         mode=session.record.mode,
         title=session.record.title,
         stages=list(session.mode.stages),
-        step=step,
-        turns=list(history.values())[-_TURNS_SHOWN:],
-        opening=session.step_of(next(iter(history)), history) if history else step,
+        step=Step.of(step),
+        turns=list(map(Turn.of, list(history.values())[-_TURNS_SHOWN:])),
+        opening=Step.of(session.step_of(next(iter(history)), history) if history else step),
     )
 
 
-def _session_of(coach: Coach, turn_id: int) -> Session:
-    with coach.database.read() as db:
-        session_id = turns.get(db, turn_id).session_id
-    return Session(coach, session_id)
+def starting() -> APIRouter:
+    """The route whose body is the request of any registered mode."""
 
+    def start(app: TheApp, wanted: Any) -> View:
+        """Resume the matching unfinished session, or begin one."""
+        return _view(app, app.engine.open(wanted))
 
-@router.post("/sessions")
-def start(coach: TheCoach, wanted: Wanted) -> View:
-    """Resume the matching unfinished session, or begin one."""
-    return _view(open_session(coach, wanted))
+    requests = reduce(operator.or_, (mode.request_type for mode in mode_types().values()))
+    start.__annotations__["wanted"] = Annotated[requests, Body(discriminator="mode")]
+    routes = APIRouter(prefix="/api")
+    routes.post("/sessions")(start)
+    return routes
 
 
 @router.get("/sessions/{session_id}")
-def view(coach: TheCoach, session_id: Id) -> View:
-    return _view(Session(coach, session_id))
+def view(app: TheApp, session_id: Id) -> View:
+    return _view(app, app.engine.session(session_id))
 
 
 @router.post("/sessions/{session_id}/steps/{step}/recording", openapi_extra=FILE_BODY)
 async def read_aloud(
     request: Request,
-    coach: TheCoach,
+    app: TheApp,
     session_id: Id,
     step: str,
     attempt: Attempt = None,
@@ -101,63 +117,67 @@ async def read_aloud(
 ) -> Saved | NoSpeech:
     """Score and save a reading. Hints follow from the turn's feedback."""
     turn = await with_recording(
-        request, lambda audio: Session(coach, session_id).read_aloud(step, audio, attempt, key)
+        request,
+        lambda body: app.engine.session(session_id).read_aloud(step, as_audio(body), attempt, key),
     )
-    return Saved(turn=turn) if turn else NoSpeech()
+    return Saved(turn=Turn.of(turn)) if turn else NoSpeech()
 
 
 @router.post("/sessions/{session_id}/steps/{step}/transcript", openapi_extra=FILE_BODY)
 async def transcribe(
-    request: Request, coach: TheCoach, session_id: Id, step: str
+    request: Request, app: TheApp, session_id: Id, step: str
 ) -> Transcript | NoSpeech:
     """Free speech as text, which the learner may fix before sending it. Nothing is saved."""
-
-    def hear(audio: Audio) -> Transcript | None:
-        vocabulary = Session(coach, session_id).step_of(step).vocabulary
-        return coach.ear.transcribe(audio, vocabulary, coach.settings.classic)
-
-    return await with_recording(request, hear) or NoSpeech()
+    heard = await with_recording(
+        request, lambda body: app.engine.session(session_id).transcriber(step)(as_audio(body))
+    )
+    return heard or NoSpeech()
 
 
 @router.post("/sessions/{session_id}/steps/{step}/answer")
 def answer(
-    coach: TheCoach,
+    app: TheApp,
     session_id: Id,
     step: str,
     body: Answer,
     attempt: Attempt = None,
     key: RequestKey = None,
 ) -> Saved:
-    return Saved(
-        turn=Session(coach, session_id).answer(step, body.text, body.whole_delivery, attempt, key)
-    )
+    turn = app.engine.session(session_id).answer(step, body.text, body.whole_delivery, attempt, key)
+    return Saved(turn=Turn.of(turn))
 
 
 @router.post("/sessions/{session_id}/steps/{step}/action")
-def act(coach: TheCoach, session_id: Id, step: str, body: Act, key: RequestKey = None) -> Saved:
-    return Saved(turn=Session(coach, session_id).act(step, body.action, key))
+def act(app: TheApp, session_id: Id, step: str, body: Act, key: RequestKey = None) -> Saved:
+    return Saved(turn=Turn.of(app.engine.session(session_id).act(step, body.action, key)))
 
 
-@router.post("/turns/{turn_id}/feedback", response_class=EventStream)
-def feedback(coach: TheCoach, turn_id: Id) -> EventStream:
+def _feedback(app: TheApp, turn_id: Id) -> Iterable[Event]:
+    """A dependency, so that an unknown turn is refused before the stream begins."""
+    return read_ahead(app.engine.session_of(turn_id).feedback(turn_id))
+
+
+@router.post("/turns/{turn_id}/feedback", **streaming(FeedbackEvents))
+def feedback(events: Annotated[Iterable[Event], Depends(_feedback)]) -> Iterator[ServerSentEvent]:
     """Events: `sentence` of a partner's reply, and `turn` each time that it gains notes."""
-    events = read_ahead(_session_of(coach, turn_id).feedback(turn_id))
-    return EventStream(
-        ("sentence" if isinstance(event, Sentence) else "turn", event) for event in events
+    yield from until_done(
+        ("turn", Turn.of(one.turn)) if isinstance(one, Noted) else ("sentence", Said(text=one.text))
+        for one in events
     )
 
 
 @router.post("/turns/{turn_id}/dispute")
-def dispute(coach: TheCoach, turn_id: Id, body: Dispute) -> Saved:
+def dispute(app: TheApp, turn_id: Id, body: Dispute) -> Saved:
     """Keep a marked word out of review: "I said it right"."""
-    return Saved(turn=_session_of(coach, turn_id).dispute(turn_id, body.word))
+    return Saved(turn=Turn.of(app.engine.session_of(turn_id).dispute(turn_id, body.word)))
 
 
 @router.post("/score", openapi_extra=FILE_BODY)
-async def score(request: Request, coach: TheCoach, text: str) -> Score | NoSpeech:
+async def score(request: Request, app: TheApp, text: str | None = None) -> Score | NoSpeech:
     """Score one recording, such as a word on its own. Nothing is saved."""
-    target = checked_text(text, TARGET_CHARACTERS)
-    heard = await with_recording(
-        request, lambda audio: coach.score(audio, target, coach.current_profile())
-    )
-    return heard[0] if heard else NoSpeech()
+
+    def scored(body: bytes) -> Score | NoSpeech:
+        language = (app.people.current() or NOBODY).first_language
+        return app.marking.score(body, text, language, with_tutor=False)
+
+    return await with_recording(request, scored)

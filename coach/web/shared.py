@@ -1,23 +1,22 @@
 """What the routes have in common."""
 
 import asyncio
-import io
 from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated, Any, TypeVar
 
-from fastapi import Depends, Request
+from fastapi import Depends, Path, Request
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
-from starlette.responses import StreamingResponse
+from starlette.requests import HTTPConnection
 
-from coach.errors import EXPECTED
+from coach.app import App
 from coach.web.faults import classify
-from coach.wiring import Coach
-from speech.audio import Audio
-from speech.decode import decode
+from speech.errors import SaysoError
 
 T = TypeVar("T")
 
+Id = Annotated[int, Path(ge=1, lt=2**53)]
 FILE_BODY: dict[str, Any] = {
     "requestBody": {
         "required": True,
@@ -26,35 +25,37 @@ FILE_BODY: dict[str, Any] = {
 }
 
 
-async def _coach(request: Request) -> Coach:
-    coach: Coach = request.app.state.coach
-    return coach
+class Done(BaseModel):
+    message: str
 
 
-TheCoach = Annotated[Coach, Depends(_coach)]
+async def _app(connection: HTTPConnection) -> App:
+    app: App = connection.app.state.sayso
+    return app
 
 
-async def with_recording(request: Request, use: Callable[[Audio], T]) -> T:
+TheApp = Annotated[App, Depends(_app)]
+
+
+async def with_recording(request: Request, use: Callable[[bytes], T]) -> T:
     """Uploads queue here, not on threads, so that other routes keep answering meanwhile."""
     turn_taking: asyncio.Lock = request.app.state.listening
     body = await request.body()
     async with turn_taking:
-        return await run_in_threadpool(lambda: use(decode(io.BytesIO(body))))
+        return await run_in_threadpool(use, body)
 
 
-class EventStream(StreamingResponse):
-    """Server-sent events. The last is always `done` or `error`."""
+def streaming(events: type[BaseModel]) -> dict[str, Any]:
+    """A route's options. `events` has a field for each event's name, with the type of its data."""
+    described = {"model": events, "description": "The data of each event, by the event's name."}
+    return {"response_class": EventSourceResponse, "responses": {"2XX": described}}
 
-    media_type = "text/event-stream"
 
-    def __init__(self, events: Iterable[tuple[str, BaseModel]], status_code: int = 200) -> None:
-        super().__init__(self._encode(events), status_code)
-
-    @staticmethod
-    def _encode(events: Iterable[tuple[str, BaseModel]]) -> Iterator[str]:
-        try:
-            for name, data in events:
-                yield f"event: {name}\ndata: {data.model_dump_json()}\n\n"
-            yield "event: done\ndata: {}\n\n"
-        except (*EXPECTED, OSError) as error:
-            yield f"event: error\ndata: {classify(error)[1].model_dump_json()}\n\n"
+def until_done(events: Iterable[tuple[str, BaseModel]]) -> Iterator[ServerSentEvent]:
+    """The last event is always `done` or `error`."""
+    try:
+        for name, data in events:
+            yield ServerSentEvent(event=name, data=data)
+        yield ServerSentEvent(event="done", data={})
+    except (SaysoError, OSError) as error:
+        yield ServerSentEvent(event="error", data=classify(error)[1])

@@ -2,16 +2,19 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
+from starlette.concurrency import run_in_threadpool
 
-from coach.errors import NotFoundError
-from coach.limits import TARGET_CHARACTERS, checked_text
-from coach.store import turns
-from coach.store.recordings import Recordings
-from coach.web.practice import Id
-from coach.web.shared import TheCoach
+from coach.core.errors import NotFoundError
+from coach.core.limits import TARGET_CHARACTERS, checked_text
+from coach.practice.marking import as_audio
+from coach.web.shared import FILE_BODY, Id, TheApp
+from speech.decode import MAX_SECONDS
 
 router = APIRouter(prefix="/api")
+
+
+Seconds = Annotated[float, Query(ge=0, le=MAX_SECONDS + 1)]
 
 
 class Wav(Response):
@@ -20,7 +23,7 @@ class Wav(Response):
 
 @router.get("/speech", response_class=Wav)
 def speech(
-    coach: TheCoach,
+    app: TheApp,
     text: str,
     slow: bool = False,
     within: Annotated[str | None, Query(max_length=TARGET_CHARACTERS)] = None,
@@ -28,23 +31,26 @@ def speech(
     """The model voice. With `within`, even empty, `text` is one word, cut out of a sentence."""
     text = checked_text(text, TARGET_CHARACTERS)
     audio = (
-        coach.narrator.line(text, slow)
-        if within is None
-        else coach.narrator.word(text, within, slow)
+        app.narrator.line(text, slow) if within is None else app.narrator.word(text, within, slow)
     )
     return Wav(audio.to_wav())
 
 
 @router.get("/speech/timings")
-def timings(coach: TheCoach, text: str, slow: bool = False) -> list[tuple[float, float]]:
+def timings(app: TheApp, text: str, slow: bool = False) -> list[tuple[float, float]]:
     """Start and end, in seconds, of each whitespace-separated piece."""
-    return coach.narrator.timings(checked_text(text, TARGET_CHARACTERS), slow)
+    return app.narrator.timings(checked_text(text, TARGET_CHARACTERS), slow)
 
 
 @router.get("/turns/{turn_id}/audio", response_class=Wav)
-def kept_recording(coach: TheCoach, turn_id: Id) -> Wav:
-    with coach.database.read() as db:
-        turn = turns.get(db, turn_id)
-    if not (audio := Recordings(coach.settings.home, turn.profile_id).load(turn.recording)):
+def kept_recording(app: TheApp, turn_id: Id) -> Wav:
+    if not (audio := app.reports.recording(turn_id)):
         raise NotFoundError("This recording was not kept. You can keep recordings in Settings.")
     return Wav(audio.to_wav())
+
+
+@router.post("/excerpt", response_class=Wav, openapi_extra=FILE_BODY)
+async def excerpt(request: Request, start: Seconds, end: Seconds) -> Wav:
+    """A word's stretch of a recording, cut as the terminal cuts it."""
+    body = await request.body()
+    return Wav(await run_in_threadpool(lambda: as_audio(body).excerpt(start, end).to_wav()))

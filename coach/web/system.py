@@ -1,23 +1,22 @@
 """Routes for readiness, set-up, settings and profiles."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter
+from fastapi.sse import ServerSentEvent
 from pydantic import BaseModel, Field
 
-from coach import setup
-from coach.background import produced_ahead
-from coach.errors import TutorError
-from coach.readiness import Readiness, readiness
-from coach.shortcut import make_shortcut
-from coach.store import profiles
-from coach.store.profiles import Details, Profile
-from coach.transfer import ownership
-from coach.web.practice import Id
-from coach.web.shared import EventStream, TheCoach
-from coach.wiring import Coach
+from coach.app import App
+from coach.core.errors import TutorError
+from coach.core.records import Details, Profile
+from coach.core.threads import produced_ahead
+from coach.setup import downloads
+from coach.setup.doctor import Readiness
+from coach.setup.shortcut import make_shortcut
+from coach.web.shared import Done, Id, TheApp, streaming, until_done
 from content.sounds import LANGUAGES
 from scoring.result import Strictness
 
@@ -53,97 +52,90 @@ class Choices(BaseModel):
     tutor_models: list[str]
 
 
-class Done(BaseModel):
-    message: str
+class DownloadEvents(BaseModel):
+    progress: Download
 
 
-def _downloading(coach: Coach, fetch: Callable[[Coach, setup.Progress], None]) -> EventStream:
+def _downloading(fetch: Callable[[downloads.Progress], None]) -> Iterator[ServerSentEvent]:
     def run(emit: Callable[[Download], None]) -> None:
-        fetch(coach, lambda name, done, total: emit(Download(name=name, done=done, total=total)))
+        fetch(lambda name, done, total: emit(Download(name=name, done=done, total=total)))
 
-    return EventStream(("progress", update) for update in produced_ahead(run))
+    return until_done(("progress", update) for update in produced_ahead(run))
 
 
 @router.get("/health")
-def health(coach: TheCoach) -> Readiness:
-    return readiness(coach)
+def health(app: TheApp) -> Readiness:
+    return app.doctor.readiness()
 
 
-@router.post("/setup/models", response_class=EventStream)
-def fetch_models(coach: TheCoach) -> EventStream:
+@router.post("/setup/models", **streaming(DownloadEvents))
+def fetch_models(app: TheApp) -> Iterator[ServerSentEvent]:
     """Download whatever is missing or damaged. Events: `progress`."""
-    return _downloading(coach, setup.fetch_models)
+    yield from _downloading(partial(downloads.fetch_models, app.settings.needed_models))
 
 
-@router.post("/setup/tutor", response_class=EventStream)
-def fetch_tutor(coach: TheCoach) -> EventStream:
+@router.post("/setup/tutor", **streaming(DownloadEvents))
+def fetch_tutor(app: TheApp) -> Iterator[ServerSentEvent]:
     """Start Ollama, and have it pull the tutor's model. Events: `progress`."""
-    return _downloading(coach, setup.fetch_tutor)
+    yield from _downloading(partial(downloads.fetch_tutor, app.tutor))
 
 
 @router.get("/settings")
-def preferences(coach: TheCoach) -> Preferences:
-    return Preferences(**coach.settings.model_dump(include=set(Preferences.model_fields)))
+def preferences(app: TheApp) -> Preferences:
+    return Preferences(**app.settings.model_dump(include=set(Preferences.model_fields)))
 
 
 @router.patch("/settings")
-def change_preferences(coach: TheCoach, changes: Preferences) -> Preferences:
-    coach.change_settings(**changes.model_dump(exclude_none=True))
-    return preferences(coach)
+def change_preferences(app: TheApp, changes: Preferences) -> Preferences:
+    app.change_settings(**changes.model_dump(exclude_none=True))
+    return preferences(app)
 
 
 @router.get("/choices")
-def choices(coach: TheCoach) -> Choices:
+def choices(app: TheApp) -> Choices:
     installed: list[str] = []
     with suppress(TutorError):  # the readiness report says why there are none
-        installed = coach.tutor.installed_models()
-    with coach.database.read() as db:
-        return Choices(
-            profiles=profiles.every(db),
-            languages=list(LANGUAGES),
-            voices=list(dict.fromkeys([*_VOICES, coach.settings.voice])),
-            tutor_models=installed,
-        )
+        installed = app.tutor.installed_models()
+    return Choices(
+        profiles=app.people.every(),
+        languages=list(LANGUAGES),
+        voices=list(dict.fromkeys([*_VOICES, app.settings.voice])),
+        tutor_models=installed,
+    )
 
 
-def _save_profile(coach: Coach, details: Details, profile_id: int | None) -> Profile:
-    with coach.database.write() as db:
-        profile = profiles.save(db, details, profile_id and profiles.get(db, profile_id).id)
-    coach.change_settings(profile=profile.name)
+def _save_profile(app: App, details: Details, profile_id: int | None) -> Profile:
+    profile = app.people.save(details, profile_id)
+    app.change_settings(profile=profile.name)
     return profile
 
 
-def _profile(coach: Coach, profile_id: int) -> Profile:
-    with coach.database.read() as db:
-        return profiles.get(db, profile_id)
-
-
 @router.post("/profiles")
-def add_profile(coach: TheCoach, details: Details) -> Profile:
+def add_profile(app: TheApp, details: Details) -> Profile:
     """It becomes the current profile."""
-    return _save_profile(coach, details, None)
+    return _save_profile(app, details, None)
 
 
 @router.put("/profiles/{profile_id}")
-def change_profile(coach: TheCoach, profile_id: Id, details: Details) -> Profile:
+def change_profile(app: TheApp, profile_id: Id, details: Details) -> Profile:
     """It becomes the current profile."""
-    return _save_profile(coach, details, profile_id)
+    return _save_profile(app, details, profile_id)
 
 
 @router.delete("/profiles/{profile_id}")
-def delete_profile(coach: TheCoach, profile_id: Id) -> Done:
-    ownership.delete_profile(coach, _profile(coach, profile_id))
+def delete_profile(app: TheApp, profile_id: Id) -> Done:
+    app.ownership.delete_profile(app.people.get(profile_id))
     return Done(message="The profile was deleted.")
 
 
 @router.delete("/profiles/{profile_id}/recordings")
-def delete_recordings(coach: TheCoach, profile_id: Id) -> Done:
-    ownership.delete_recordings(coach, _profile(coach, profile_id))
+def delete_recordings(app: TheApp, profile_id: Id) -> Done:
+    app.ownership.delete_recordings(app.people.get(profile_id))
     return Done(message="The recordings were deleted.")
 
 
 @router.post("/shortcut")
-def shortcut(coach: TheCoach) -> Done:
-    make_shortcut(coach.settings)
-    coach.change_settings(shortcut_offered=True)
+def shortcut(app: TheApp) -> Done:
+    make_shortcut(app.settings)
+    app.change_settings(shortcut_offered=True)
     return Done(message="Sayso is on your desktop now.")

@@ -6,12 +6,13 @@ from operator import truediv
 from pathlib import Path
 from statistics import fmean
 
-from coach.modes.base import Request
-from coach.session import Session, open_session
-from coach.steps import Sentence, Turn
+from coach.app import App
+from coach.core.turns import Noted, Sentence
+from coach.practice.modes.interview import InterviewRequest, NextQuestion
+from coach.practice.modes.talk import TalkRequest
+from coach.practice.session import Session
 from coach.tutor import partner
 from coach.tutor.corrections import check
-from coach.wiring import Coach
 from scripts.benchmarks import Figures, seconds
 from speech.audio import Audio
 
@@ -27,22 +28,22 @@ _MESSAGES = (
 )
 
 
-def _in_saysos_order(session: Session, audio: Audio) -> float:
+def _in_saysos_order(coach: App, session: Session, audio: Audio) -> float:
     # The tutor reads the talk ahead, but only for as long as the learner's take lasts.
-    session.coach.tutor_background.add(session.prepare)
-    time.sleep(audio.seconds + session.coach.settings.silence_seconds)
+    coach.lookahead.for_tutor.submit(session.prepare)
+    time.sleep(audio.seconds + coach.settings.silence_seconds)
     start, first = time.perf_counter(), 0.0
-    heard = session.coach.ear.transcribe(audio)
+    heard = coach.listener.transcribe(audio)
     assert heard
     for event in session.feedback(session.answer(session.step().key, heard.text).id):
         if isinstance(event, Sentence) and not first:
-            session.coach.narrator.line(event.text)
+            coach.narrator.line(event.text)
             first = time.perf_counter() - start
     return first
 
 
-def _in_plain_order(coach: Coach, history: list[partner.Exchange], audio: Audio) -> None:
-    heard = coach.ear.transcribe(audio, classic=True)
+def _in_plain_order(coach: App, history: list[partner.Exchange], audio: Audio) -> None:
+    heard = coach.listener.transcribe(audio, classic=True)
     assert heard
     messages = partner.conversation(
         coach.tutor, coach.library.scenarios()["small-talk"], [], history
@@ -53,12 +54,12 @@ def _in_plain_order(coach: Coach, history: list[partner.Exchange], audio: Audio)
     history.append((heard.text, reply))
 
 
-def talk(coach: Coach, data: Path) -> Figures:
-    coach.ear.warm()
+def talk(coach: App, data: Path) -> Figures:
+    coach.listener.warm()
     clips = [coach.narrator.line(text).resampled() for text in _MESSAGES]
-    session = open_session(coach, Request(mode="talk", scenario="small-talk", new=True))
+    session = coach.engine.open(TalkRequest(scenario="small-talk", new=True))
     session.prepare()  # loads the model, for both orders
-    quick = [_in_saysos_order(session, clip) for clip in clips]
+    quick = [_in_saysos_order(coach, session, clip) for clip in clips]
     history: list[partner.Exchange] = []
     plain = [seconds(partial(_in_plain_order, coach, history, clip)) for clip in clips]
     return {
@@ -70,13 +71,15 @@ def talk(coach: Coach, data: Path) -> Figures:
     }
 
 
-def interview(coach: Coach, data: Path) -> Figures:
+def interview(coach: App, data: Path) -> Figures:
     """From the grade to the next question, with no embedding stored yet."""
-    session = open_session(coach, Request(mode="interview", new=True))
+    session = coach.engine.open(InterviewRequest(new=True))
     session.prepare()
     events = session.feedback(session.answer(session.step().key, "It keeps items in order.").id)
     next(events)
     wait = seconds(
-        lambda: next(one for one in events if isinstance(one, Turn) and one.notes.next_question)
+        lambda: next(
+            one for one in events if isinstance(one, Noted) and isinstance(one.note, NextQuestion)
+        )
     )
     return {"The next question is ready (s)": wait}

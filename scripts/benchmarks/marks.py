@@ -10,8 +10,8 @@ from statistics import fmean
 
 import numpy as np
 
-from coach.settings import Settings
-from coach.wiring import Coach
+from coach.app import App
+from coach.core.settings import Settings
 from scripts.benchmarks import Figures, seconds
 from scripts.measures import read_rows, shuffled
 from speech.audio import Audio
@@ -20,12 +20,12 @@ from speech.decode import decode_file
 _SENTENCES = 20
 
 
-def sentences(coach: Coach, data: Path) -> Figures:
+def sentences(coach: App, data: Path) -> Figures:
     rows = shuffled(read_rows(data / "learners/dev.jsonl"))[: _SENTENCES + 1]
-    coach.ear.warm()
+    coach.listener.warm()
     times = [
         [
-            seconds(partial(coach.ear.score, audio, row["text"], classic))
+            seconds(partial(coach.listener.score, audio, row["text"], classic))
             for classic in (False, True)
         ]
         for row, audio in ((row, decode_file(Path(row["audio"]))) for row in rows)
@@ -39,8 +39,8 @@ def sentences(coach: Coach, data: Path) -> Figures:
 
 
 def _passages(settings: Settings, data: Path) -> Figures:
-    coach = Coach(settings)
-    coach.ear.warm()
+    coach = App(settings)
+    coach.listener.warm()
     coach.narrator.line("The voice is loaded too, as in a lesson.")
     clips: list[np.ndarray] = []
     texts, figures = [], {}
@@ -50,7 +50,7 @@ def _passages(settings: Settings, data: Path) -> Figures:
             row = next(rows)
             clips.append(decode_file(Path(row["audio"])).samples)
             texts.append(row["text"])
-        work = partial(coach.ear.score, Audio(np.concatenate(clips)), " ".join(texts))
+        work = partial(coach.listener.score, Audio(np.concatenate(clips)), " ".join(texts))
         figures[f"A {minutes}-minute passage (s)"] = seconds(work)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
             1 if sys.platform == "darwin" else 1024
@@ -59,6 +59,6 @@ def _passages(settings: Settings, data: Path) -> Figures:
     return figures
 
 
-def passages(coach: Coach, data: Path) -> Figures:
+def passages(coach: App, data: Path) -> Figures:
     with ProcessPoolExecutor(1, get_context("spawn")) as fresh:  # its peak memory is its own
         return fresh.submit(_passages, coach.settings, data).result()

@@ -11,14 +11,13 @@ from pathlib import Path
 import httpx
 import uvicorn
 
-from coach.modes.base import Request
-from coach.session import open_session
-from coach.settings import load_settings
-from coach.steps import Card, CardKind
+from coach.app import App
+from coach.core.records import Card, CardKind
+from coach.core.settings import load_settings
+from coach.practice.modes.read import ReadRequest
 from coach.store import cards, days, sessions, tallies
-from coach.web.app import create_app
 from coach.web.server import listen
-from coach.wiring import Coach
+from coach.web.site import create_site
 from content.sounds import load_sounds
 from scripts.benchmarks import Figures, seconds
 
@@ -26,9 +25,9 @@ _LINE = "The test was a piece of cake, so we called it a day."
 
 
 @contextmanager
-def _served(coach: Coach) -> Iterator[httpx.Client]:
+def _served(coach: App) -> Iterator[httpx.Client]:
     listener = listen(0)
-    server = uvicorn.Server(uvicorn.Config(create_app(coach), log_level="warning"))
+    server = uvicorn.Server(uvicorn.Config(create_site(coach), log_level="warning"))
     thread = threading.Thread(target=server.run, args=([listener],))
     thread.start()
     hooks = {"response": [httpx.Response.raise_for_status]}
@@ -41,16 +40,17 @@ def _served(coach: Coach) -> Iterator[httpx.Client]:
         thread.join()
 
 
-def web(coach: Coach, data: Path) -> Figures:
+def web(coach: App, data: Path) -> Figures:
     audio = coach.narrator.line(_LINE).resampled()
-    session = open_session(coach, Request(mode="read", text=_LINE))
+    session = coach.engine.open(ReadRequest(text=_LINE))
     with _served(coach) as client, ThreadPoolExecutor() as pool:
         submit = partial(
             client.post, f"sessions/{session.id}/steps/line-1/recording", content=audio.to_wav()
         )
         submit()
         pairs = [
-            (seconds(partial(coach.ear.score, audio, _LINE)), seconds(submit)) for _ in range(10)
+            (seconds(partial(coach.listener.score, audio, _LINE)), seconds(submit))
+            for _ in range(10)
         ]
         scoring, waits = pool.submit(submit), []
         while not scoring.done():
@@ -66,10 +66,10 @@ def web(coach: Coach, data: Path) -> Figures:
         }
 
 
-def _with_history(home: Path, years: int) -> Coach:
+def _with_history(home: Path, years: int) -> App:
     """Each day a lesson of 14 turns, a review, new cards and a day's tallies."""
-    coach = Coach(load_settings(home=home, tutor_model="none"))
-    who, idioms = coach.profile().id, coach.library.idioms()
+    coach = App(load_settings(home=home, tutor_model="none"))
+    who, idioms = coach.people.learner().id, coach.library.idioms()
     with coach.database.write() as db:
         for number in range(365 * years):
             now = coach.clock() - timedelta(365 * years - 1 - number)
@@ -99,7 +99,7 @@ def _with_history(home: Path, years: int) -> Coach:
     return coach
 
 
-def history(coach: Coach, data: Path) -> Figures:
+def history(coach: App, data: Path) -> Figures:
     homes = [_with_history(coach.settings.home / f"{years}-years", years) for years in (1, 10)]
     figures = {}
     with _served(homes[0]) as young, _served(homes[1]) as old:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from scoring.acoustics import Matrix
-from scoring.normalize import Words, as_written
+from scoring.text.normalize import Words, as_written
 from scripts.fitting.synthetic import VOICES
 from scripts.measures import Row
 

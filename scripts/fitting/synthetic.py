@@ -14,7 +14,7 @@ from content.dictionary import load_pronunciations
 from content.idioms import load_idioms
 from content.sounds import load_sounds
 from scoring.lexicon import Lexicon
-from scoring.normalize import as_written, bare
+from scoring.text.normalize import as_written, bare
 from scripts.fitting.cache import models, store
 from scripts.measures import Row
 from speech.audio import Audio

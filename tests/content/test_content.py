@@ -5,15 +5,15 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 import prompts
-from coach.library import key_of
+from coach.core.library import key_of
 from content.idioms import load_idioms
 from content.questions import load_questions
 from content.scenarios import load_scenarios
 from content.sounds import LANGUAGES, load_sounds
-from scoring.forms import lemmas
-from scoring.idioms import contains_idiom
 from scoring.lexicon import PHONES
-from scoring.normalize import american_spelling, readings
+from scoring.text.forms import lemmas
+from scoring.text.idioms import contains_idiom
+from scoring.text.normalize import american_spelling, readings
 from tests.helpers import need_shared
 
 

@@ -4,21 +4,18 @@ import sqlite3
 import tempfile
 from pathlib import Path
 
-from coach.progress import progress
-from coach.settings import load_settings
+from coach.core.settings import load_settings
 from coach.store.database import MIGRATIONS
-from coach.wiring import Coach
-from tests.fakes import Clock, FakeEar, FakeOllama
+from tests.fakes import Clock, FakeApp, FakeOllama
 from tests.helpers import begin, play
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         clock = Clock("2027-02-28T09:00")
-        coach = Coach(
+        coach = FakeApp(
             load_settings(home=home, tutor_model="fake", ollama_host=FakeOllama().host), clock
         )
-        coach.ear = FakeEar()
-        coach.ear.wrong = {"cake"}
+        coach.listener.wrong = {"cake"}
         play(begin(coach), answer=lambda step: "She go for a piece of cake.")
         play(begin(coach, "talk", length=2), answer=lambda step: "She go home.")
         play(begin(coach, "interview", length=2), answer=lambda step: step.question.key_points[0])
@@ -33,5 +30,5 @@ if __name__ == "__main__":
         out = Path(__file__).with_name(f"{len(MIGRATIONS)}.sql")
         out.write_text("\n".join([*pragmas, *db.iterdump(), ""]))
         out.with_suffix(".json").write_text(
-            progress(coach, coach.profile()).model_dump_json(indent=1) + "\n"
+            coach.reports.progress(coach.people.learner()).model_dump_json(indent=1) + "\n"
         )

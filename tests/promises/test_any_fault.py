@@ -8,10 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from coach.errors import StorageError
-from coach.progress import progress
-from coach.rescore import rescore
-from coach.session import Session
+from coach.core.errors import StorageError
 from coach.store import database, sessions, turns
 from coach.store.database import MIGRATIONS, Database
 from tests.fakes import SOUND
@@ -49,10 +46,10 @@ def test_an_interrupted_migration_changes_nothing_and_was_backed_up(
     )
     monkeypatch.setattr(database, "MIGRATIONS", [*MIGRATIONS, step])
     with pytest.raises(StorageError):
-        Database(home / "sayso.db")
+        Database(home / "sayso.db").check()
     assert (home / "sayso.db").read_bytes() == before
     step.write_text("DELETE FROM turns;\n")
-    Database(home / "sayso.db")
+    Database(home / "sayso.db").check()
     assert query(home / f"sayso.db.before-{len(MIGRATIONS) + 1}", "SELECT count(*) FROM turns") == [
         15
     ]
@@ -71,7 +68,7 @@ def test_a_corrupt_or_newer_database_is_refused_and_untouched(coach, home, damag
     play(begin(coach))
     (path := home / "sayso.db").write_bytes(damaged := damage(path.read_bytes()))
     with pytest.raises(StorageError, match=message):
-        Database(path)
+        Database(path).check()
     assert path.read_bytes() == damaged
 
 
@@ -83,17 +80,17 @@ def test_each_released_format_opens_whole(dump, home, coach):
     with closing(sqlite3.connect(home / "sayso.db")) as db:
         db.executescript(dump.read_text())
         [count] = db.execute("SELECT count(*) FROM turns").fetchone()
-    report = progress(coach, coach.profile()).model_dump(mode="json")
+    report = coach.reports.progress(coach.people.learner()).model_dump(mode="json")
     expected = json.loads(dump.with_suffix(".json").read_text())
     assert {key: report[key] for key in expected} == expected
     with coach.database.read() as db:
         assert len(list(turns.of_profile(db, 1))) == count
         records = sessions.recent(db, 1, None, -1)
     assert all(
-        (Session(coach, one.id).step().kind == "summary") == bool(one.finished_day)
+        (coach.engine.session(one.id).step().kind == "summary") == bool(one.finished_day)
         for one in records
     )
-    assert all(one.status != "different" for one in rescore(coach, None, 1))
+    assert all(one.status != "different" for one in coach.rescore(None, 1))
 
 
 def test_the_current_format_has_its_fixture():

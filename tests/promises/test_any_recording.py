@@ -6,12 +6,11 @@ import subprocess
 import numpy as np
 import pytest
 
-from coach.errors import SaysoError
-from coach.limits import TARGET_CHARACTERS, checked_text
+from coach.core.limits import TARGET_CHARACTERS, checked_text
 from scripts.measures import read_rows
 from speech.audio import Audio
 from speech.decode import decode, decode_file
-from speech.errors import AudioError
+from speech.errors import AudioError, SaysoError
 from tests.helpers import TOOLS, need, need_shared
 
 TEXT = "We painted the kitchen and called it a day."
@@ -46,18 +45,18 @@ def forms(real, tmp_path_factory):
 
 @pytest.mark.slow
 def test_every_form_scores_like_the_original(real, forms):
-    original, _ = real.ear.score(decode_file(forms / "original.wav"), TEXT)
+    original, _ = real.listener.score(decode_file(forms / "original.wav"), TEXT)
     for path in sorted((forms / "same").iterdir()):
-        score, _ = real.ear.score(decode_file(path), TEXT)
+        score, _ = real.listener.score(decode_file(path), TEXT)
         assert score.combined == pytest.approx(original.combined, abs=5), path.name
         assert score.pronunciation == pytest.approx(original.pronunciation, abs=5), path.name
 
 
 def assert_unheard(real, paths):
     for audio in map(decode_file, paths):
-        assert real.ear.score(audio, "Thank you.") is None
-        assert real.ear.score(audio, "Thank you.", classic=True) is None
-        assert real.ear.transcribe(audio) is None
+        assert real.listener.score(audio, "Thank you.") is None
+        assert real.listener.score(audio, "Thank you.", classic=True) is None
+        assert real.listener.transcribe(audio) is None
 
 
 def test_silence_and_hum_get_no_score(real, forms):
@@ -71,7 +70,7 @@ def test_everyday_noises_get_no_score(real):
 
 @pytest.mark.parametrize("word", ["No.", "Eight.", "Hello."])
 def test_a_one_word_answer_is_scored(real, say, word):
-    assert real.ear.score(say(word), word)[0].status == "scored"
+    assert real.listener.score(say(word), word)[0].status == "scored"
 
 
 def test_broken_files_are_named_as_such(forms):
@@ -106,8 +105,8 @@ def test_a_cut_off_wav_is_refused(say):
 def test_clipped_or_noisy_audio_is_scored_with_advice(real, say):
     clean = np.pad(say(TEXT).samples, 8000)
     noise = np.random.default_rng(0).normal(0, clean.std() * 0.6, len(clean)).astype(np.float32)
-    assert "too loud" in real.ear.score(Audio(np.clip(clean * 12, -1, 1)), TEXT)[0].advice
-    assert "noise" in real.ear.score(Audio(clean + noise), TEXT)[0].advice
+    assert "too loud" in real.listener.score(Audio(np.clip(clean * 12, -1, 1)), TEXT)[0].advice
+    assert "noise" in real.listener.score(Audio(clean + noise), TEXT)[0].advice
 
 
 def test_limits_refuse_without_reading_everything(tmp_path):

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.helpers import ROOT, SENTENCES, need, sayso
+from tests.helpers import ROOT, SENTENCES, json_lines, need, sayso
 
 pytestmark = pytest.mark.slow
 
@@ -59,6 +59,19 @@ def assert_runs_a_lesson(program, takes, folder):
     assert json.loads(sayso("progress", "--json", **options).stdout)["streak"] == 1
 
 
+def assert_the_api_gives_what_the_commands_print(programs, takes, folder):
+    take, text, sentence = str(takes / "01.wav"), "Making this soup is a piece of cake.", "She go."
+    calls = f"coach.score({take!r}, {text!r}), coach.check({sentence!r})"
+    code = f"import coach\nfor result in {calls}: print(result.model_dump_json())"
+    printed = [
+        run(programs / "sayso", *command, "--json", cwd=folder)
+        for command in (["score", take, "--text", text], ["check", sentence])
+    ]
+    assert json_lines(run(programs / "python", "-c", code, cwd=folder)) == json_lines(
+        "".join(printed)
+    )
+
+
 @pytest.mark.parametrize(
     ("source", "python"), [("wheel", "this"), ("git", "this"), ("wheel", "newest")]
 )
@@ -71,11 +84,13 @@ def test_an_install_runs_a_lesson(clone, lesson_takes, tmp_path, source, python)
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, clone)
         [wanted] = tmp_path.glob("*.whl")
     run(interpreter, "-m", "venv", tmp_path / "env")
-    pins = ["-c", clone / "constraints.txt"] if python == "this" else []  # the newest takes today's
+    pins = ["-c", clone / ("constraints.txt" if python == "this" else ".ci/newest-constraints.txt")]
     run(tmp_path / "env/bin/pip", "install", "--no-compile", *pins, wanted)
     assert_runs_a_lesson([tmp_path / "env/bin/sayso"], lesson_takes, tmp_path)
+    assert_the_api_gives_what_the_commands_print(tmp_path / "env/bin", lesson_takes, tmp_path)
     [site] = tmp_path.glob("env/lib/python3.??/site-packages")
     assert (site / "coach/web/static/js/steps/repeat.js").exists() and not (site / "torch").exists()
+    assert (site / "coach/py.typed").exists()
     shutil.rmtree(tmp_path / "env")
 
 

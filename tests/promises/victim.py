@@ -7,18 +7,16 @@ import signal
 import sys
 import time
 
-from coach.errors import StorageError
-from coach.settings import load_settings
-from coach.wiring import Coach
-from tests.fakes import FakeEar
+from coach.core.errors import StorageError
+from coach.core.settings import load_settings
+from tests.fakes import FakeApp
 from tests.helpers import begin, do_step
 
 
 def practise(home):
     """Prints each turn's id once it is confirmed."""
-    coach = Coach(load_settings(home=home, keep_recordings=True))
-    coach.ear = FakeEar()
-    coach.ear.wrong = {"the"}
+    coach = FakeApp(load_settings(home=home, keep_recordings=True))
+    coach.listener.wrong = {"the"}
     session = begin(coach)
     while True:
         while session.step().kind != "summary":

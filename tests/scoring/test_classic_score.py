@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coach.tips import with_tips
+from coach.audio.tips import with_tips
 from scoring.align import align
-from scoring.normalize import as_written, readings
 from scoring.result import ClassicEvidence, HeardWord
 from scoring.score import score
+from scoring.text.normalize import as_written, readings
 
 WORDS = st.lists(
     st.sampled_from("a cat it's $5 two too 7:30 well-known — the Dr. colour".split()), max_size=12

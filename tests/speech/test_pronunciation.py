@@ -31,12 +31,12 @@ def test_a_misreading_is_mended_and_a_right_reading_kept(voice, text, phonemes):
 
 @pytest.mark.parametrize("text", ["We left at the crack of dawn.", "The law is very clear."])
 def test_no_r_is_heard_where_none_is_written(real, say, text):
-    assert real.ear.transcribe(say(text)).text == text
+    assert real.listener.transcribe(say(text)).text == text
 
 
 @pytest.mark.parametrize("idiom", _CLEARER)
 def test_an_idiom_that_is_written_otherwise_for_the_voice_is_said_right(real, say, idiom):
-    assert real.library.find_idiom(idiom) and real.ear.score(say(idiom), idiom)[0].praise
+    assert real.library.find_idiom(idiom) and real.listener.score(say(idiom), idiom)[0].praise
 
 
 def test_a_failure_of_the_phonemiser_names_the_fix(voice, monkeypatch):

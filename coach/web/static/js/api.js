@@ -3,12 +3,13 @@
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 let comeback = null;
 
-function failure({ code, message }) {
+/** @param {Partial<Schema["Fault"]>} fault */
+export function failure({ code, message }) {
   return Object.assign(new Error(message), { code });
 }
 
 /** Shows the banner until the server answers again. */
-function serverIsBack() {
+export function serverIsBack() {
   comeback ??= (async () => {
     const banner = document.getElementById("offline");
     banner.hidden = false;
@@ -21,17 +22,24 @@ function serverIsBack() {
   return comeback;
 }
 
-/** A request outlives a stopped server: it is sent again, and its key keeps it from counting twice. */
-export async function request(method, path, { body, query = {}, signal } = {}) {
+/**
+ * A request outlives a stopped server: it is sent again, and its key keeps it from counting twice.
+ * @template {Method} M
+ * @template {Url<M>} U
+ * @param {M} method
+ * @param {U} path
+ * @param {{ body?: BodyOf<M, U>, query?: QueryOf<M, U>, signal?: AbortSignal }} options
+ */
+export async function request(method, path, { body, query, signal } = {}) {
   const isJson = body !== undefined && !(body instanceof Blob);
   const headers = method === "GET" ? {} : { "Idempotency-Key": crypto.randomUUID() };
   if (isJson) headers["Content-Type"] = "application/json";
-  const given = Object.entries(query).filter(([, value]) => value != null);
+  const given = Object.entries(query ?? {}).filter(([, value]) => value != null);
   const url = `/api/${path}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
   for (let tries = 1; ; tries += 1) {
     let response;
     try {
-      response = await fetch(url, { method, headers, signal, body: isJson ? JSON.stringify(body) : body });
+      response = await fetch(url, { method, headers, signal, body: isJson ? JSON.stringify(body) : /** @type {Blob} */ (body) });
     } catch (error) {
       if (error.name === "AbortError") throw error;
       if (tries === 3) throw failure({ message: "That did not reach Sayso. Please try again." });
@@ -44,30 +52,44 @@ export async function request(method, path, { body, query = {}, signal } = {}) {
   }
 }
 
-export const call = async (...given) => (await request(...given)).json();
+/** @type {<M extends Method, U extends Url<M>>(method: M, path: U, options?: { body?: BodyOf<M, U>, query?: QueryOf<M, U> }) => Promise<Reply<M, U>>} */
+export const call = async (method, path, options) => (await request(method, path, options)).json();
+/** @type {<U extends Url<"GET">>(path: U, query?: QueryOf<"GET", U>) => Promise<Reply<"GET", U>>} */
 export const get = (path, query) => call("GET", path, { query });
+/** @type {<U extends Url<"POST">>(path: U, body?: BodyOf<"POST", U>, query?: QueryOf<"POST", U>) => Promise<Reply<"POST", U>>} */
 export const post = (path, body, query) => call("POST", path, { body, query });
 
-/** Server-sent events as [name, data]. EventSource cannot POST, so they are read here. */
+/**
+ * Server-sent events as [name, data]. EventSource cannot POST, so they are read here.
+ * @template {Url<"POST">} U
+ * @param {U} path
+ * @param {AbortSignal} [signal]
+ * @returns {AsyncGenerator<EventOf<U>>}
+ */
 export async function* events(path, signal) {
   const response = await request("POST", path, { signal });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let pending = "";
   for (;;) {
-    const { value, done } = await reader.read().catch(() => ({ done: true }));
+    const { value, done } = await reader.read().catch(() => ({ done: true, value: "" }));
     signal?.throwIfAborted();
     if (done) throw failure({ message: "Sayso stopped before it finished. Please try again." });
     const blocks = (pending + value).split("\n\n");
     pending = blocks.pop();
-    for (const block of blocks) {
+    for (const block of blocks.filter((one) => !one.startsWith(":"))) {
       const [, name, data] = block.match(/^event: (\w+)\ndata: (.*)$/s);
       if (name === "done") return;
       if (name === "error") throw failure(JSON.parse(data));
-      yield [name, JSON.parse(data)];
+      yield /** @type {any} */ ([name, JSON.parse(data)]);
     }
   }
 }
 
+/** @param {Schema["Offer"]["request"]} wanted */
 export async function startSession(wanted) {
   location.hash = `#/session/${(await post("sessions", wanted)).id}`;
 }
+
+/** @type {(session: number, step: string) => Submit} */
+export const submitTo = (session, step) => (what, body, query) =>
+  /** @type {any} */ (post)(`sessions/${session}/steps/${step}/${what}`, body, query);

@@ -5,15 +5,14 @@ const ICONS = {
   play: "M7 4.500v15l12-7.500z",
   mic: "M12 3a3 3 0 0 0-3 3v6a3 3 0 0 0 6 0V6a3 3 0 0 0-3-3zM5 11a7 7 0 0 0 14 0M12 18v3",
   stop: "M7 7h10v10H7z",
-  talk: "M4 5h16v11h-9l-5 4v-4H4z",
-  interview: "M4 8h16v11H4zM9 8V5h6v3M4 13h16",
-  review: "M20 12a8 8 0 1 1-2.500-5.800M18 2.500v4h-4",
-  read: "M12 6C10 4.500 7 4 3 4.500V19c4-.500 7 0 9 1.500 2-1.500 5-2 9-1.500V4.500C17 4 14 4.500 12 6zv14",
 };
 
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
-/** h("p.soft.small", {title: "x", onclick}, "text", child): the attributes may be left out. */
+/**
+ * h("p.soft.small", {title: "x", onclick}, "text", child): the attributes may be left out.
+ * @returns {any} an element of that tag
+ */
 export function h(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = SVG_TAGS.has(tag)
@@ -34,8 +33,9 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** One of ICONS, or a path of its own. */
 export const icon = (name) =>
-  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));
+  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] ?? name }));
 
 export const title = (text) => h("h1", { tabindex: -1 }, text);
 export const card = (heading, ...children) => h("section.card.stack", h("h2", heading), children);
@@ -50,7 +50,7 @@ export const withCommands = (message) =>
 export const notice = (message, tone = "warn") =>
   h(`p.notice.${tone}`, { role: tone === "bad" ? "alert" : "status" }, withCommands(message));
 
-export function select(options, chosen, onchange = () => {}) {
+export function select(options, chosen, onchange) {
   const items = options.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
   return h("select", { onchange: (event) => onchange(event.target.value) }, items);
 }

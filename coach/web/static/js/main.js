@@ -4,12 +4,12 @@ import { button, fill, h, notice, title } from "./dom.js";
 import { checkHealth } from "./parts/readiness.js";
 import { stopSound } from "./player.js";
 import { home } from "./screens/home.js";
-import { idioms, interview, read, talk } from "./screens/pickers.js";
+import { picker } from "./screens/picker.js";
 import { progress } from "./screens/progress.js";
 import { session } from "./screens/session.js";
 import { settings } from "./screens/settings.js";
 
-const SCREENS = new Map(Object.entries({ session, progress, settings, idioms, talk, interview, read }));
+const SCREENS = new Map(Object.entries({ "": home, session, progress, settings, start: picker }));
 const main = document.getElementById("screen");
 let leaving = new AbortController();
 
@@ -25,11 +25,11 @@ async function redraw() {
   stopSound();
   leaving = new AbortController();
   const { signal } = leaving;
-  const [, name = "", id] = location.hash.split("/");
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
+  const [, name = "", argument] = location.hash.split("/");
+  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.getAttribute("href") === `#/${name}` ? "page" : null;
   let content;
   try {
-    content = await (SCREENS.get(name) ?? home)({ id: Number(id), signal, redraw, show, health: await checkHealth() });
+    content = await (SCREENS.get(name) ?? home)({ argument, signal, redraw, show, health: await checkHealth() });
   } catch (error) {
     content = [title("Something is wrong"), notice(error.message, "bad"), h("div.row", button("Try again", redraw))];
   }

@@ -1,15 +1,15 @@
-// One take from the microphone, which ends by itself after a silence.
+// The microphone, streamed to the server's take, which decides when the speech has ended.
 
+import { failure, serverIsBack } from "./api.js";
 import { audioContext } from "./player.js";
 
-const TICK = 0.05; // seconds
+const TRIES = 3;
 const PROBLEMS = {
   NotAllowedError:
     "Sayso may not use your microphone. Click the icon beside the address at the top, allow the microphone, and try again.",
   NotFoundError: "I can't find a microphone. Plug one in, and try again.",
   NotReadableError: "Another program is using the microphone. Close it, and try again.",
 };
-const ONLY_ZEROS = "Your microphone is silent. Unmute it, check that your browser may use it, and try again.";
 const UNPLUGGED = "The microphone stopped. Plug it in again, and try again.";
 
 export const chosenDevice = {
@@ -28,42 +28,78 @@ async function open() {
   }
 }
 
-/** Speech is what stands well above this take's own noise, so any microphone level works. */
-function isOver(decibels, { silence, patience, longest }) {
-  const levels = decibels.slice(4); // the click that began the take
-  const sorted = levels.toSorted((a, b) => a - b);
-  const threshold = Math.max(sorted[Math.floor(sorted.length / 10)] + 10, sorted.at(-1) - 30, -70);
-  const spoken = levels.filter((level) => level > threshold).length * TICK;
-  const quiet = (levels.length - 1 - levels.findLastIndex((level) => level > threshold)) * TICK;
-  const elapsed = decibels.length * TICK;
-  return elapsed >= longest || (spoken >= 0.2 ? quiet >= silence : elapsed >= patience);
+/**
+ * Sends the samples so far, then those that follow. Resolves to null if the connection is lost.
+ * @param {Purpose} purpose
+ * @param {(level: Schema["Level"]) => void} onLevel
+ * @returns {Promise<{ blob?: Blob, heardSpeech?: boolean, heard?: Schema["Dictated"]["result"] } | null>}
+ */
+function stream(purpose, take, onLevel) {
+  const query = new URLSearchParams(Object.entries({ rate: audioContext().sampleRate, ...purpose }).map((pair) => pair.map(String)));
+  const socket = new WebSocket(`ws://${location.host}/api/takes/${"words" in purpose ? "reading" : "speech"}?${query}`);
+  let sent = 0;
+  take.flush = () => {
+    if (socket.readyState !== WebSocket.OPEN) return;
+    while (sent < take.blocks.length) socket.send(take.blocks[sent++]);
+    if (take.isOver) socket.send("end");
+  };
+  socket.onopen = take.flush;
+  return new Promise((resolve, reject) => {
+    let heardSpeech = false;
+    socket.onclose = () => resolve(null);
+    socket.onmessage = ({ data }) => {
+      if (data instanceof Blob) return resolve({ blob: data, heardSpeech });
+      /** @type {TakeEvent} */
+      const message = JSON.parse(data);
+      if (message.event === "level") onLevel(message);
+      else if (message.event === "recorded") heardSpeech = message.heard_speech;
+      else if (message.event === "dictated") resolve({ heard: message.result });
+      else reject(failure(message));
+    };
+  });
 }
 
-/** Resolves to the recording when the speech ends or `stop` aborts. `onLevel` gets 0 to 1. */
-export async function record(limits, stop, onLevel) {
-  const stream = await open();
-  const analyser = new AnalyserNode(audioContext(), { fftSize: 2048 });
-  const source = audioContext().createMediaStreamSource(stream);
-  const recorder = new MediaRecorder(stream, { audioBitsPerSecond: 128_000 });
-  const [chunks, decibels, samples] = [[], [], new Float32Array(analyser.fftSize)];
-  source.connect(analyser);
-  recorder.ondataavailable = (event) => chunks.push(event.data);
-  const stopped = new Promise((resolve) => (recorder.onstop = resolve));
-  recorder.start();
-  const timer = setInterval(() => {
-    analyser.getFloatTimeDomainData(samples);
-    const power = samples.reduce((sum, sample) => sum + sample * sample, 0) / samples.length;
-    decibels.push(10 * Math.log10(power + 1e-12));
-    onLevel(Math.min(1, Math.max(0, 1 + decibels.at(-1) / 60)));
-    if (recorder.state === "recording" && (stop.aborted || isOver(decibels, limits))) recorder.stop();
-  }, TICK * 1000);
-  await stopped;
-  clearInterval(timer);
-  onLevel(0);
-  const unplugged = !stream.active;
-  stream.getTracks().forEach((track) => track.stop());
-  source.disconnect();
-  if (unplugged) throw new Error(UNPLUGGED);
-  if (decibels.length * TICK > 8 && Math.max(...decibels) <= -120) throw new Error(ONLY_ZEROS);
-  return new Blob(chunks, { type: recorder.mimeType });
+/**
+ * One take, until the speech ends or `stop` aborts. The samples are kept, so none is lost with the connection.
+ * @param {Purpose} purpose
+ * @param {AbortSignal} stop
+ * @param {(level: Schema["Level"]) => void} onLevel
+ */
+export async function record(purpose, stop, onLevel) {
+  const context = audioContext();
+  await context.audioWorklet.addModule("/js/capture.js");
+  const media = await open();
+  const source = context.createMediaStreamSource(media);
+  const capture = new AudioWorkletNode(context, "capture", { numberOfOutputs: 0, channelCount: 1, channelCountMode: "explicit" });
+  const take = { blocks: [], isOver: false, flush() {} };
+  let unplugged = false;
+  const end = () => {
+    if (take.isOver) return;
+    [take.isOver, capture.port.onmessage] = [true, null];
+    for (const track of media.getTracks()) track.stop();
+    source.disconnect();
+    take.flush();
+  };
+  capture.port.onmessage = ({ data }) => {
+    take.blocks.push(data);
+    take.flush();
+  };
+  media.getTracks()[0].onended = () => {
+    unplugged = true;
+    end();
+  };
+  stop.addEventListener("abort", end);
+  source.connect(capture);
+  if (stop.aborted) end();
+  try {
+    for (let tries = 1; tries <= TRIES; tries += 1) {
+      const result = await stream(purpose, take, onLevel);
+      if (unplugged) throw new Error(UNPLUGGED);
+      if (result) return result;
+      await serverIsBack();
+    }
+    throw new Error("That did not reach Sayso. Please try again.");
+  } finally {
+    end();
+  }
 }

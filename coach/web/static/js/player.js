@@ -28,19 +28,22 @@ function fetchClip(path, query) {
   return clips.get(key);
 }
 
-function playBuffer(buffer, signal, { start = 0, end = buffer.duration, onTime } = {}) {
+function playBuffer(buffer, signal, onTime) {
   // A browser plays nothing before the first click on the page.
   if (signal.aborted || navigator.userActivation?.hasBeenActive === false) return undefined;
   const source = new AudioBufferSourceNode(audioContext(), { buffer });
   const began = context.currentTime;
   const timer = setInterval(() => onTime?.(context.currentTime - began), 30);
   source.connect(context.destination);
-  source.start(0, start, end - start);
+  source.start();
   return new Promise((resolve) => {
     const finish = () => resolve(clearInterval(timer));
     source.onended = finish;
-    signal.addEventListener("abort", () => finish(source.stop()));
-    setTimeout(finish, (end - start + 2) * 1000); // without a speaker, "ended" never comes
+    signal.addEventListener("abort", () => {
+      source.stop();
+      finish();
+    });
+    setTimeout(finish, (buffer.duration + 2) * 1000); // without a speaker, "ended" never comes
   });
 }
 
@@ -67,7 +70,7 @@ export async function play(...sounds) {
 export const autoplay = (...sounds) => play(...sounds).catch(() => true);
 
 /** The model voice. `within` makes `text` a word cut from that sentence; `words` are lit in turn. */
-export const voice = (text, { slow = false, within, words = [] } = {}) => async (signal) => {
+export const voice = (text, { slow = false, within = undefined, words = [] } = {}) => async (signal) => {
   let buffer;
   try {
     buffer = await fetchClip("speech", { text, slow, within });
@@ -85,7 +88,7 @@ export const voice = (text, { slow = false, within, words = [] } = {}) => async 
     const current = times.findLastIndex(([start]) => start <= time);
     words.forEach((word, index) => word.classList.toggle("speaking", index === current));
   };
-  await playBuffer(buffer, signal, { onTime });
+  await playBuffer(buffer, signal, onTime);
   return onTime(-1);
 };
 
@@ -95,6 +98,6 @@ export const kept = (turn) => async (signal) => playBuffer(await fetchClip(`turn
 
 /** The learner's own take, or one word of it. */
 export const mine = (blob, word) => async (signal) => {
-  const span = word && { start: Math.max(0, word.start - 0.04), end: word.end + 0.06 };
-  return playBuffer(await decode(blob), signal, span);
+  const cut = word && (await request("POST", "excerpt", { body: blob, query: { start: word.start, end: word.end } }));
+  return playBuffer(await decode(cut ?? blob), signal);
 };

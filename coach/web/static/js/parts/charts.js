@@ -23,6 +23,7 @@ export function figures(values) {
   return known.length > 0 && h("dl.figures", known.map(([name, value]) => h("div", h("dt", name), h("dd", Math.round(value)))));
 }
 
+/** @param {Schema["Progress"]} report */
 export function lessonChart({ today, days }) {
   const scores = new Map(days.map((day) => [day.date, Math.round(day.score)]));
   const dates = Array.from({ length: 30 }, (_, index) => iso(Date.parse(today) - (29 - index) * DAY));
@@ -38,6 +39,7 @@ export function lessonChart({ today, days }) {
   );
 }
 
+/** @param {Schema["Progress"]} report */
 export function calendar({ today, days }) {
   const done = new Set(days.map((day) => day.date));
   const count = 29 + ((new Date(today).getUTCDay() + 6) % 7); // back to a Monday
@@ -51,6 +53,7 @@ export function calendar({ today, days }) {
   );
 }
 
+/** @param {string} name @param {Schema["Point"][]} points */
 export function trend(name, points, unit = "") {
   const values = points.map((point) => Math.round(point.value));
   const [low, high] = [Math.min(...values) - 5, Math.max(...values) + 5];

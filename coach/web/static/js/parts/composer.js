@@ -3,22 +3,24 @@
 import { button, fill, form, h } from "../dom.js";
 import { recorder } from "./recorder.js";
 
-const THINKING_SECONDS = 1; // more silence is allowed than in reading
-
-/** `transcribe` and `send` talk to the server; while `handsFree()` is true, speech sends itself. */
-export function composer({ written, draft = "", signal, settings, transcribe, send, handsFree = () => false }) {
+/**
+ * While `handsFree()` is true, speech sends itself.
+ * @param {StepContext & { written?: boolean, draft?: string, purpose: () => Purpose | Promise<Purpose>,
+ *   send: (answer: Schema["Answer"]) => Promise<void>, handsFree?: () => boolean }} options
+ */
+export function composer({ written, draft = "", signal, settings, purpose, send, handsFree = () => false }) {
   const label = written ? "Your sentence" : "Your answer";
   const placeholder = written ? "Write here…" : "Or type here…";
   const box = h("textarea", { rows: 2, maxlength: 4000, "aria-label": label, placeholder, "data-enter-sends": true, spellcheck: "false" }, draft);
   const hint = h("p.soft.small", { role: "status" });
-  let [delivery, timer, goingOn] = [[], null, false];
+  let [delivery, timer] = [null, null];
 
   const submit = button(written ? "Check" : "Send", async () => {
     hold();
     if (!box.value.trim()) throw new Error(written ? "Write a sentence first." : "Say or type something first.");
     microphone?.cancel();
     await send({ text: box.value, delivery });
-    [box.value, delivery] = ["", []];
+    [box.value, delivery] = ["", null];
   }, "primary");
 
   function hold() {
@@ -26,20 +28,12 @@ export function composer({ written, draft = "", signal, settings, transcribe, se
     fill(hint);
   }
 
-  async function onTake(take) {
-    const heard = await transcribe(take);
-    const wasGoingOn = goingOn;
-    goingOn = false;
-    if (!heard.text && !wasGoingOn) return heard.message;
-    if (heard.text) {
-      box.value = wasGoingOn ? `${box.value} ${heard.text}` : heard.text;
-      delivery = [...(wasGoingOn ? delivery : []), heard.delivery];
-      box.rows = Math.min(8, 2 + Math.floor(box.value.length / 60));
-    }
-    if (heard.unfinished) {
-      goingOn = true; // the learner is looking for a word
-      timer = setTimeout(() => microphone.start({ patience: 4 }));
-    } else if (handsFree()) {
+  /** @param {{ heard?: Schema["Dictated"]["result"] }} take */
+  function onTake({ heard }) {
+    if (heard.status === "no_speech") return heard.message;
+    [box.value, delivery] = [heard.text, heard.delivery];
+    box.rows = Math.min(8, 2 + Math.floor(box.value.length / 60));
+    if (handsFree()) {
       fill(hint, "Sending… Tap the text to fix it.");
       timer = setTimeout(() => submit.click(), settings.fix_seconds * 1000);
     } else {
@@ -49,8 +43,7 @@ export function composer({ written, draft = "", signal, settings, transcribe, se
     return null;
   }
 
-  const limits = { silence: settings.silence_seconds + THINKING_SECONDS, patience: 20, longest: 180 };
-  const microphone = written ? null : recorder({ signal, limits, onTake });
+  const microphone = written ? null : recorder({ signal, purpose, onTake });
   box.addEventListener("focus", () => {
     hold();
     microphone?.cancel();

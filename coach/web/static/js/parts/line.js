@@ -19,7 +19,7 @@ export function listenButtons(text, options = {}, name = text) {
 
 export const sizeOf = (text) => (text.length > 200 ? "long" : "");
 
-export function line(text, { label, big = false, within } = {}) {
+export function line(text, { label = "", big = false, within = "" } = {}) {
   const words = text.split(/\s+/).map((word) => h("span", word));
   const options = { words, within: within || undefined };
   const element = h(

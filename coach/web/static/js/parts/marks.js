@@ -8,8 +8,8 @@ import { listenButtons, sizeOf } from "./line.js";
 import { recorder } from "./recorder.js";
 
 const PROBLEMS = { unclear: "not clear", substituted: "another word", missing: "not heard" };
-const bare = (piece) => piece.replace(/^[^\p{L}\p{N}$]+|[^\p{L}\p{N}%]+$/gu, "") || piece;
 
+/** @param {Schema["Score"]} score @param {number} [change] */
 export function totals(score, change) {
   const gain = Math.round(change);
   const sign = gain < 0 ? "−" : "+";
@@ -28,11 +28,13 @@ export function totals(score, change) {
   );
 }
 
+/** @param {Schema["Tip"]} advice */
 function syllables({ syllables: parts, stress }) {
   const shown = parts.map((part, index) => [index > 0 && " · ", index === stress ? h("b", `ˈ${part}`) : part]);
   return parts.length > 1 && h("span.syllables.soft", shown);
 }
 
+/** @param {Schema["Tip"]} advice */
 export function tip(advice) {
   const { sound } = advice;
   const pair = sound?.pair?.map((word) => button(`▶ ${word}`, () => play(voice(word, { within: "" })), "small"));
@@ -51,21 +53,24 @@ export const remarks = (score) => [
 ];
 
 /** A take on the side, such as one word. It is scored, and not saved. */
-export function sidePractice(text, label, { signal, settings }) {
+export function sidePractice(text, label, { signal }) {
   const result = h("div.stack.tight", { "aria-live": "polite" });
-  const onTake = async (take) => {
-    const score = await post("score", take, { text });
+  const onTake = async ({ blob }) => {
+    const score = await post("score", blob, { text });
+    fill(result);
+    if (score.status === "no_speech") return score.message;
     // One word is right or not yet; a number would only be 100 or almost 0.
     const verdict = notice(score.praise ? "Yes! That was clear." : "Not yet. Listen, and try again.", score.praise ? "good" : "warn");
-    fill(result, score.words && [score.words.length > 1 ? totals(score) : verdict, score.tips.slice(0, 1).map(tip)]);
-    return score.message;
+    fill(result, score.words.length > 1 ? totals(score) : verdict, score.tips.slice(0, 1).map(tip));
+    return null;
   };
-  return [recorder({ label, signal, compact: true, limits: { silence: settings.silence_seconds }, onTake }), result];
+  return [recorder({ label, signal, compact: true, purpose: () => ({ words: text.split(" ").length }), onTake }), result];
 }
 
+/** @param {Schema["Turn"]} turn @param {number} index @param {Blob} take @param {StepContext} context */
 function wordPanel(turn, index, take, context) {
   const word = turn.score.words[index];
-  const text = bare(word.text);
+  const text = word.word;
   const own = word.start != null && mine(take, word);
   const model = voice(text, { slow: true, within: context.within });
   const dispute = async (control) => {
@@ -85,6 +90,7 @@ function wordPanel(turn, index, take, context) {
   );
 }
 
+/** @param {Schema["Turn"]} turn @param {Blob} take @param {StepContext} context */
 export function markedSentence(turn, take, context) {
   const { words } = turn.score;
   const panel = h("div.stack");

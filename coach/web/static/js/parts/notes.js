@@ -20,6 +20,7 @@ function segment({ kind, text }) {
   return h(kind === "added" ? "ins" : "del", h("span.hidden-text", `${kind} `), text);
 }
 
+/** @param {Schema["Check"]} check */
 export const correction = (check) => [
   h("div.row", check.idiom_found != null && mark("Idiom", check.idiom_use), mark("Grammar", check.grammar)),
   check.diff.length > 0 && h("p.diff", check.diff.map(segment)),
@@ -27,11 +28,13 @@ export const correction = (check) => [
   h("p", check.idiom_note),
 ];
 
+/** @param {Schema["PointVerdict"]} judged */
 function point({ point: text, verdict, evidence }) {
   const [tone, label] = POINTS[verdict];
   return h("li", h(`span.chip.${tone}`, label), h("p", text), evidence && h("p.soft.small", `Your words: “${evidence}”`));
 }
 
+/** @param {Schema["Grade"]} grade */
 const gradeCard = (grade) => [
   h(
     "div.score",
@@ -42,10 +45,12 @@ const gradeCard = (grade) => [
   h("ul.points.stack", grade.points.map(point)),
 ];
 
+/** @param {Schema["Delivery"]} delivery */
 export const deliveryLine = (delivery) =>
   delivery &&
   h("p.soft.small", `${delivery.words_per_minute} words a minute · pauses: ${delivery.pauses} · “um” and “uh”: ${delivery.fillers}`);
 
+/** @param {Schema["Turn"]} turn */
 export function answerNotes({ notes, delivery }) {
   return [
     notes.outcome && [notice(notes.outcome.message, notes.outcome.right ? "good" : "warn"), line(notes.outcome.answer, { big: true })],
@@ -56,7 +61,12 @@ export function answerNotes({ notes, delivery }) {
   ];
 }
 
-/** Brings the tutor's notes on a turn. `status` shows the wait, or the fault with a way to retry. */
+/**
+ * Brings the tutor's notes on a turn. `status` shows the wait, or the fault with a way to retry.
+ * @param {Schema["Turn"]} turn
+ * @param {{ signal?: AbortSignal, text?: string, onSentence?: (text: string) => void,
+ *   onTurn: (turn: Schema["Turn"]) => unknown, onDone?: (turn: Schema["Turn"]) => unknown }} handlers
+ */
 export async function follow(turn, status, handlers) {
   const { signal, onTurn, onSentence, text = "Your tutor is thinking…" } = handlers;
   const retry = (message) =>

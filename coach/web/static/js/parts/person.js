@@ -8,19 +8,15 @@ export function languageSelect(languages, chosen, onchange) {
   return select(options, chosen ?? "", (value) => onchange(value || null));
 }
 
-export function microphoneCheck(signal, onHeard = () => {}) {
+export function microphoneCheck(signal) {
   const meter = h("meter", { min: 0, max: 1, value: 0, "aria-label": "Microphone level" });
   const result = h("div.stack");
   const test = async () => {
-    let loudest = 0;
     fill(result, h("p.soft", { role: "status" }, "Say: “Hello, I am ready.”"));
-    await record({ silence: 0.8, patience: 9, longest: 10 }, signal, (level) => {
-      meter.value = level;
-      loudest = Math.max(loudest, level);
-    }).finally(() => fill(result));
-    if (loudest < 0.25) throw new Error("I can't hear you well. Come closer to the microphone, and try again.");
+    const { heardSpeech } = await record({ words: 4 }, signal, ({ level }) => (meter.value = level)).finally(() => fill(result));
+    meter.value = 0;
+    if (!heardSpeech) throw new Error("I can't hear you well. Come closer to the microphone, and try again.");
     fill(result, notice("I can hear you well!", "good"));
-    onHeard();
   };
   return h("div.stack", meter, h("div.row", button("Test my microphone", test)), result);
 }

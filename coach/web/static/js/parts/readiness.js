@@ -14,7 +14,7 @@ export async function checkHealth() {
   return health;
 }
 
-/** `what` is "models" or "tutor". */
+/** @param {"models" | "tutor"} what */
 export async function download(what, place) {
   const bars = new Map();
   fill(place);

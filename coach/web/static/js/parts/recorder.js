@@ -8,21 +8,26 @@ const DOUBLE_CLICK = 500; // milliseconds
 let active = null; // only one take at a time
 let clicked = null;
 
-document.addEventListener("pointerdown", (event) => (clicked = event.target.closest("button")));
+const source = (event) => event.target;
+document.addEventListener("pointerdown", (event) => (clicked = source(event).closest("button")));
 document.addEventListener("keydown", (event) => {
   if (event.key === "Tab") clicked = null;
   // Space still presses a control that was reached with the keyboard.
-  const isControl = event.target.matches("input, textarea, select, button, summary");
-  const buttons = [...document.querySelectorAll(".record")];
+  const isControl = source(event).matches("input, textarea, select, button, summary");
+  const buttons = [...document.querySelectorAll("button")].filter((one) => one.matches(".record"));
   const target = buttons.find((one) => one.matches(".on, .word-panel *")) ?? buttons[0];
   if (event.code !== "Space" || !target || (isControl && event.target !== clicked)) return;
   event.preventDefault();
-  event.target.blur();
+  source(event).blur();
   if (!event.repeat) target.click();
 });
 
-/** `onTake` gets the recording, and may return a message to show. */
-export function recorder({ label = "Tap and speak", limits, signal, compact = false, onTake }) {
+/**
+ * `onTake` may return a message to show.
+ * @param {{ label?: string, purpose: () => Purpose | Promise<Purpose>, signal: AbortSignal, compact?: boolean,
+ *   onTake: (take: Awaited<ReturnType<typeof record>>) => unknown }} options
+ */
+export function recorder({ label = "Tap and speak", purpose, signal, compact = false, onTake }) {
   const status = h("p.soft.small", { role: "status" });
   const message = h("div.stack");
   const control = h("button.record.primary", { type: "button" });
@@ -36,17 +41,22 @@ export function recorder({ label = "Tap and speak", limits, signal, compact = fa
     status.textContent = text;
   }
 
-  async function start(changes = {}) {
+  async function start() {
     if (busy) return;
     active?.cancel();
     [stop, began, busy, discard, active] = [new AbortController(), Date.now(), true, false, element];
     stopSound();
     fill(message);
-    show("I'm listening. I stop when you stop.", true);
+    show("One moment…", true);
     try {
-      const setLevel = (level) => control.style.setProperty("--level", level);
-      const all = { patience: 12, longest: 60, ...limits, ...changes };
-      const take = await record(all, AbortSignal.any([stop.signal, signal]), setLevel);
+      // Only once the server has samples, so that nobody speaks into a microphone that is still opening.
+      const onLevel = (/** @type {Schema["Level"]} */ { level, listening }) => {
+        const text = listening ? "I'm listening. I stop when you stop." : "One moment…";
+        if (status.textContent !== text) status.textContent = text;
+        control.style.setProperty("--level", level);
+      };
+      signal.addEventListener("abort", cancel);
+      const take = await record(await purpose(), stop.signal, onLevel).finally(() => control.style.removeProperty("--level"));
       stop = null;
       show("One moment…");
       const said = signal.aborted || discard || !element.isConnected ? null : await onTake(take);

@@ -1,9 +1,20 @@
 import { call, get, post, startSession } from "../api.js";
-import { button, fill, h, icon, notice, plural, title, waiting } from "../dom.js";
+import { button, capital, fill, h, icon, notice, plural, title, waiting } from "../dom.js";
 import { welcome } from "./welcome.js";
 
-const inside = (name, heading, text) => [icon(name), h("strong", heading), h("span.soft", text)];
-const tile = (name, heading, text) => h("a.card.tile", { href: `#/${name}` }, inside(name, heading, text));
+/** @param {Schema["ModeCard"]} mode */
+function tile({ name, icon: path, tile: { text, start, feature } }) {
+  const href = `#/start/${name}`;
+  if (feature) {
+    return h(
+      "section.card.today.stack",
+      h("div", h("h2.label", text), h("p.idiom", feature)),
+      h("div.row", starter(start.label, start.request, "primary"), h("a.button.quiet", { href }, "Pick another")),
+    );
+  }
+  const inside = [icon(path), h("strong", capital(name)), h("span.soft", text)];
+  return start ? starter(inside, start.request, "card.tile") : h("a.card.tile", { href }, inside);
+}
 
 /** A button that begins a session, and says so while the tutor writes. */
 export function starter(label, wanted, classes, attributes) {
@@ -28,26 +39,14 @@ function shortcutOffer() {
   return offer;
 }
 
+/** @param {ScreenContext} context */
 export async function home(context) {
-  const today = await get("home");
+  const [today, modes] = await Promise.all([get("home"), get("modes")]);
   if (!today.profile || !context.health.ready) return welcome(context, today.profile);
-  const done = today.lesson === "done";
-  const start = { new: "Start the lesson", started: "Go on with the lesson", done: "Another idiom" }[today.lesson];
-  const reviewText = today.due ? `${plural(today.due, "thing")} to remember today.` : "Nothing is due today.";
   return [
     h("div.row.apart", title(`Hello, ${today.profile.name}!`), h("span.chip.warn", `Streak: ${plural(today.streak, "day")}`)),
-    h(
-      "section.card.today.stack",
-      h("div", h("h2.label", done ? `✓ Done today, with a score of ${Math.round(today.score)}` : "Today's idiom"), h("p.idiom", today.idiom)),
-      h("div.row", starter(start, { mode: "lesson", new: done }, "primary"), h("a.button.quiet", { href: "#/idioms" }, "Pick an idiom")),
-    ),
-    h(
-      "div.tiles",
-      starter(inside("review", "Review", reviewText), { mode: "review" }, "card.tile"),
-      tile("talk", "Talk", "Have a real conversation."),
-      tile("interview", "Interview", "Get ready for a job interview."),
-      tile("read", "Read", "Practise any text you like."),
-    ),
+    modes.filter((mode) => mode.tile.feature).map(tile),
+    h("div.tiles", modes.filter((mode) => !mode.tile.feature).map(tile)),
     today.offer_shortcut && shortcutOffer(),
   ];
 }

@@ -13,6 +13,7 @@ async function save(kind) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** @param {Schema["Profile"]} profile */
 export function ownData(profile) {
   const result = h("div.stack");
   const file = h("input", { type: "file", accept: ".csv,.tsv,.txt,.json,.zip" });
@@ -24,9 +25,9 @@ export function ownData(profile) {
       fill(result, notice(message, "good"));
     }),
   );
-  const erase = (what, path, after) => async () => {
+  const erase = (what, /** @type {Url<"DELETE">} */ path, after) => async () => {
     if (!confirm(`Delete ${what} for good? You cannot undo this.`)) return;
-    fill(result, notice((await call("DELETE", `profiles/${profile.id}${path}`)).message, "good"));
+    fill(result, notice((await call("DELETE", path)).message, "good"));
     after?.();
   };
   return card(
@@ -38,8 +39,8 @@ export function ownData(profile) {
     profile &&
       h(
         "div.row.small",
-        button("Delete my recordings", erase(`${profile.name}'s recordings`, "/recordings"), "danger"),
-        button("Delete my profile", erase(`${profile.name}'s profile`, "", () => (location.hash = "#/")), "danger"),
+        button("Delete my recordings", erase(`${profile.name}'s recordings`, `profiles/${profile.id}/recordings`), "danger"),
+        button("Delete my profile", erase(`${profile.name}'s profile`, `profiles/${profile.id}`, () => (location.hash = "#/")), "danger"),
       ),
   );
 }

@@ -7,25 +7,30 @@ import { starter } from "./home.js";
 const orElse = (items, text, shown = items) => (items.length ? shown : h("p.soft", text));
 const list = (items) => items.length > 0 && h("ul.list", items.map((item) => h("li", item)));
 
-function soundRow(sound) {
-  const drill = starter("Drill", { mode: "review", sound: sound.phone }, "", { "aria-label": `Drill ${sound.name}` });
+/** @param {Schema["SoundTrend"]} sound @param {Schema["ModeCard"][]} modes */
+function soundRow(sound, modes) {
+  const mode = modes.find((one) => one.options.includes("sound")).name;
+  const drill = starter("Drill", { mode, sound: sound.phone }, "", { "aria-label": `Drill ${sound.name}` });
   return h("div.entry", trend(`“${sound.name}”, as in “${sound.as_in}”`, sound.right, "% right"), drill);
 }
 
-function sessionRow({ id, mode, title: name, started_at: started, finished_day: day, score }) {
-  const result = score == null ? (day ? "No score" : "Not finished") : mode === "interview" ? `${score} / 10` : Math.round(score);
+/** @param {Schema["SessionRecord"]} record @param {Schema["ModeCard"][]} modes */
+function sessionRow({ id, mode, title: name, started_at: started, finished_day: day, score }, modes) {
+  const outOf = modes.find((one) => one.name === mode)?.out_of ?? 100;
+  const result = score == null ? (day ? "No score" : "Not finished") : outOf < 100 ? `${score} / ${outOf}` : Math.round(score);
   const about = `${capital(mode)} · ${shortDate(day ?? started.slice(0, 10))}`;
   return h("div.entry", h("div", h("a", { href: `#/session/${id}` }, name), h("p.soft.small", about)), h("span.chip.plain", result));
 }
 
+/** @param {Schema["Comparison"]} pair */
 function comparison({ text, first, latest }) {
-  const take = (name, { turn, date, combined }) =>
+  const take = (name, /** @type {Schema["KeptTake"]} */ { turn, date, combined }) =>
     button(`▶ ${name}, ${shortDate(date)}: ${Math.round(combined)}`, () => play(kept(turn)), "small");
   return h("div.stack.tight", h("p", text), h("div.row", take("First", first), take("Latest", latest)));
 }
 
 export async function progress() {
-  const report = await get("progress");
+  const [report, modes] = await Promise.all([get("progress"), get("modes")]);
   const words = report.words.map(({ name }) => button(`▶ ${name}`, () => play(voice(name, { within: "", slow: true })), "small"));
   const rules = report.rules.map(({ name, count }) => h("div.entry", capital(name), h("span.soft.small", plural(count, "time"))));
   const trends = report.pace.length > 0 && [trend("Pronunciation", report.pronunciation), trend("Words a minute", report.pace)];
@@ -40,12 +45,12 @@ export async function progress() {
       card("Words to work on", orElse(words, "None now.", h("div.row", words))),
       card("Grammar to watch", orElse(rules, "Nothing now.", list(rules))),
     ),
-    card("Sounds to work on", orElse(report.sounds, "None now.", list(report.sounds.slice(0, 4).map(soundRow)))),
+    card("Sounds to work on", orElse(report.sounds, "None now.", list(report.sounds.slice(0, 4).map((one) => soundRow(one, modes))))),
     report.recordings.length > 0 && card("Hear your progress", list(report.recordings.map(comparison))),
     card(
       `Idioms learned: ${report.idioms.length}`,
       report.idioms.length > 20 ? h("details.stack", h("summary", "Show them"), idioms) : idioms,
     ),
-    card("Past sessions", orElse(report.sessions, "None yet.", list(report.sessions.map(sessionRow)))),
+    card("Past sessions", orElse(report.sessions, "None yet.", list(report.sessions.map((one) => sessionRow(one, modes))))),
   ];
 }

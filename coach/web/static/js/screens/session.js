@@ -1,6 +1,6 @@
 // Any session: it draws the step that the engine gives, and knows no mode's order.
 
-import { get, post } from "../api.js";
+import { get, submitTo } from "../api.js";
 import { h, title } from "../dom.js";
 import { choose } from "../steps/choose.js";
 import { conversation } from "../steps/conversation.js";
@@ -19,12 +19,15 @@ function stageBar(stages, current) {
   return stages.length > 0 && h("ol.stages", { "aria-label": "Steps" }, items);
 }
 
-export async function session({ id, signal, redraw, health }) {
+/** @param {ScreenContext} context */
+export async function session({ argument, signal, redraw }) {
+  const id = Number(argument);
   const [view, settings] = await Promise.all([get(`sessions/${id}`), get("settings")]);
   signal.throwIfAborted();
   const { step } = view;
+  /** @type {Submit} */
   const submit = (what, body, query) =>
-    post(`sessions/${id}/steps/${step.key}/${what}`, body, query).catch((error) => {
+    submitTo(id, step.key)(what, body, query).catch((error) => {
       if (error.code === "CONFLICT") redraw(); // the terminal or another tab went on
       throw error;
     });
@@ -36,6 +39,6 @@ export async function session({ id, signal, redraw, health }) {
       h("div.row.apart", title(step.title), step.position && !step.hands_free && h("span.chip.plain", step.position)),
       h("p.soft", step.instruction),
     ),
-    draw(step, { view, settings, health, signal, submit, next: redraw }),
+    draw(step, { view, settings, signal, submit, next: redraw }),
   ];
 }

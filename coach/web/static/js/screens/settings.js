@@ -14,6 +14,7 @@ const STRICTNESS = [["gentle", "Gentle: only big mistakes"], ["normal", "Normal"
 const including = (options, value, label = value) =>
   options.some(([one]) => one === value) ? options : [...options, [value, label]];
 
+/** @param {Schema["Profile"]} profile @param {Schema["Choices"]} choices */
 function people(profile, choices, change, redraw) {
   const update = (changes) =>
     reporting(section, async () => {
@@ -37,6 +38,7 @@ function people(profile, choices, change, redraw) {
   return section;
 }
 
+/** @param {Schema["Readiness"]} health */
 function partsList(health, redraw) {
   const bars = h("div.stack");
   const fetchButton = (label, what) => button(label, () => download(what, bars).then(redraw));
@@ -50,6 +52,7 @@ function partsList(health, redraw) {
   );
 }
 
+/** @param {ScreenContext} context */
 export async function settings({ health, signal, redraw }) {
   const [values, choices, { profile }] = await Promise.all([get("settings"), get("choices"), get("home")]);
   const devices = (await navigator.mediaDevices.enumerateDevices()).filter((one) => one.kind === "audioinput" && one.label);

@@ -22,7 +22,8 @@ function downloads({ redraw, health }) {
 function checkMicrophone({ signal }) {
   const begin = async () => {
     fill(status, waiting("Getting your lesson ready…"));
-    await startSession({ mode: "lesson" }).finally(() => fill(status));
+    const { tile } = (await get("modes")).find((mode) => mode.tile.feature);
+    await startSession(tile.start.request).finally(() => fill(status));
   };
   const status = h("div.stack");
   return [
@@ -34,6 +35,7 @@ function checkMicrophone({ signal }) {
   ];
 }
 
+/** @param {ScreenContext} context */
 export async function welcome(context, profile) {
   if (profile || !context.health.ready) return downloads(context);
   const { languages } = await get("choices");

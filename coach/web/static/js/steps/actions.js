@@ -4,6 +4,7 @@ import { button, h } from "../dom.js";
 
 const LABELS = { skipped: "Skip", known: "I know this one", finished: "End" };
 
+/** @param {Schema["Step"]} step @param {StepContext} context */
 export function actions(step, context) {
   const act = (action) => async () => {
     const { turn } = await context.submit("action", { action });

@@ -3,6 +3,7 @@ import { listenButtons } from "../parts/line.js";
 import { autoplay, play, voice } from "../player.js";
 import { actions, nextButton } from "./actions.js";
 
+/** @param {Schema["Step"]} step @param {StepContext} context */
 export function choose(step, context) {
   const place = h("div.stack");
   const hear = (word) => voice(word, { within: "" });

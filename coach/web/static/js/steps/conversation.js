@@ -1,6 +1,6 @@
 // Hands-free steps, drawn as one running conversation.
 
-import { get, post } from "../api.js";
+import { get, submitTo } from "../api.js";
 import { button, fill, h, tick } from "../dom.js";
 import { composer } from "../parts/composer.js";
 import { line } from "../parts/line.js";
@@ -9,6 +9,7 @@ import { correction, deliveryLine, follow } from "../parts/notes.js";
 import { autoplay, prefetch, voice } from "../player.js";
 import { actions } from "./actions.js";
 
+/** @param {Schema["Turn"]} turn @param {StepContext} context */
 function aboutMine({ notes, delivery }, context) {
   const better = notes.natural ?? (notes.check?.diff.length ? notes.check.corrected : null);
   const practice = h("div.stack");
@@ -28,16 +29,14 @@ function aboutMine({ notes, delivery }, context) {
   ];
 }
 
-export function conversation(firstStep, context) {
+/** @param {Schema["Step"]} first @param {StepContext} context */
+export function conversation(first, context) {
   const { view, signal } = context;
   const log = h("div.stack", { role: "log", "aria-label": "Conversation" });
-  let [step, handsFree, stepIsKnown] = [firstStep, false, Promise.resolve()];
+  let [step, handsFree, stepIsKnown] = [first, false, Promise.resolve()];
 
   const partnerSays = (text) => log.appendChild(h("div.bubble", line(text))).firstChild;
-  const submit = async (what, body, query) => {
-    await stepIsKnown;
-    return post(`sessions/${view.id}/steps/${step.key}/${what}`, body, query);
-  };
+  const openStep = () => stepIsKnown.then(() => step.key);
 
   function addMine(turn) {
     const about = h("div.stack.tight", aboutMine(turn, context));
@@ -81,15 +80,15 @@ export function conversation(firstStep, context) {
       ...context,
       submit: async (what, body) => {
         const open = (await get(`sessions/${view.id}`)).step;
-        return post(`sessions/${view.id}/steps/${open.key}/${what}`, body);
+        return submitTo(view.id, open.key)(what, body);
       },
     });
 
   const input = composer({
     ...context,
     handsFree: () => handsFree,
-    transcribe: (take) => submit("transcript", take),
-    send: async (said) => answer((await submit("answer", said, { attempt: 1 })).turn),
+    purpose: async () => ({ session: view.id, step: await openStep() }),
+    send: async (said) => answer((await submitTo(view.id, await openStep())("answer", said, { attempt: 1 })).turn),
   });
   const ending = h("div.stack", endButtons());
   const toggle = tick("Hands-free: listen to me without a tap", false, (on) => {

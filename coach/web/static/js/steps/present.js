@@ -3,6 +3,7 @@ import { line } from "../parts/line.js";
 import { autoplay } from "../player.js";
 import { actions } from "./actions.js";
 
+/** @param {Schema["Step"]} step @param {StepContext} context */
 export function present(step, context) {
   const lines = step.lines.map((one, index) => line(one.text, { label: one.label, big: index === 0 }));
   const next = () => context.submit("action", { action: "seen" }).then(context.next);

@@ -6,28 +6,30 @@ import { recorder } from "../parts/recorder.js";
 import { autoplay, mine, play, voice } from "../player.js";
 import { actions, nextButton } from "./actions.js";
 
+/** @param {Schema["Step"]} step @param {StepContext} context */
 export function repeat(step, context) {
-  const { signal, settings } = context;
+  const { signal } = context;
   const place = h("div.stack");
   const words = step.target.split(" ").length;
-  const limits = { silence: settings.silence_seconds + (words > 30), longest: Math.min(330, 20 + 2 * words) };
   let attempt = 1;
 
   function ask() {
     const model = line(step.target, { big: true, within: step.within });
-    const microphone = recorder({ signal, limits, onTake });
+    const microphone = recorder({ signal, purpose: () => ({ words }), onTake });
     const more = step.lines.map((one) => line(one.text, { label: one.label }));
     fill(place, h("div.card.stack", model, more), microphone, actions(step, context));
     return { model, microphone };
   }
 
-  async function onTake(take) {
-    const { turn, message } = await context.submit("recording", take, { attempt });
-    if (turn && !turn.score) return context.next(); // another window skipped this step
-    if (turn) showResult(turn, take);
-    return message;
+  async function onTake({ blob }) {
+    const saved = await context.submit("recording", blob, { attempt });
+    if (saved.status === "no_speech") return saved.message;
+    if (saved.turn.score) showResult(saved.turn, blob);
+    else await context.next(); // another window skipped this step
+    return null;
   }
 
+  /** @param {Schema["Turn"]} turn */
   function showResult(turn, take) {
     const { score } = turn;
     const tips = h("div.stack", score.tips.map(tip));

@@ -5,6 +5,7 @@ import { answerNotes, follow } from "../parts/notes.js";
 import { autoplay } from "../player.js";
 import { actions, nextButton } from "./actions.js";
 
+/** @param {Schema["Step"]} step @param {StepContext} context */
 export function respond(step, context) {
   const place = h("div.stack");
   const lines = step.lines.map((one) => line(one.text, { label: one.label, big: !step.written && one.text.length < 110 }));
@@ -15,7 +16,7 @@ export function respond(step, context) {
       ...context,
       written: step.written,
       draft,
-      transcribe: (take) => context.submit("transcript", take),
+      purpose: () => ({ session: context.view.id, step: step.key }),
       send: async (answer) => reveal((await context.submit("answer", answer, { attempt })).turn),
     });
     fill(place, input, actions(step, { ...context, reveal }));

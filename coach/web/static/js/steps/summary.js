@@ -3,9 +3,10 @@ import { button, card, fill, h, plural } from "../dom.js";
 import { figures, lessonChart, ring } from "../parts/charts.js";
 import { correction } from "../parts/notes.js";
 
-export function summary({ summary: result }, { view, health }) {
+/** @param {Schema["Step"]} step @param {StepContext} context */
+export function summary({ summary: result }, { view }) {
   const days = h("div.stack");
-  if (result.idiom) {
+  if (result.earns_day) {
     get("progress").then((progress) => fill(days, card(`Your streak: ${plural(progress.streak, "day")}`, lessonChart(progress))));
   }
   const corrected = view.turns.filter((turn) => turn.notes.check?.diff.length);
@@ -21,8 +22,7 @@ export function summary({ summary: result }, { view, health }) {
     corrected.length > 0 && card("Your corrections", corrected.map((turn) => h("div.tip.stack.tight", correction(turn.notes.check).slice(1, 3)))),
     h(
       "div.row.centre",
-      result.idiom && health.tutor && button("Use it in a 2-minute talk", () => startSession({ mode: "talk", idiom: result.idiom })),
-      view.stages.length > 0 && button("Another idiom", () => startSession({ mode: view.mode, new: true })),
+      result.offers.map(({ label, request }) => button(label, () => startSession(request))),
       h("a.button.primary", { href: "#/" }, "Home"),
     ),
   ];

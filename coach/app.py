@@ -1,0 +1,140 @@
+"""The one place that builds the parts of a running Sayso. Each is given only what it uses."""
+
+import copy
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import fields
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from coach.audio.listener import Listener
+from coach.audio.narrator import Narrator
+from coach.core.library import Library
+from coach.core.records import Clock, Profile
+from coach.core.settings import CLIPS_FOLDER, Settings, save_settings
+from coach.practice.engine import Engine
+from coach.practice.lookahead import Lookahead
+from coach.practice.marking import Marking
+from coach.practice.modes import mode_types
+from coach.practice.rescore import Rescored, rescore
+from coach.progress.report import Reports
+from coach.store.database import FILE_NAME, Database
+from coach.store.people import People
+from coach.tutor.client import Tutor
+from coach.tutor.embeddings import Embeddings
+from speech.voice import Voice
+
+if TYPE_CHECKING:
+    from coach.setup.doctor import Doctor
+    from coach.transfer.ownership import Ownership
+
+T = TypeVar("T")
+
+
+def local_now() -> datetime:
+    return datetime.now().astimezone()
+
+
+class App:
+    """Light parts are made on each use, from the settings then in force."""
+
+    def __init__(self, settings: Settings, clock: Clock = local_now) -> None:
+        self.settings, self.clock = settings, clock
+        self.lookahead = Lookahead()
+        self._kept: dict[tuple[object, ...], Any] = {}
+        self._keeping = threading.Lock()
+
+    def _keep(self, build: Callable[..., T], *given: object) -> T:
+        """A part that holds a model or a connection is built once for what it is given."""
+        with self._keeping:
+            if (build, *given) not in self._kept:
+                self._kept[build, *given] = build(*given)
+            part: T = self._kept[build, *given]
+        return part
+
+    def under(self, settings: Settings) -> Self:
+        """With other settings, and the same loaded models."""
+        other = copy.copy(self)
+        other.settings = settings
+        return other
+
+    def change_settings(self, **changes: Any) -> None:
+        self.settings = save_settings(self.settings, changes)
+
+    @property
+    def database(self) -> Database:
+        return self._keep(Database, self.settings.home / FILE_NAME)
+
+    @property
+    def library(self) -> Library:
+        return Library(self.settings.home)
+
+    @property
+    def people(self) -> People:
+        return People(self.database, self.settings.profile)
+
+    @property
+    def listener(self) -> Listener:
+        chosen = self.settings
+        return self._keep(Listener, chosen.whisper, chosen.acoustic, chosen.threads)
+
+    @property
+    def narrator(self) -> Narrator:
+        chosen = self.settings
+        voice = self._keep(Voice, chosen.speaking_voice, chosen.home / CLIPS_FOLDER, chosen.threads)
+        return Narrator(voice, chosen.speed, self.listener)
+
+    @property
+    def tutor(self) -> Tutor:
+        chosen = self.settings
+        server = (chosen.ollama_host, chosen.allow_remote_tutor, chosen.tutor_timeout)
+        return self._keep(Tutor, chosen.tutor_model, *server, chosen.home / "prompts")
+
+    @property
+    def embeddings(self) -> Embeddings:
+        chosen = self.settings
+        return self._keep(
+            Embeddings, chosen.embeddings, chosen.threads, chosen.embedding_model, self.tutor
+        )
+
+    @property
+    def marking(self) -> Marking:
+        parts = (self.listener, self.tutor, self.embeddings, self.library)
+        return Marking(*parts, self.settings.classic, self.settings.strictness)
+
+    @property
+    def reports(self) -> Reports:
+        return Reports(self.database, self.settings.home, self.clock, self.settings.review_cap)
+
+    @property
+    def engine(self) -> Engine:
+        modes = {name: self._build(mode) for name, mode in mode_types().items()}
+        keeping = (self.settings.home, self.settings.keep_recordings)
+        return Engine(modes, self.database, self.people, self.marking, self.clock, *keeping)
+
+    def _build(self, mode: Any) -> Any:
+        """A mode's fields name the parts that it wants."""
+        return mode(**{part.name: getattr(self, part.name) for part in fields(mode)})
+
+    @property
+    def ownership(self) -> "Ownership":
+        from coach.transfer.ownership import Ownership  # late, for its many libraries
+
+        parts = (self.database, self.people, self.reports, self.narrator)
+        return Ownership(self.settings.home, *parts, self.clock, self.change_settings)
+
+    @property
+    def doctor(self) -> "Doctor":
+        from coach.setup.doctor import Doctor
+
+        return Doctor(self.settings, self.database, self.library, self.narrator, self.tutor)
+
+    def rescore(self, profile: Profile | None, runs: int = 1) -> Iterator[Rescored]:
+        who = profile.id if profile else None
+        return rescore(self.database, self.listener, self.settings.home, who, runs)
+
+    def named_language(self) -> str | None:
+        """Only a named profile's first language counts, so a plain run is the same on any home."""
+        is_named = self.settings.profile and self.database.path.exists()
+        profile = self.people.current() if is_named else None
+        return profile.first_language if profile else None

@@ -1,0 +1,1 @@
+"""From a take to its marks and tips, and the model voice."""

@@ -1,0 +1,84 @@
+"""The listening models, and which parts of a recording hold words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from rapidfuzz.distance import Indel
+
+from coach.core.lazy import built_once
+from content.weights import load_weights
+from scoring.acoustics import spell
+from scoring.calibration import Calibration
+from scoring.delivery import without_fillers
+from scoring.text.normalize import as_written
+from speech import heap
+from speech.acoustic import AcousticModel, Frames
+from speech.activity import Part, find_speech
+from speech.audio import Audio
+from speech.models import Model
+from speech.recognizer import Recognizer
+
+_EDGE_SECONDS = 0.256
+
+
+@dataclass(frozen=True)
+class Stretch:
+    part: Part
+    frames: Frames
+    spelling: str  # wav2vec2's
+
+    @property
+    def letters(self) -> int:
+        return len(self.spelling.replace(" ", ""))
+
+
+def speech_in(audio: Audio) -> list[Part]:
+    """With silence put around it, as the models miss a sound at the very edge of a clip."""
+    padded = Audio(np.pad(audio.samples, round(_EDGE_SECONDS * audio.rate)), audio.rate)
+    return [replace(part, offset=part.offset - _EDGE_SECONDS) for part in find_speech(padded)]
+
+
+class Hearing:
+    def __init__(self, whisper: Model, acoustic: Model, threads: int) -> None:
+        self.whisper_model, self.acoustic_model, self._threads = whisper, acoustic, threads
+
+    @built_once
+    def whisper(self) -> Recognizer:
+        return Recognizer(self.whisper_model.require(), self._threads)
+
+    @built_once
+    def acoustic(self) -> AcousticModel:
+        return AcousticModel(self.acoustic_model.require(), self._threads)
+
+    @built_once
+    def calibration(self) -> Calibration:
+        return Calibration.from_arrays(load_weights())
+
+    def stretches(self, parts: Sequence[Part], target: str = "") -> list[Stretch]:
+        """The parts that hold words."""
+        stretches = []
+        for part in parts:
+            if len(parts) > 1:
+                heap.trim()
+            frames = self.acoustic.frames(part.audio)
+            stretches.append(Stretch(part, frames, spell(frames.letters, self.acoustic.alphabet)))
+        return [stretch for stretch in stretches if self._is_speech(stretch, target)]
+
+    def _is_speech(self, stretch: Stretch, target: str) -> bool:
+        """A sneeze can pass for speech and leave a few letters, but no second witness agrees."""
+        letters = without_fillers(stretch.spelling).lower().replace(" ", "")
+
+        def agrees(text: str) -> bool:
+            other = "".join(word for piece in text.split() for word in as_written(piece))
+            return Indel.normalized_similarity(letters, other) >= 0.5
+
+        if len(set(letters)) < 2:
+            return bool(letters) and agrees(target)
+        return stretch.part.is_certain or agrees(target) or agrees(self.hear(stretch))
+
+    def hear(self, stretch: Stretch, context: str = "") -> str:
+        audio = stretch.part.audio
+        return self.whisper.hear(
+            self.whisper.encode(audio, audio.seconds + 3), stretch.letters, context
+        )

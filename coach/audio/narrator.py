@@ -1,0 +1,55 @@
+"""The model voice: whole lines, single words, and when each word is spoken."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+from coach.audio.listener import Listener
+from scoring.text.normalize import as_written, bare
+from speech.audio import Audio
+from speech.files import write_whole
+from speech.voice import Voice
+
+USUAL_PACE, _SLOW_PACE = 0.7, 0.5  # of the voice's own pace, which is quick for a learner
+MAX_TIMED_WORDS = 60
+
+
+def speakable(text: str) -> str:
+    """Piper would read "$5" as "dollar five"."""
+    return re.sub(r"[$£€]\d+(?:[.,]\d+)*", lambda money: " ".join(as_written(money[0])), text)
+
+
+@dataclass(frozen=True)
+class Narrator:
+    voice: Voice
+    speed: float
+    listener: Listener
+
+    def _pace(self, slow: bool) -> float:
+        return self.speed * (_SLOW_PACE if slow else USUAL_PACE)
+
+    def line(self, text: str, slow: bool = False, keep: bool = True) -> Audio:
+        return self.voice.speak(speakable(text), self._pace(slow), keep)
+
+    def timings(self, text: str, slow: bool = False) -> list[tuple[float, float]]:
+        """Start and end of each piece of the text; none for a long passage."""
+        if len(text.split()) > MAX_TIMED_WORDS:
+            return []
+        path = self.voice.clip_path(text, self._pace(slow)).with_suffix(".json")
+        with suppress(OSError, ValueError):
+            return [(start, end) for start, end in json.loads(path.read_bytes())]
+        times = self.listener.time_words(self.line(text, slow), text)
+        with suppress(OSError):
+            write_whole(path, json.dumps(times).encode())
+        return times
+
+    def word(self, word: str, within: str = "", slow: bool = True) -> Audio:
+        """Cut out of a sentence, as Piper misreads lone words and words with two readings."""
+        wanted, pieces = bare(word).lower(), [bare(piece).lower() for piece in within.split()]
+        if wanted in pieces and 1 < len(pieces) <= MAX_TIMED_WORDS:
+            at = pieces.index(wanted)
+        else:
+            within, at = f"The next word is {bare(word)}.", -1
+        times = self.timings(within, slow)
+        return self.line(within, slow).excerpt(*times[at]) if times else self.line(word, slow)

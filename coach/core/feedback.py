@@ -1,0 +1,70 @@
+"""What Sayso tells a learner about free speech or writing."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from scoring.delivery import Delivery
+from scoring.grades import Verdict
+from scoring.grammar import Mark
+from scoring.text.diff import Segment
+
+
+class Check(BaseModel, frozen=True):
+    status: Literal["graded", "ungraded"]
+    original: str
+    idiom_found: bool | None = None
+    idiom_use: Mark | None = None
+    idiom_note: str | None = None
+    grammar: Mark | None = None
+    corrected: str | None = None
+    diff: list[Segment] = []
+    rules: list[str] = []  # one for each change
+    why: str | None = None
+    why_source: Literal["tutor", "built-in"] | None = None
+    message: str | None = None
+
+
+class PointVerdict(BaseModel, frozen=True):
+    point: str
+    verdict: Verdict
+    evidence: str | None = None  # the learner's own words
+
+
+class Grade(BaseModel, frozen=True):
+    status: Literal["graded", "estimated"]
+    score: float  # out of 10
+    verdict: str
+    points: list[PointVerdict]
+    message: str | None = None
+
+    @property
+    def gaps(self) -> list[str]:
+        return [point.point for point in self.points if point.verdict != "covered"]
+
+
+class GradeReport(Grade, frozen=True):
+    """A grade with its points sorted, as `sayso grade` prints it."""
+
+    covered: list[PointVerdict]
+    missed: list[str]
+
+
+class Transcript(BaseModel, frozen=True):
+    status: Literal["heard"] = "heard"
+    text: str
+    delivery: Delivery
+    unfinished: bool  # it ends on a word such as "and" or "um": the learner is still thinking
+
+    def followed_by(self, more: "Transcript") -> "Transcript":
+        delivery = Delivery.joined([self.delivery, more.delivery])
+        text = f"{self.text} {more.text}"
+        return Transcript(text=text, delivery=delivery, unfinished=more.unfinished)
+
+
+class Outcome(BaseModel, frozen=True):
+    """Right or wrong, as decided by code."""
+
+    right: bool
+    message: str
+    answer: str

@@ -1,0 +1,96 @@
+"""Built-in content, joined by the user's own files in their home."""
+
+import difflib
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from coach.core.errors import NotFoundError, describe
+from content.idioms import Idiom, load_idioms
+from content.questions import Question, load_questions
+from content.scenarios import Scenario, load_scenarios
+from scoring.text.forms import tokens
+from speech.errors import SaysoError
+
+T = TypeVar("T")
+
+FOLDERS = ("idioms", "questions", "scenarios", "prompts")
+_IDIOMS, _QUESTIONS = TypeAdapter(list[Idiom]), TypeAdapter(list[Question])
+_SCENARIO = TypeAdapter(Scenario)
+
+
+def key_of(text: str) -> str:
+    """Equal for texts that differ only in case, spacing or punctuation."""
+    return " ".join(tokens(text))
+
+
+class Library:
+    def __init__(self, home: Path) -> None:
+        self._home = home
+
+    def _own(self, folder: str, reader: TypeAdapter[T], files: str = "*.json") -> dict[str, T]:
+        found = {}
+        for file in sorted((self._home / folder).glob(files)):
+            try:
+                found[file.stem] = reader.validate_json(file.read_text(encoding="utf-8-sig"))
+            except ValidationError as error:
+                raise SaysoError(
+                    f"{file}: {describe(error)}. Correct the file, or remove it."
+                ) from error
+            except UnicodeDecodeError as error:
+                raise SaysoError(f"{file} is not UTF-8. Save it again as UTF-8.") from error
+        return found
+
+    def own_idioms(self, files: str = "*.json") -> list[Idiom]:
+        return [
+            idiom for idioms in self._own("idioms", _IDIOMS, files).values() for idiom in idioms
+        ]
+
+    def own_questions(self, files: str = "*.json") -> list[Question]:
+        return [
+            question
+            for bank in self._own("questions", _QUESTIONS, files).values()
+            for question in bank
+        ]
+
+    def idioms(self) -> list[Idiom]:
+        """A teacher's list comes first, and replaces built-in entries for the same idioms."""
+        own = {key_of(idiom.idiom): idiom for idiom in self.own_idioms()}
+        rest = (idiom for idiom in load_idioms() if not own or key_of(idiom.idiom) not in own)
+        return [*own.values(), *rest]
+
+    def find_idiom(self, name: str) -> Idiom | None:
+        return next((idiom for idiom in self.idioms() if key_of(idiom.idiom) == key_of(name)), None)
+
+    def choose_idiom(self, name: str) -> Idiom:
+        """By its words, or by some that no other idiom has."""
+        idioms, wanted = {key_of(idiom.idiom): idiom for idiom in self.idioms()}, key_of(name)
+        holding = [wanted] if wanted in idioms else [key for key in idioms if wanted in key]
+        if len(holding) == 1:
+            return idioms[holding[0]]
+        near = holding[:3] or difflib.get_close_matches(wanted, idioms)
+        guesses = " or ".join(f"“{idioms[key].idiom}”" for key in near)
+        guess = f" Did you mean {guesses}?" if near else ""
+        raise NotFoundError(
+            f"I don't have the idiom “{name}”.{guess} `sayso idioms` lists them all."
+        )
+
+    def choose_topic(self, name: str) -> str:
+        topics = self.topics()
+        if topic := next(
+            (one for one in topics if one.casefold() == name.strip().casefold()), None
+        ):
+            return topic
+        raise NotFoundError(f"There is no topic “{name}”. Choose one of: {', '.join(topics)}.")
+
+    def questions(self) -> list[Question]:
+        return list(
+            {one.question: one for one in (*load_questions(), *self.own_questions())}.values()
+        )
+
+    def topics(self) -> list[str]:
+        return list(dict.fromkeys(question.topic for question in self.questions()))
+
+    def scenarios(self) -> dict[str, Scenario]:
+        return load_scenarios() | self._own("scenarios", _SCENARIO)

@@ -1,0 +1,76 @@
+"""What is said about a turn, mostly after it was saved. A mode may add kinds of its own."""
+
+from typing import ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from coach.core.feedback import Check, Grade, Outcome
+from scoring.result import Tip
+
+T = TypeVar("T")
+
+
+class Note(BaseModel, Generic[T], frozen=True):
+    tag: ClassVar[str]  # its name in the database and in JSON
+    value: T
+
+    @property
+    def is_final(self) -> bool:
+        """A final note is never replaced, so where two windows ask at once the first stands."""
+        return False
+
+
+class Hints(Note[list[Tip]], frozen=True):
+    """The score's tips, in the tutor's words."""
+
+    tag = "tips"
+
+
+class Change(Note[float], frozen=True):
+    """Against the step's `previous`."""
+
+    tag = "change"
+
+
+class Disputed(Note[list[int]], frozen=True):
+    """The marked words of which the learner said "I said it right"."""
+
+    tag = "disputed"
+
+
+class Judged(Note[Outcome], frozen=True):
+    tag = "outcome"
+
+
+class Correction(Note[Check], frozen=True):
+    tag = "check"
+
+    @property
+    def is_final(self) -> bool:
+        return self.value.status == "graded"
+
+
+class Grading(Note[Grade], frozen=True):
+    tag = "grade"
+
+    @property
+    def is_final(self) -> bool:
+        return self.value.status == "graded"
+
+
+class Natural(Note[str], frozen=True):
+    """A more idiomatic wording."""
+
+    tag = "natural"
+
+
+class IdiomsUsed(Note[list[str]], frozen=True):
+    tag = "idioms_used"
+
+
+class PartnerReply(Note[str], frozen=True):
+    tag = "reply"
+
+    @property
+    def is_final(self) -> bool:
+        return True

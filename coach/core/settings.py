@@ -1,0 +1,140 @@
+"""Settings: one TOML file, overridden by SAYSO_<NAME> variables and then by flags."""
+
+import difflib
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+import tomli_w
+from pydantic import BaseModel, Field, ValidationError
+
+from scoring.result import Strictness
+from speech.errors import SaysoError
+from speech.files import write_whole
+from speech.models import Model
+
+ACOUSTIC_MODEL = "facebook/wav2vec2-base-960h"
+BUILT_IN_EMBEDDINGS = "Xenova/all-MiniLM-L6-v2"
+CLIPS_FOLDER = "voice-cache"
+_PREFIX = "SAYSO_"
+
+
+def default_home() -> Path:
+    return Path(os.environ.get("SAYSO_HOME") or platformdirs.user_data_path("sayso", False))
+
+
+class Settings(BaseModel, frozen=True, extra="forbid"):
+    home: Path
+    models: Path = Field(
+        default_factory=lambda: platformdirs.user_cache_path("sayso", False) / "models"
+    )
+    profile: str = Field("", pattern=r"^\P{Cc}{0,60}$")
+    strictness: Strictness = "normal"
+    classic: bool = False
+    keep_recordings: bool = False
+    whisper_model: str = Field("small", min_length=1)
+    threads: int = Field(min(4, os.cpu_count() or 1), ge=1, le=64)
+    voice: str = Field("en_US-ljspeech-medium", pattern=r"^en_[A-Z]{2}-\w+-\w+$")
+    speed: float = Field(1.0, ge=0.5, le=1.5)
+    microphone: str = Field("", coerce_numbers_to_str=True)
+    speaker: str = Field("", coerce_numbers_to_str=True)
+    silence_seconds: float = Field(1.5, ge=0.3, le=10)
+    fix_seconds: float = Field(2, ge=0, le=30)
+    tutor_model: str = Field("gemma4:e2b", min_length=1)
+    tutor_timeout: float = Field(90, gt=0, le=900)
+    ollama_host: str = "127.0.0.1:11434"
+    allow_remote_tutor: bool = False
+    embedding_model: str = "built-in"
+    reword_questions: bool = False
+    review_cap: int = Field(12, ge=1, le=200)
+    shortcut_offered: bool = False
+
+    @property
+    def file(self) -> Path:
+        return self.home / "settings.toml"
+
+    @property
+    def whisper(self) -> Model:
+        return Model("whisper", self.whisper_model, self.models)
+
+    @property
+    def acoustic(self) -> Model:
+        return Model("acoustic", ACOUSTIC_MODEL, self.models)
+
+    @property
+    def speaking_voice(self) -> Model:
+        return Model("voice", self.voice, self.models)
+
+    @property
+    def embeddings(self) -> Model:
+        return Model("embedding", BUILT_IN_EMBEDDINGS, self.models)
+
+    @property
+    def needed_models(self) -> list[Model]:
+        return [self.whisper, self.acoustic, self.speaking_voice, self.embeddings]
+
+
+def load_settings(**flags: Any) -> Settings:
+    home = Path(flags.get("home") or default_home()).expanduser().absolute()
+    file = home / "settings.toml"
+    variables = {name: _PREFIX + name.upper() for name in Settings.model_fields}
+    variables["ollama_host"] = "OLLAMA_HOST"
+    # Each value is paired with where it came from, for the message about a wrong one.
+    chosen = {name: (value, f"in {file}") for name, value in _read(file).items()}
+    chosen |= {
+        name: (os.environ[variable], f"from {variable}")
+        for name, variable in variables.items()
+        if os.environ.get(variable)
+    }
+    chosen |= {name: (value, "as given") for name, value in flags.items() if value is not None}
+    return _validated({**chosen, "home": (home, "")})
+
+
+def save_settings(settings: Settings, changes: dict[str, Any]) -> Settings:
+    """Writes the changes into the file, and returns the settings with them in force."""
+    changed = _validated(
+        {name: (value, "as given") for name, value in (dict(settings) | changes).items()}
+    )
+    saved = _read(settings.file) | changed.model_dump(mode="json", include=set(changes))
+    write_whole(settings.file, tomli_w.dumps(saved).encode())
+    return changed
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as error:
+        raise SaysoError(f"Cannot read {file}: {error}. Correct it, or delete it.") from error
+
+
+def _validated(chosen: dict[str, tuple[Any, str]]) -> Settings:
+    try:
+        settings = Settings(**{name: value for name, (value, _) in chosen.items()})
+    except ValidationError as error:
+        name = str(error.errors()[0]["loc"][0])
+        value, source = chosen[name]
+        if name not in Settings.model_fields:
+            names = difflib.get_close_matches(name, Settings.model_fields) or Settings.model_fields
+            raise SaysoError(
+                f"There is no setting `{name}` ({source}). Use one of: {', '.join(names)}."
+            ) from error
+        raise SaysoError(
+            f"The setting `{name}` {source} cannot be {value!r}. Allowed: {_allowed(name)}."
+        ) from error
+    return settings.model_copy(update={"models": settings.models.expanduser().absolute()})
+
+
+def _allowed(name: str) -> str:
+    schema = Settings.model_json_schema()["properties"][name]
+    if "enum" in schema:
+        return ", ".join(schema["enum"])
+    if "maximum" in schema:
+        lowest = schema.get("minimum", schema.get("exclusiveMinimum"))
+        return f"{'a whole' if schema['type'] == 'integer' else 'a'} number from {lowest} to {schema['maximum']}"
+    if schema["type"] == "boolean":
+        return "true, false"
+    return f"text such as “{schema['default']}”" if schema.get("default") else "a short name"

@@ -1,0 +1,106 @@
+"""The steps that a face draws. A mode may subclass one, to carry what only it needs."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+Action = Literal["seen", "skipped", "known", "finished"]
+
+
+class Line(BaseModel, frozen=True):
+    text: str
+    label: str = ""
+
+
+class Offer(BaseModel, frozen=True):
+    """A session that the learner can start from here."""
+
+    label: str
+    request: dict[str, Any]  # as `POST /api/sessions` takes it
+    key: str = ""  # the terminal asks about an offer with a key, and only mentions any other
+
+
+class Summary(BaseModel, frozen=True):
+    headline: str
+    score: float | None = None
+    out_of: int = 100
+    figures: dict[str, float] = {}
+    advice: list[str] = []
+    offers: list[Offer] = []
+    earns_day: bool = False  # it counts for the streak
+
+
+class Step(BaseModel, frozen=True):
+    key: str  # unique in its session, and stored with the turn; it has no other meaning
+    title: str
+    stage: int = 0  # into the mode's stages
+    position: str = ""  # such as "2 of 4"
+    instruction: str = ""
+    actions: list[Action] = ["skipped"]
+
+    @property
+    def can_retry(self) -> bool:
+        return False
+
+
+class Present(Step, frozen=True):
+    """Lines to see and hear."""
+
+    kind: Literal["present"] = "present"
+    lines: list[Line]
+
+
+class Repeat(Step, frozen=True):
+    """A text to say."""
+
+    kind: Literal["repeat"] = "repeat"
+    text: str
+    within: str = ""  # the sentence that a lone word's model is cut from
+    previous: float | None = None  # the score to beat
+    lines: list[Line] = []
+
+    @property
+    def can_retry(self) -> bool:
+        return True
+
+
+class Respond(Step, frozen=True):
+    """A free answer, said or typed."""
+
+    kind: Literal["respond"] = "respond"
+    lines: list[Line]
+    written: bool = False  # by typing only
+    vocabulary: list[str] = []  # spellings for the recogniser
+
+    @property
+    def can_retry(self) -> bool:
+        return self.written
+
+
+class Converse(Respond, frozen=True):
+    """The learner's turn in a running conversation, which can go on hands-free."""
+
+    goals: list[str]
+
+
+class Choose(Step, frozen=True):
+    """Pick the word that is played."""
+
+    kind: Literal["choose"] = "choose"
+    played: str
+    options: list[str]
+
+
+class Wait(Step, frozen=True):
+    """The notes on an earlier step have yet to come."""
+
+    kind: Literal["wait"] = "wait"
+    owed: str  # that step's key
+
+
+class End(Step, frozen=True):
+    kind: Literal["summary"] = "summary"
+    summary: Summary
+
+
+AnyStep = Present | Repeat | Respond | Choose | Wait | End

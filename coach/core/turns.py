@@ -1,0 +1,74 @@
+"""What the learner did at a step, and the events that follow from it."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel
+
+from coach.core.notes import Correction, Grading, Note
+from coach.core.steps import Action
+from scoring.delivery import Delivery
+from scoring.result import Provenance, Score
+
+T = TypeVar("T")
+
+
+class Reply(BaseModel, frozen=True):
+    kind: Literal["reading", "answer"] | Action
+    text: str = ""  # a reading's target, or an answer's words
+    score: Score | None = None
+    provenance: Provenance | None = None
+    delivery: Delivery | None = None
+    recording: str | None = None
+    notes: dict[str, Any] = {}  # JSON by tag, so that a kind unknown to its reader is never lost
+
+    def note(self, kind: type[Note[T]]) -> T | None:
+        return kind(value=self.notes[kind.tag]).value if kind.tag in self.notes else None
+
+    def has_final(self, kind: type[Note[Any]]) -> bool:
+        return kind.tag in self.notes and kind(value=self.notes[kind.tag]).is_final
+
+    def noted(self, note: Note[Any] | None) -> Self:
+        if note is None:
+            return self
+        value = note.model_dump(mode="json")["value"]
+        return self.model_copy(update={"notes": {**self.notes, note.tag: value}})
+
+    @property
+    def wants_regrade(self) -> bool:
+        return any(
+            kind.tag in self.notes and not self.has_final(kind) for kind in (Correction, Grading)
+        )
+
+
+class Turn(Reply, frozen=True):
+    id: int
+    session_id: int
+    profile_id: int
+    step: str
+    attempt: int
+    request_key: str | None = None
+    created_at: datetime
+    day: date
+
+
+History = dict[str, Turn]  # each step's latest attempt, in the order of the steps
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A piece of the partner's reply, to be spoken while the rest is written."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Noted:
+    """The turn has gained a note."""
+
+    note: Note[Any]
+    turn: Turn
+
+
+Event = Sentence | Noted

@@ -1,1 +1,0 @@
-"""The stages between a recording and its evidence. coach.ear is their one entrance."""

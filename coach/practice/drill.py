@@ -1,0 +1,75 @@
+"""A short drill of minimal pairs: first by ear, then by mouth."""
+
+import random
+from collections.abc import Iterator
+from datetime import date
+
+from pydantic import BaseModel
+
+from coach.core.errors import NotFoundError
+from coach.core.records import Profile
+from coach.core.steps import Choose, Line, Repeat
+from coach.progress import trends
+from coach.store.database import Connection
+from content.sounds import Sound, load_sounds
+
+_ROUNDS = 3
+
+
+class Drill(BaseModel, frozen=True):
+    phone: str
+    name: str
+    mouth: str
+    pairs: list[tuple[str, str]]
+    played: list[str]  # the word of each pair that the learner hears
+
+    @property
+    def title(self) -> str:
+        return f"The “{self.name}” sound"
+
+
+def choose_sound(name: str) -> Sound:
+    for sound in load_sounds().values():
+        if name.strip().lower() in (sound.phone.lower(), sound.spelling, sound.as_in):
+            return sound
+    names = ", ".join(f"{one.phone.lower()} ({one.as_in})" for one in load_sounds().values())
+    raise NotFoundError(f"There is no sound “{name}”. Choose one of: {names}.")
+
+
+def plan_drill(db: Connection, profile: Profile, sound: Sound, today: date) -> Drill:
+    """Against the sound that this learner says instead, or else one usual for their language."""
+    own = {one.name: one.count for one in trends.most_frequent(db, profile.id, "slip", today)}
+    confusion = max(
+        sound.confusions,
+        key=lambda one: (
+            own.get(f"{sound.phone}>{one.said or ''}", 0),
+            profile.first_language in one.languages,
+        ),
+    )
+    chance = random.Random(today.toordinal())
+    pairs = (chance.sample(confusion.pairs, len(confusion.pairs)) * _ROUNDS)[:_ROUNDS]
+    played = [chance.choice(pair) for pair in pairs]
+    return Drill(
+        phone=sound.phone, name=sound.spelling, mouth=sound.mouth, pairs=pairs, played=played
+    )
+
+
+def drill_steps(drill: Drill) -> Iterator[Choose | Repeat]:
+    for number, (pair, played) in enumerate(zip(drill.pairs, drill.played, strict=True), 1):
+        yield Choose(
+            key=f"ear-{number}",
+            title=drill.title,
+            position=f"{number} of {len(drill.pairs)}",
+            instruction="Listen. Which word do you hear?",
+            played=played,
+            options=list(pair),
+        )
+    for number, (word, other) in enumerate(drill.pairs, 1):
+        yield Repeat(
+            key=f"mouth-{number}",
+            title=drill.title,
+            position=f"{number} of {len(drill.pairs)}",
+            instruction=f"Now say it. Make it different from “{other}”.",
+            lines=[Line(label="How", text=drill.mouth)],
+            text=f"I said {word}.",
+        )

@@ -1,0 +1,35 @@
+"""Work done ahead of need, while the learner is busy with a step."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from coach.core.steps import AnyStep, Choose, End, Present, Repeat, Respond, Wait
+from coach.practice.session import Session
+
+
+class Lookahead:
+    """A job that fails is simply done again, and reported, when it is needed."""
+
+    def __init__(self) -> None:
+        # Apart, so that a slow tutor never holds up the voice.
+        self.for_speech, self.for_tutor = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+
+    def begin(
+        self,
+        session: Session,
+        step: AnyStep,
+        speak: Callable[[str], object] | None,
+        warm: Callable[[], object] | None,
+    ) -> None:
+        if isinstance(step, End | Wait):
+            return
+        if warm:
+            self.for_speech.submit(warm)
+        texts = [] if isinstance(step, Choose) else [line.text for line in step.lines]
+        if isinstance(step, Present | Repeat):
+            texts.append(session.line_after(step))
+        for text in texts:
+            if speak and text:
+                self.for_speech.submit(speak, text)
+        if isinstance(step, Respond):
+            self.for_tutor.submit(session.prepare)

@@ -1,0 +1,131 @@
+"""The contract of a practice mode. docs/development.md walks through a small one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel, Field
+
+from coach.core.feedback import Outcome
+from coach.core.menus import Picker, Tile
+from coach.core.notes import Note
+from coach.core.records import Profile, SessionRecord
+from coach.core.steps import AnyStep, Offer, Step, Summary
+from coach.core.turns import History, Sentence, Turn
+from coach.store import sessions
+from coach.store.database import Connection
+
+Assessment = Iterator[Note[Any] | Sentence]
+
+
+@dataclass(frozen=True)
+class Flag:
+    """Annotates a request's field whose flags are not simply its name."""
+
+    names: tuple[str, ...]
+
+
+class Document:
+    """Annotates a request's text field, which can then also come from a file or be pasted."""
+
+
+class Request(BaseModel, frozen=True):
+    """What the learner asked for. Each field becomes a flag, with its description as the help."""
+
+    mode: str  # a mode's own request narrows this to its name, and has that as the default
+    new: bool = Field(default=False, description="Start afresh, in place of resuming.")
+
+    def offer(self, label: str, key: str = "") -> Offer:
+        fields = self.model_dump(exclude_defaults=True)
+        return Offer(label=label, request={"mode": self.mode, **fields}, key=key)
+
+
+class Plan(BaseModel, frozen=True):
+    """Stored as JSON, so a new field needs a default or a migration."""
+
+    title: str
+
+
+R = TypeVar("R", bound=Request)
+P = TypeVar("P", bound=Plan)
+
+
+class Mode(ABC, Generic[R, P]):
+    """A dataclass whose fields name the parts of `App` that it uses. Its docstring is its help."""
+
+    request_type: type[R]
+    plan_type: type[P]
+    icon: ClassVar[str]  # an SVG path, 24 units square
+    stages: ClassVar[tuple[str, ...]] = ()
+    out_of: ClassVar[int] = 100
+    list_flag: ClassVar[str] = ""  # prints the picker's choices
+    can_be_typed: ClassVar[bool] = False  # so it can run without a microphone
+
+    @classmethod
+    def name(cls) -> str:
+        return str(cls.request_type.model_fields["mode"].default)
+
+    @abstractmethod
+    def tile(self, profile: Profile | None) -> Tile: ...
+
+    def picker(self, profile: Profile) -> Picker | None:
+        return None
+
+    def notice(self) -> str | None:
+        """What to tell the learner before a session, if anything."""
+        return None
+
+    @abstractmethod
+    def plan(self, profile: Profile, request: R) -> P: ...
+
+    @abstractmethod
+    def next_step(self, plan: P, history: History) -> AnyStep:
+        """Pure: the same plan and turns always give the same step."""
+
+    def answers_request(self, plan: P, request: R) -> bool:
+        """Whether an unfinished session with this plan is what the learner asked for."""
+        return True
+
+    def resumable(self, db: Connection, profile: Profile, request: R) -> SessionRecord | None:
+        for record in sessions.unfinished(db, profile.id, self.name()):
+            if self.answers_request(self.plan_type.model_validate_json(record.plan), request):
+                return record
+        return None
+
+    def outcome(self, step: Step, answer: str) -> Outcome | None:
+        """Right or wrong, for the answers that code alone can judge."""
+        return None
+
+    def assess(self, plan: P, earlier: History, step: Step, turn: Turn) -> Assessment:
+        """The notes that the turn still lacks. Each is saved as it comes."""
+        yield from ()
+
+    def prepare(self, plan: P, history: History) -> Note[Any] | None:
+        """Work done ahead while the learner thinks. A note goes to the latest turn."""
+        return None
+
+    def closing(self, profile: Profile, summary: Summary) -> Summary:
+        """The summary, with whatever depends on more than this session."""
+        return summary
+
+    # These three run in the transaction that saves what they are told of.
+
+    def on_turn(self, db: Connection, plan: P, step: Step, turn: Turn) -> None:
+        return None
+
+    def on_note(self, db: Connection, step: Step, turn: Turn, note: Note[Any]) -> None:
+        """`turn` does not have the note yet."""
+        return
+
+    def on_summary(self, db: Connection, plan: P, before: SessionRecord, summary: Summary) -> None:
+        """Called again whenever a retry or a late note may have changed the summary."""
+        return
+
+
+def first_open(steps: Iterable[AnyStep], history: History) -> AnyStep | None:
+    return next((step for step in steps if step.key not in history), None)
+
+
+def was_ended(history: History) -> bool:
+    return any(turn.kind == "finished" for turn in history.values())

@@ -1,0 +1,264 @@
+"""A mock interview from the question bank."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import Field
+
+from coach.core.feedback import Grade
+from coach.core.library import Library
+from coach.core.menus import Choice, Picker, Tile
+from coach.core.notes import Correction, Grading, Note
+from coach.core.records import Profile
+from coach.core.settings import Settings
+from coach.core.steps import AnyStep, End, Line, Respond, Step, Summary, Wait
+from coach.core.turns import History, Turn
+from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, was_ended
+from coach.progress import memory
+from coach.progress.topics import Dashboard, Standing, dashboard
+from coach.store import answers
+from coach.store.database import Connection, Database
+from coach.tutor.corrections import check
+from coach.tutor.grading import grade, reword
+from coach.tutor.support import is_open
+from content.questions import DIFFICULTIES, Question
+from scoring.ratings import level_for
+from scoring.text.sentences import split_sentences
+from scoring.totals import known, mean_of
+
+if TYPE_CHECKING:
+    from coach.tutor.client import Tutor
+    from coach.tutor.embeddings import Embeddings
+
+_DEFAULT_LENGTH = 5
+
+
+class InterviewRequest(Request, frozen=True):
+    mode: Literal["interview"] = "interview"
+    topic: str | None = Field(default=None, description="A topic, or auto for your weakest.")
+    length: Annotated[int | None, Flag(("--questions",))] = Field(
+        default=None, ge=1, le=1000, description="How many; 5 if not given."
+    )
+
+
+class InterviewPlan(Plan, frozen=True):
+    first: Question
+    first_wording: str
+    length: int
+
+
+class Ask(Respond, frozen=True):
+    question: Question
+    is_follow_up: bool
+
+
+class NextQuestion(Note[Question], frozen=True):
+    tag = "next_question"
+
+    @property
+    def is_final(self) -> bool:
+        return True
+
+
+class Reworded(Note[str], frozen=True):
+    """The next question, in the tutor's words."""
+
+    tag = "reworded"
+
+
+@dataclass
+class Interview(Mode[InterviewRequest, InterviewPlan]):
+    """A mock interview."""
+
+    database: Database
+    library: Library
+    tutor: Tutor
+    embeddings: Embeddings
+    settings: Settings
+
+    request_type, plan_type = InterviewRequest, InterviewPlan
+    icon = "M4 8h16v11H4zM9 8V5h6v3M4 13h16"
+    out_of, list_flag, can_be_typed = 10, "--dashboard", True
+
+    def _dashboard(self, profile: Profile) -> Dashboard:
+        with self.database.read() as db:
+            return dashboard(db, self.library.topics(), profile)
+
+    def tile(self, profile: Profile | None) -> Tile:
+        return Tile(text="Get ready for a job interview.")
+
+    def picker(self, profile: Profile) -> Picker:
+        board, problem = self._dashboard(profile), self.tutor.problem()
+        return Picker(
+            title="Interview",
+            intro=board.advice,
+            notice=problem and f"Without the tutor, scores are estimates. {problem}",
+            starts=[InterviewRequest(new=True).offer("Start (Auto)")],
+            choices=list(map(_choice, board.topics)),
+        )
+
+    def plan(self, profile: Profile, request: InterviewRequest) -> InterviewPlan:
+        if request.topic and request.topic.lower() != "auto":
+            topic = self.library.choose_topic(request.topic)
+        else:
+            topic = self._dashboard(profile).next_topic
+        self.embeddings.built_in.require()
+        first = self._candidates(profile.id, topic, set())[0]
+        available = sum(one.topic == topic for one in self.library.questions())
+        return InterviewPlan(
+            title=topic,
+            first=first,
+            first_wording=self._wording(first),
+            length=min(request.length or _DEFAULT_LENGTH, available),
+        )
+
+    def answers_request(self, plan: InterviewPlan, request: InterviewRequest) -> bool:
+        return (request.topic or "auto").casefold() in ("auto", plan.first.topic.casefold())
+
+    def next_step(self, plan: InterviewPlan, history: History) -> AnyStep:
+        question, wording = plan.first, plan.first_wording
+        for number in range(1, 0 if was_ended(history) else plan.length + 1):
+            position = f"{number} of {plan.length}"
+            if not (turn := history.get(f"question-{number}")):
+                return _ask(f"question-{number}", question, wording, position, False)
+            follow, following = history.get(f"follow-{number}"), turn.note(NextQuestion)
+            for one in filter(None, (turn, follow)):
+                owed = one.kind == "answer" and not one.note(Grading)
+                if owed or (number < plan.length and not following):
+                    return Wait(
+                        key=f"wait-{number}", title=plan.title, owed=one.step, actions=["finished"]
+                    )
+            if turn.kind == "answer" and question.follow_up and not follow:
+                extra = question.model_copy(update={**dict(question.follow_up), "follow_up": None})
+                return _ask(f"follow-{number}", extra, extra.question, position, True)
+            question = following or question
+            wording = (follow and follow.note(Reworded)) or turn.note(Reworded) or question.question
+        return End(key="summary", title="Summary", summary=_summary(plan, history))
+
+    def assess(self, plan: InterviewPlan, earlier: History, step: Step, turn: Turn) -> Assessment:
+        if not isinstance(step, Ask) or turn.kind == "finished":
+            return
+        question, graded = step.question, turn.note(Grading)
+        if turn.kind == "answer" and not turn.has_final(Grading):
+            embed = self.embeddings.vectors
+            graded = grade(self.tutor, embed, question.question, question.key_points, turn.text)
+            yield Grading(value=graded)
+        asked = [plan.first, *filter(None, (one.note(NextQuestion) for one in earlier.values()))]
+        if not step.is_follow_up and len(asked) < plan.length and not turn.note(NextQuestion):
+            gaps = " ".join(graded.gaps if graded else question.key_points) or question.question
+            yield NextQuestion(value=self._nearest(turn.profile_id, asked, gaps))
+        if turn.kind == "answer" and not turn.has_final(Correction) and not self.tutor.problem():
+            # One sentence is enough for a word about English, and keeps the interview moving.
+            sample = min(split_sentences(turn.text), key=lambda one: abs(len(one.split()) - 14))
+            yield Correction(value=check(self.tutor, sample))
+
+    def _candidates(self, profile_id: int, topic: str, asked_now: set[str]) -> list[Question]:
+        """The topic's questions nearest to the learner's level, never-asked ones first."""
+        with self.database.read() as db:
+            asked = answers.asked(db, profile_id, topic)
+            _, average = answers.averages(db, profile_id).get(topic, (0, None))
+        level = DIFFICULTIES.index(level_for(average))
+        ranked: dict[tuple[bool, int], list[Question]] = defaultdict(list)
+        for one in self.library.questions():
+            if one.topic == topic and one.question not in asked_now:
+                distance = abs(DIFFICULTIES.index(one.difficulty) - level)
+                ranked[one.question in asked, distance].append(one)
+        return ranked[min(ranked)] if ranked else []
+
+    def _nearest(self, profile_id: int, asked: list[Question], gaps: str) -> Question:
+        # The bank can shrink under a saved session; a question then has to come again.
+        choices = (
+            self._candidates(profile_id, asked[-1].topic, {one.question for one in asked}) or asked
+        )
+        texts = [" ".join((one.question, *one.key_points)) for one in choices]
+        return choices[self.embeddings.nearest(self.database, gaps, texts)]
+
+    def _wording(self, question: Question) -> str:
+        if not self.settings.reword_questions:
+            return question.question
+        return reword(self.tutor, self.embeddings.vectors, question.question)
+
+    def prepare(self, plan: InterviewPlan, history: History) -> Reworded | None:
+        self.embeddings.vectors([plan.title])  # loads the model
+        last = next(reversed(history.values()), None)
+        following = last.note(NextQuestion) if last and not last.note(Reworded) else None
+        if following and self.settings.reword_questions:
+            return Reworded(value=self._wording(following))
+        return None
+
+    def closing(self, profile: Profile, summary: Summary) -> Summary:
+        board = self._dashboard(profile)
+        if not (tried := [one for one in board.topics if one.average is not None]):
+            return summary
+        best = max(tried, key=lambda one: one.average or 0)
+        advice = [
+            f"Your strongest topic is {best.topic} ({best.average:g} out of 10).",
+            board.advice,
+        ]
+        return summary.model_copy(update={"advice": summary.advice + advice})
+
+    def on_note(self, db: Connection, step: Step, turn: Turn, note: Note[Any]) -> None:
+        if isinstance(step, Ask) and isinstance(note, Grading):
+            memory.remember_grade(db, turn, step.question, note.value)
+
+
+def _choice(standing: Standing) -> Choice:
+    average, count = standing.average, standing.answers
+    return Choice(
+        name=standing.topic,
+        title=standing.topic,
+        detail="Not tried yet"
+        if average is None
+        else f"{average:g} out of 10, over {count} answer{'s' * (count > 1)} · {standing.level}",
+        start=InterviewRequest(topic=standing.topic, new=True).offer("Start"),
+        level=average and average / 10,
+        focus=standing.focus,
+    )
+
+
+def _ask(key: str, question: Question, wording: str, position: str, is_follow_up: bool) -> Ask:
+    return Ask(
+        key=key,
+        title=f"{question.topic} ({question.difficulty})",
+        position=position,
+        lines=[Line(label="Follow-up" if is_follow_up else "Question", text=wording)],
+        vocabulary=list(question.terms),
+        actions=["skipped", "finished"],
+        question=question,
+        is_follow_up=is_follow_up,
+    )
+
+
+def _first_gap(graded: Grade) -> str:
+    gap = graded.gaps[0]
+    if is_open([one.point for one in graded.points]):
+        return f"Give an answer that {gap[:1].lower()}{gap[1:]}"
+    return f"Say this in your own words: {gap}"
+
+
+def _summary(plan: InterviewPlan, history: History) -> Summary:
+    grades = [one for turn in history.values() if (one := turn.note(Grading))]
+    if not grades:
+        return Summary(headline="You answered no question, so there is no score.")
+    steps = [_first_gap(one) for one in sorted(grades, key=lambda one: one.score) if one.gaps]
+    spoken = [turn.delivery for turn in history.values() if turn.delivery and turn.note(Grading)]
+    if sum(one.fillers for one in spoken) > len(spoken):
+        steps.insert(2, "When you need to think, stay silent in place of “um”.")
+    steps += [
+        "Start each answer with one sentence that answers the question.",
+        "Add a small example to each answer.",
+        f"Do another {plan.title} interview tomorrow, to reach harder questions.",
+    ]
+    estimated = any(one.status == "estimated" for one in grades)
+    pace = mean_of(one.words_per_minute for one in spoken)
+    return Summary(
+        headline="Interview finished."
+        + " The score is an estimate, made without the tutor." * estimated,
+        score=mean_of(one.score for one in grades),
+        out_of=Interview.out_of,
+        figures=known({"Answers": len(grades), "Words a minute": pace and round(pace)}),
+        advice=[f"{number}. {step}" for number, step in enumerate(steps[:3], 1)],
+    )

@@ -1,0 +1,262 @@
+"""The daily idiom lesson, in six steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from coach.core.library import Library, key_of
+from coach.core.menus import Choice, Picker, Tile
+from coach.core.notes import Correction
+from coach.core.records import Card, Clock, Profile, SessionRecord
+from coach.core.steps import AnyStep, End, Line, Present, Repeat, Respond, Step, Summary, Wait
+from coach.core.turns import History, Turn
+from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, first_open
+from coach.practice.modes.talk import TalkRequest
+from coach.store import cards, days, sessions
+from coach.store.database import Connection, Database
+from coach.tutor.corrections import check
+from coach.tutor.examples import write_examples
+from content.idioms import Idiom
+from scoring.result import Score
+from scoring.totals import day_score
+
+if TYPE_CHECKING:
+    from coach.tutor.client import Tutor
+
+_SENTENCES = 3
+_LEARN, _SPEAK, _SPEAK_AGAIN, _WRITE, _READ, _SCORE = range(6)
+
+
+class LessonRequest(Request, frozen=True):
+    mode: Literal["lesson"] = "lesson"
+    idiom: str | None = Field(default=None, description="Pick an idiom; see `sayso idioms`.")
+    new: Annotated[bool, Flag(("--another", "--new"))] = Field(
+        default=False, description="Take another lesson today."
+    )
+
+
+class LessonPlan(Plan, frozen=True):
+    idiom: Idiom
+    examples: list[str]
+
+    @property
+    def card(self) -> Card:
+        cue = " ".join(filter(None, (self.idiom.situation, f"It means: {self.idiom.meaning}")))
+        return Card(kind="idiom", key=key_of(self.title), prompt=cue, answer=self.title)
+
+
+class LessonSummary(Summary, frozen=True):
+    idiom: str
+
+
+class Today(NamedTuple):
+    idiom: str
+    state: Literal["new", "started", "done"]
+    score: float | None
+
+
+@dataclass
+class Lesson(Mode[LessonRequest, LessonPlan]):
+    """Today's idiom, in six steps."""
+
+    database: Database
+    library: Library
+    tutor: Tutor
+    clock: Clock
+
+    request_type, plan_type = LessonRequest, LessonPlan
+    icon = "M9 18h6M10 21h4M12 3a6 6 0 0 0-3 11v1h6v-1a6 6 0 0 0-3-11z"
+    stages = ("Learn", "Speak", "Speak again", "Write", "Read aloud", "Score")
+
+    def _next_idiom(self, profile_id: int) -> Idiom:
+        """The first of those taught least often, so none returns until all are done."""
+        with self.database.read() as db:
+            lessons = cards.idiom_lessons(db, profile_id)
+        return min(self.library.idioms(), key=lambda idiom: lessons.get(key_of(idiom.idiom), 0))
+
+    def _scored(self, db: Connection, profile_id: int, day: date) -> list[SessionRecord]:
+        finished = sessions.finished_on(db, profile_id, self.name(), day)
+        return [one for one in finished if one.score is not None]
+
+    def today(self, profile: Profile | None) -> Today:
+        who = profile.id if profile else 0
+        with self.database.read() as db:
+            if started := sessions.unfinished(db, who, self.name()):
+                return Today(started[0].title, "started", None)
+            if done := self._scored(db, who, self.clock().date()):
+                return Today(done[0].title, "done", done[0].score)
+        return Today(self._next_idiom(who).idiom, "new", None)
+
+    def tile(self, profile: Profile | None) -> Tile:
+        idiom, state, score = self.today(profile)
+        label = {"new": "Start the lesson", "started": "Go on with the lesson"}
+        return Tile(
+            text="Today's idiom" if score is None else f"✓ Done today, with a score of {score:.0f}",
+            feature=idiom,
+            start=LessonRequest(new=state == "done").offer(label.get(state, "Another idiom")),
+        )
+
+    def picker(self, profile: Profile) -> Picker:
+        choices = [
+            Choice(
+                name=one.idiom,
+                title=one.idiom,
+                detail=one.meaning,
+                start=LessonRequest(idiom=one.idiom).offer("Learn"),
+            )
+            for one in self.library.idioms()
+        ]
+        return Picker(title="Pick an idiom", choices=choices)
+
+    def notice(self) -> str | None:
+        return self.tutor.problem()
+
+    def plan(self, profile: Profile, request: LessonRequest) -> LessonPlan:
+        name = request.idiom
+        idiom = self.library.choose_idiom(name) if name else self._next_idiom(profile.id)
+        return LessonPlan(
+            title=idiom.idiom, idiom=idiom, examples=write_examples(self.tutor, idiom)
+        )
+
+    def answers_request(self, plan: LessonPlan, request: LessonRequest) -> bool:
+        return not request.idiom or key_of(request.idiom) in key_of(plan.title)
+
+    def resumable(
+        self, db: Connection, profile: Profile, request: LessonRequest
+    ) -> SessionRecord | None:
+        if (unfinished := super().resumable(db, profile, request)) or request.new or request.idiom:
+            return unfinished
+        return next(iter(self._scored(db, profile.id, self.clock().date())), None)  # one a day
+
+    def next_step(self, plan: LessonPlan, history: History) -> AnyStep:
+        if "learn" in history and history["learn"].kind == "known":
+            summary = Summary(headline=f"You know “{plan.title}”, so it will not come back.")
+            return End(key="score", title="Skipped", stage=_SCORE, summary=summary)
+        return first_open(_steps(plan, history), history) or End(
+            key="score", title="Score", stage=_SCORE, summary=_summary(plan, history)
+        )
+
+    def assess(self, plan: LessonPlan, earlier: History, step: Step, turn: Turn) -> Assessment:
+        if turn.kind == "answer" and not turn.has_final(Correction):
+            yield Correction(value=check(self.tutor, turn.text, plan.title, plan.idiom.meaning))
+
+    def closing(self, profile: Profile, summary: Summary) -> Summary:
+        was_skipped = summary.score is None and not summary.figures
+        offers = [LessonRequest(new=True).offer("Another idiom", "a" * was_skipped)]
+        if isinstance(summary, LessonSummary) and not self.tutor.problem():
+            offers.insert(
+                0, TalkRequest(idiom=summary.idiom).offer("Use it in a 2-minute talk", "t")
+            )
+        return summary.model_copy(update={"offers": offers})
+
+    def on_turn(self, db: Connection, plan: LessonPlan, step: Step, turn: Turn) -> None:
+        if turn.kind == "known":
+            cards.mute(db, turn.profile_id, plan.card, turn.day)
+
+    def on_summary(
+        self, db: Connection, plan: LessonPlan, before: SessionRecord, summary: Summary
+    ) -> None:
+        if summary.earns_day:
+            who, day = before.profile_id, before.finished_day or self.clock().date()
+            if before.score is None:
+                cards.meet(db, who, plan.card, day)
+            best = max(one.score or 0 for one in self._scored(db, who, day))
+            days.record(db, who, day, best, self.clock())
+
+
+def _steps(plan: LessonPlan, history: History) -> Iterator[AnyStep]:
+    yield _learn(plan)
+    lines = [plan.title, *plan.examples]
+    for stage, instruction in (
+        (_SPEAK, "Listen, then say it."),
+        (_SPEAK_AGAIN, "Say it again. Can you do better?"),
+    ):
+        for number, line in enumerate(lines, 1):
+            first = history[f"try1-{number}"].score if stage == _SPEAK_AGAIN else None
+            yield Repeat(
+                key=f"try{stage}-{number}",
+                title=f"Speak, try {stage}",
+                stage=stage,
+                position=f"{number} of {len(lines)}",
+                instruction=instruction,
+                text=line,
+                previous=first.combined if first else None,
+            )
+    for number in range(1, _SENTENCES + 1):
+        yield Respond(
+            key=f"write-{number}",
+            title="Write",
+            stage=_WRITE,
+            position=f"{number} of {_SENTENCES}",
+            instruction=f"Write your own sentence with “{plan.title}”.",
+            lines=[Line(label="Meaning", text=plan.idiom.meaning)],
+            written=True,
+        )
+    for number in range(1, _SENTENCES + 1):
+        yield _read_aloud(plan, number, history[f"write-{number}"])
+
+
+def _learn(plan: LessonPlan) -> Present:
+    idiom = plan.idiom
+    facts = {
+        "Idiom": idiom.idiom,
+        "Meaning": idiom.meaning,
+        "When to use it": idiom.when,
+        "The words say": idiom.literal,
+        "But people mean": idiom.figurative,
+    }
+    lines = [Line(label=label, text=text) for label, text in facts.items() if text]
+    lines += [Line(label=f"Example {n}", text=text) for n, text in enumerate(plan.examples, 1)]
+    return Present(key="learn", title="Learn", stage=_LEARN, lines=lines, actions=["seen", "known"])
+
+
+def _read_aloud(plan: LessonPlan, number: int, written: Turn) -> Repeat | Wait:
+    """The learner's own sentence only if it was checked, so that no mistake is rehearsed."""
+    key, checked = f"read-{number}", written.note(Correction)
+    if written.kind == "answer" and checked is None:
+        return Wait(key=key, title="Read aloud", stage=_READ, owed=written.step, actions=[])
+    sound = checked and checked.status == "graded" and checked.idiom_use != "not yet"
+    own = checked.corrected if checked and sound else None
+    spares = [*plan.idiom.examples, *plan.examples, plan.title]
+    return Repeat(
+        key=key,
+        title="Read aloud",
+        stage=_READ,
+        position=f"{number} of {_SENTENCES}",
+        instruction=f"Listen to {'your sentence' if own else 'this example'}, then say it.",
+        text=own or spares[(number - 1) % len(spares)],
+    )
+
+
+def _summary(plan: LessonPlan, history: History) -> Summary:
+    def scores(*stages: int) -> dict[str, Score]:
+        """By the line's position, so that a later stage takes the place of an earlier one."""
+        steps = (step for step in _steps(plan, history) if step.stage in stages)
+        return {step.position: score for step in steps if (score := history[step.key].score)}
+
+    checks = [turn.note(Correction) for turn in history.values() if turn.has_final(Correction)]
+    total, parts = day_score(
+        (score.combined for score in scores(_SPEAK, _SPEAK_AGAIN).values()),
+        (mark for one in checks if one for mark in (one.grammar, one.idiom_use) if mark),
+        (score.combined for score in scores(_READ).values()),
+    )
+    if total is None:
+        return Summary(
+            headline="You did not speak in this lesson, so it has no score.", figures=parts
+        )
+    last = [*scores(_SPEAK_AGAIN).values(), *scores(_READ).values()]
+    tips = (tip for score in last for tip in score.tips[:1] if tip.index is not None)
+    words = list(dict.fromkeys(f"“{tip.word}”" for tip in tips))
+    return LessonSummary(
+        headline=f"You learned “{plan.title}”. {'Excellent work!' if total >= 85 else 'Well done!'}",
+        score=total,
+        figures=parts,
+        advice=[f"Keep practising {', '.join(words[:3])}."] if words else [],
+        earns_day=True,
+        idiom=plan.title,
+    )

@@ -1,0 +1,138 @@
+"""Practise any text, sentence by sentence or as a whole passage."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from coach.core.errors import TextNeededError
+from coach.core.limits import DOCUMENT_CHARACTERS, checked_text, plain_text, require_english
+from coach.core.menus import Picker, Tile
+from coach.core.records import Profile
+from coach.core.steps import AnyStep, End, Repeat, Summary
+from coach.core.turns import History
+from coach.practice.mode import Document, Mode, Plan, Request, first_open, was_ended
+from coach.progress.memory import word_card
+from scoring.result import Score
+from scoring.score import worst_first
+from scoring.text.normalize import as_written
+from scoring.text.sentences import split_sentences
+from scoring.totals import known, mean_of
+from speech.errors import SaysoError
+
+_LINE_CHARACTERS = 220
+_PASSAGE_WORDS = 600  # five minutes at a learner's pace
+_WORDS_TO_RETRY = 3
+
+
+class ReadRequest(Request, frozen=True):
+    mode: Literal["read"] = "read"
+    text: Annotated[str | None, Document] = Field(
+        default=None, description="The text itself, or - for standard input."
+    )
+    whole: bool = Field(default=False, description="Read it as one passage.")
+
+
+class ReadPlan(Plan, frozen=True):
+    lines: list[str]
+
+
+class WordRetry(Repeat, frozen=True):
+    pass
+
+
+@dataclass
+class Read(Mode[ReadRequest, ReadPlan]):
+    """Practise any text. With none given, go on with the last one, or paste one."""
+
+    request_type, plan_type = ReadRequest, ReadPlan
+    icon = "M12 6C10 4.500 7 4 3 4.500V19c4-.500 7 0 9 1.500 2-1.500 5-2 9-1.500V4.500C17 4 14 4.500 12 6zv14"
+
+    def tile(self, profile: Profile | None) -> Tile:
+        return Tile(text="Practise any text you like.")
+
+    def picker(self, profile: Profile) -> Picker:
+        starts = [
+            ReadRequest().offer("Sentence by sentence"),
+            ReadRequest(whole=True).offer("All at once"),
+        ]
+        return Picker(title="Read", starts=starts, text_field="text")
+
+    def plan(self, profile: Profile, request: ReadRequest) -> ReadPlan:
+        if request.text is None:
+            raise TextNeededError("Give me a text to read: a .txt, .md or .srt file, or --text.")
+        lines = _lines(request.text, request.whole)
+        return ReadPlan(title=textwrap.shorten(lines[0], 50, placeholder="…"), lines=lines)
+
+    def answers_request(self, plan: ReadPlan, request: ReadRequest) -> bool:
+        return request.text is None or plan.lines == _lines(request.text, request.whole)
+
+    def next_step(self, plan: ReadPlan, history: History) -> AnyStep:
+        step = None if was_ended(history) else first_open(_steps(plan, history), history)
+        return step or End(key="summary", title="Done", summary=_summary(plan, history))
+
+
+def _lines(text: str, whole: bool) -> list[str]:
+    flat = checked_text(text, DOCUMENT_CHARACTERS)
+    require_english(flat)
+    if whole:
+        if len(flat.split()) > _PASSAGE_WORDS:
+            raise SaysoError(
+                f"A whole passage can have {_PASSAGE_WORDS} words, and this has {len(flat.split())}. "
+                "Shorten it, or practise it sentence by sentence."
+            )
+        return [flat]
+    lines = [
+        line
+        for paragraph in text.replace("\r", "").split("\n\n")
+        for one in split_sentences(plain_text(paragraph))
+        for line in textwrap.wrap(
+            one, len(one) // (1 + len(one) // _LINE_CHARACTERS) + 20, break_on_hyphens=False
+        )
+    ]
+    return [line for line in lines if any(map(as_written, line.split()))]
+
+
+def _steps(plan: ReadPlan, history: History) -> Iterator[Repeat]:
+    for number, line in enumerate(plan.lines, 1):
+        common: dict[str, Any] = {
+            "title": "Read",
+            "position": f"{number} of {len(plan.lines)}",
+            "actions": ["skipped", "finished"],
+        }
+        yield Repeat(key=f"line-{number}", instruction="Listen, then say it.", text=line, **common)
+        score = history[f"line-{number}"].score
+        if score and len(score.words) > 1:
+            for index in worst_first(score.words)[: max(_WORDS_TO_RETRY, len(score.words) // 20)]:
+                card = word_card(score, index)
+                yield WordRetry(
+                    key=f"word-{number}-{index}",
+                    instruction="Now try just this word.",
+                    text=card.answer,
+                    within=card.prompt,
+                    **common,
+                )
+
+
+def _summary(plan: ReadPlan, history: History) -> Summary:
+    lines: list[Score] = []
+    words: list[Score] = []
+    for step in takewhile(lambda step: step.key in history, _steps(plan, history)):
+        if score := history[step.key].score:
+            (words if isinstance(step, WordRetry) else lines).append(score)
+    fixed = f"You fixed {sum(not one.tips for one in words)} of {len(words)} words."
+    return Summary(
+        headline="Well read!" if lines else "You read no line, so there is no score.",
+        score=mean_of(score.combined for score in lines),
+        figures=known(
+            {
+                "Pronunciation": mean_of(score.pronunciation for score in lines),
+                "Fluency": mean_of(score.fluency for score in lines),
+                "Words a minute": mean_of(score.words_per_minute for score in lines),
+            }
+        ),
+        advice=[fixed] if words else [],
+    )

@@ -1,0 +1,227 @@
+"""A role-play with a conversation partner."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import Field
+
+from coach.core.errors import NotFoundError
+from coach.core.library import Library
+from coach.core.menus import Choice, Picker, Tile
+from coach.core.notes import Correction, IdiomsUsed, Natural, PartnerReply
+from coach.core.records import Profile
+from coach.core.steps import AnyStep, Converse, End, Line, Step, Summary, Wait
+from coach.core.turns import History, Sentence, Turn
+from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, was_ended
+from coach.store import cards, sessions
+from coach.store.database import Database
+from coach.tutor import partner
+from coach.tutor.corrections import check, say_naturally
+from coach.tutor.messages import Message
+from content.scenarios import Scenario
+from scoring.text.idioms import contains_idiom
+from scoring.totals import known, mean_of, scorecard
+
+if TYPE_CHECKING:
+    from coach.tutor.client import Tutor
+
+SHORT_TALK = 4  # messages: about two minutes
+_DEFAULT_SCENARIO = "small-talk"
+_FAREWELL = re.compile(
+    r"\W*(ok\w*\W+|thank\w*( you)?\W+)?(good\W?bye|bye(\W+bye)?)\W*", re.IGNORECASE
+)
+_MAX_NATURAL_WORDS = 30
+
+
+class TalkRequest(Request, frozen=True):
+    mode: Literal["talk"] = "talk"
+    scenario: str | None = Field(default=None, description="Which situation; see --list.")
+    idiom: str | None = Field(
+        default=None, description="A two-minute talk that calls for this idiom."
+    )
+    length: Annotated[int | None, Flag(("--turns",))] = Field(
+        default=None, ge=1, le=1000, description="End after this many messages."
+    )
+
+
+class TalkPlan(Plan, frozen=True):
+    name: str
+    scenario: Scenario
+    idioms: list[str]
+    length: int | None
+    averages: dict[str, float]  # of the talks before this one
+
+
+@dataclass
+class Talk(Mode[TalkRequest, TalkPlan]):
+    """Role-play a conversation. Say "goodbye" to end it."""
+
+    database: Database
+    library: Library
+    tutor: Tutor
+
+    request_type, plan_type = TalkRequest, TalkPlan
+    icon = "M4 5h16v11h-9l-5 4v-4H4z"
+    list_flag, can_be_typed = "--list", True
+
+    def tile(self, profile: Profile | None) -> Tile:
+        return Tile(text="Have a real conversation.")
+
+    def picker(self, profile: Profile) -> Picker:
+        choices = [
+            Choice(
+                name=name,
+                title=one.title,
+                detail=one.situation or one.title,
+                start=TalkRequest(scenario=name, new=True).offer("Start"),
+            )
+            for name, one in self.library.scenarios().items()
+        ]
+        problem = self.tutor.problem()
+        return Picker(
+            title="Talk",
+            intro="Choose a situation. Your partner speaks first.",
+            notice=problem and f"Talks need the tutor. {problem}",
+            choices=choices,
+            as_tiles=True,
+        )
+
+    def plan(self, profile: Profile, request: TalkRequest) -> TalkPlan:
+        scenarios, name = self.library.scenarios(), request.scenario or _DEFAULT_SCENARIO
+        if name not in scenarios:
+            raise NotFoundError(
+                f"There is no scenario “{name}”. Choose one of: {', '.join(scenarios)}."
+            )
+        self.tutor.require()
+        scenario = scenarios[name]
+        with self.database.read() as db:
+            idioms = [card.answer for card in cards.latest(db, profile.id, "idiom", 3)]
+            past = [one.figures for one in sessions.recent(db, profile.id, self.name(), 20)]
+        if request.idiom:
+            idiom = self.library.choose_idiom(request.idiom)
+            idioms = [idiom.idiom]
+            opening = (
+                f"Hi! Imagine this. {idiom.situation} What do you say?"
+                if idiom.situation
+                else scenario.opening
+            )
+            goals = (f"Use “{idiom.idiom}”.", "Tell a short story from your own life.")
+            scenario = scenario.model_copy(update={"opening": opening, "goals": goals})
+        names = ("Fluency", "Accuracy", "Vocabulary")
+        return TalkPlan(
+            title=scenario.title,
+            name=name,
+            scenario=scenario,
+            idioms=idioms,
+            length=request.length or (SHORT_TALK if request.idiom else None),
+            averages=known({key: mean_of(one.get(key) for one in past) for key in names}),
+        )
+
+    def answers_request(self, plan: TalkPlan, request: TalkRequest) -> bool:
+        return request.scenario in (None, plan.name) and (
+            not request.idiom or plan.idioms == [request.idiom]
+        )
+
+    def next_step(self, plan: TalkPlan, history: History) -> AnyStep:
+        messages = _answers(history)
+        key = f"say-{len(messages) + 1}"
+        said = messages[-1].note(PartnerReply) if messages else plan.scenario.opening
+        if was_ended(history) or (said and _is_over(plan, messages)):
+            return End(key="scorecard", title="Scorecard", summary=_summary(plan, messages))
+        if not said:
+            return Wait(key=key, title=plan.title, owed=messages[-1].step, actions=["finished"])
+        goals = list(plan.scenario.goals)
+        goals += [
+            f"Try to use “{idiom}”."
+            for idiom in plan.idioms
+            if not any(idiom in goal for goal in goals)
+        ]
+        return Converse(
+            key=key,
+            title=plan.title,
+            position=f"{len(messages) + 1} of {plan.length}" if plan.length else "",
+            instruction="" if messages else plan.scenario.situation,
+            lines=[Line(label="Partner", text=said)],
+            goals=goals,
+            actions=["finished"],
+        )
+
+    def assess(self, plan: TalkPlan, earlier: History, step: Step, turn: Turn) -> Assessment:
+        if turn.kind != "answer":
+            return
+        # The reply comes first, so that the correction never delays it.
+        if not turn.note(PartnerReply):
+            said = []
+            for sentence in self._reply(plan, earlier, turn):
+                said.append(sentence)
+                yield Sentence(sentence)
+            yield IdiomsUsed(value=[one for one in plan.idioms if contains_idiom(turn.text, one)])
+            yield PartnerReply(value=" ".join(said))
+        if not turn.has_final(Correction):
+            talk = self._conversation(plan, earlier)
+            checked = check(self.tutor, turn.text, talk=talk)
+            yield Correction(value=checked)
+            if checked.corrected and 2 < len(checked.corrected.split()) <= _MAX_NATURAL_WORDS:
+                yield Natural(value=say_naturally(self.tutor, checked.corrected, talk))
+
+    def _conversation(self, plan: TalkPlan, history: History) -> list[Message]:
+        return partner.conversation(self.tutor, plan.scenario, plan.idioms, _exchanges(history))
+
+    def _reply(self, plan: TalkPlan, earlier: History, turn: Turn) -> Iterator[str]:
+        if _is_over(plan, [*_answers(earlier), turn]):
+            return iter(["It was good to talk with you.", "Goodbye!"])
+        replies = " ".join(reply for _, reply in _exchanges(earlier))
+        spare = next(
+            (one for one in plan.scenario.prompts if one not in replies), "Can you tell me more?"
+        )
+        return partner.reply(self.tutor, self._conversation(plan, earlier), turn.text, spare)
+
+    def prepare(self, plan: TalkPlan, history: History) -> None:
+        # A correction takes the last exchange's place in Ollama's cache, so this waits for it.
+        if all(turn.note(Correction) for turn in _answers(history)[-1:]):
+            partner.warm(self.tutor, self._conversation(plan, history))
+
+
+def _answers(history: History) -> list[Turn]:
+    return [turn for turn in history.values() if turn.kind == "answer"]
+
+
+def _exchanges(history: History) -> list[partner.Exchange]:
+    return [(turn.text, said) for turn in _answers(history) if (said := turn.note(PartnerReply))]
+
+
+def _is_over(plan: TalkPlan, messages: list[Turn]) -> bool:
+    return bool(messages) and (
+        len(messages) == plan.length or bool(_FAREWELL.fullmatch(messages[-1].text))
+    )
+
+
+def _summary(plan: TalkPlan, messages: list[Turn]) -> Summary:
+    if not messages:
+        return Summary(headline="The talk ended before you said anything.")
+    checks = [one for turn in messages if (one := turn.note(Correction)) and one.status == "graded"]
+    rules = Counter(rule for one in checks for rule in one.rules if rule != "capital letters")
+    figures = scorecard(
+        [turn.text for turn in messages],
+        [turn.delivery for turn in messages if turn.delivery],
+        [one.original for one in checks],
+        rules.total(),
+        len({idiom for turn in messages for idiom in turn.note(IdiomsUsed) or []}),
+    )
+    practice = {
+        "Fluency": "say each idea in one go. Short sentences help",
+        "Accuracy": rules.most_common(1)[0][0] if rules else "longer sentences",
+        "Vocabulary": "add one more detail to each answer. Say why, when or where",
+    }
+    advice = [f"Practise this: {practice[min(figures, key=figures.__getitem__)]}."]
+    if plan.averages:
+        before = ", ".join(f"{name.lower()} {value:.0f}" for name, value in plan.averages.items())
+        advice.append(f"Your averages in earlier talks: {before}.")
+    return Summary(
+        headline="Good talk!", score=mean_of(figures.values()), figures=figures, advice=advice
+    )

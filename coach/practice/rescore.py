@@ -1,0 +1,72 @@
+"""Score saved attempts again, and say whether anything changed."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from coach.audio.listener import Listener, score_evidence
+from coach.core.turns import Turn
+from coach.store import turns
+from coach.store.database import Database
+from coach.store.recordings import Recordings
+from scoring.result import SCORER_VERSION, Provenance, Score
+
+_NOT_MARKS = {"tips", "praise", "advice", "notice"}
+
+
+class Rescored(BaseModel, frozen=True):
+    turn: int
+    text: str
+    source: Literal["recording", "evidence"]
+    status: Literal["same", "different", "other_version"]
+    old: float
+    new: float | None  # None if the recording now gives no speech
+    changed: list[str]
+
+
+def _replay(
+    listener: Listener, home: Path, turn: Turn, saved: Provenance
+) -> tuple[Score | None, Provenance, bool]:
+    audio = Recordings(home, turn.profile_id).load(turn.recording)
+    if audio is None:
+        return score_evidence(turn.text, saved), saved, False
+    classic = saved.evidence.method == "classic"
+    heard = listener.score(audio, turn.text, classic, saved.strictness, saved.first_language)
+    return (*heard, True) if heard else (None, saved, True)
+
+
+def rescore(
+    database: Database, listener: Listener, home: Path, profile_id: int | None, runs: int
+) -> Iterator[Rescored]:
+    with database.read() as db:
+        ids = turns.reading_ids(db, profile_id)
+    for turn_id in ids:
+        with database.read() as db:
+            turn = turns.get(db, turn_id)
+        if not (turn.score and turn.provenance):
+            continue
+        replays = [_replay(listener, home, turn, turn.provenance) for _ in range(runs)]
+        score, provenance, recorded = replays[0]
+        old = turn.score.model_dump(exclude=_NOT_MARKS)
+        marks = [one.model_dump(exclude=_NOT_MARKS) if one else {} for one, _, _ in replays]
+        changed = [name for name in old if any(new.get(name) != old[name] for new in marks)]
+        same_scorer = (turn.provenance.scorer_version, turn.provenance.models) == (
+            SCORER_VERSION,
+            provenance.models,
+        )
+        steady = all(new == marks[0] for new in marks)
+        yield Rescored(
+            turn=turn.id,
+            text=turn.text,
+            source="recording" if recorded else "evidence",
+            status="other_version"
+            if steady and not same_scorer
+            else "different"
+            if changed
+            else "same",
+            old=turn.score.combined,
+            new=score.combined if score else None,
+            changed=changed,
+        )

@@ -1,0 +1,236 @@
+"""One session, behind both faces: a saved plan, and turns that are only ever added."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import takewhile
+from typing import Any
+
+from coach.core.errors import ConflictError
+from coach.core.feedback import Transcript
+from coach.core.limits import ANSWER_CHARACTERS, checked_text
+from coach.core.notes import Change, Correction, Disputed, Hints, Judged, Note
+from coach.core.records import Clock, Profile, SessionRecord
+from coach.core.steps import Action, AnyStep, Choose, End, Present, Repeat, Respond, Step
+from coach.core.turns import Event, History, Noted, Reply, Sentence, Turn
+from coach.practice.marking import Marking
+from coach.practice.mode import Mode
+from coach.progress import memory
+from coach.store import sessions, turns
+from coach.store.database import Connection, Database
+from coach.store.recordings import Recordings
+from scoring.delivery import Delivery
+from scoring.score import worst_first
+from scoring.totals import change
+from speech.audio import Audio
+from speech.errors import SaysoError
+
+_MOVED_ON = "This session has moved on, perhaps in another window. Reload it to go on."
+
+
+def _latest(all_turns: list[Turn]) -> History:
+    return {turn.step: turn for turn in all_turns}
+
+
+def _before(history: History, key: str) -> History:
+    return dict(takewhile(lambda item: item[0] != key, history.items()))
+
+
+@dataclass(frozen=True)
+class Session:
+    """Holds no state of its own, so any number of processes can have the same session open."""
+
+    record: SessionRecord
+    profile: Profile
+    mode: Mode[Any, Any]
+    _database: Database
+    _marking: Marking
+    _clock: Clock
+    _recordings: Recordings | None  # None where they are not kept
+
+    @property
+    def id(self) -> int:
+        return self.record.id
+
+    @cached_property
+    def _plan(self) -> Any:
+        return self.mode.plan_type.model_validate_json(self.record.plan)
+
+    def history(self) -> History:
+        with self._database.read() as db:
+            return _latest(turns.of_session(db, self.id))
+
+    def step(self) -> AnyStep:
+        step = self.mode.next_step(self._plan, self.history())
+        if isinstance(step, End):
+            return step.model_copy(
+                update={"summary": self.mode.closing(self.profile, step.summary)}
+            )
+        return step
+
+    def step_of(self, key: str, history: History | None = None) -> AnyStep:
+        """The step that was, or is now, put to the learner under `key`."""
+        step = self.mode.next_step(
+            self._plan, _before(self.history() if history is None else history, key)
+        )
+        if step.key != key:
+            raise ConflictError(_MOVED_ON)
+        return step
+
+    def _admit(
+        self, db: Connection, key: str, attempt: int | None, request_key: str | None
+    ) -> Turn | tuple[AnyStep, int]:
+        """The turn that this submit already made, or else its step and attempt number."""
+        all_turns = turns.of_session(db, self.id)
+        for turn in all_turns:
+            if (turn.step, turn.attempt) == (key, attempt) or (
+                request_key and turn.request_key == request_key
+            ):
+                return turn
+        history = _latest(all_turns)
+        step = self.step_of(key, history)
+        number = history[key].attempt + 1 if key in history else 1
+        is_retry = number > 1 and step.can_retry and key == next(reversed(history))
+        if isinstance(step, End) or attempt not in (None, number) or not (number == 1 or is_retry):
+            raise ConflictError(_MOVED_ON)
+        return step, number
+
+    def read_aloud(
+        self, key: str, audio: Audio, attempt: int | None = None, request_key: str | None = None
+    ) -> Turn | None:
+        """None, and nothing saved, if nobody spoke."""
+        with self._database.read() as db:
+            admitted = self._admit(db, key, attempt, request_key)
+        if isinstance(admitted, Turn):
+            return admitted
+        if not isinstance(step := admitted[0], Repeat):
+            raise SaysoError("This step takes no recording.")
+        audio = audio.as_stored()  # so that a kept recording scores the same again
+        if not (heard := self._marking.reading(audio, step.text, self.profile.first_language)):
+            return None
+        score, provenance = heard
+        reply = Reply(
+            kind="reading",
+            text=step.text,
+            score=score,
+            provenance=provenance,
+            recording=self._recordings.keep(audio) if self._recordings else None,
+        )
+        if step.previous is not None:
+            reply = reply.noted(Change(value=change(step.previous, score.combined)))
+        return self._save(key, reply, attempt, request_key)
+
+    def transcriber(self, key: str) -> Callable[[Audio], Transcript | None]:
+        step = self.step_of(key)
+        vocabulary = step.vocabulary if isinstance(step, Respond) else []
+        return partial(self._marking.transcribe, vocabulary=vocabulary)
+
+    def answer(
+        self,
+        key: str,
+        text: str,
+        delivery: Delivery | None = None,
+        attempt: int | None = None,
+        request_key: str | None = None,
+    ) -> Turn:
+        step, text = self.step_of(key), checked_text(text, ANSWER_CHARACTERS)
+        if not isinstance(step, Respond | Choose):
+            raise SaysoError("This step takes no written answer.")
+        reply = Reply(kind="answer", text=text, delivery=delivery)
+        return self._save(key, self._judged(step, reply), attempt, request_key)
+
+    def act(self, key: str, action: Action, request_key: str | None = None) -> Turn:
+        step, reply = self.step_of(key), Reply(kind=action)
+        if action not in step.actions:
+            raise SaysoError(f"This step cannot be marked as {action}.")
+        return self._save(
+            key, self._judged(step, reply) if action == "skipped" else reply, 1, request_key
+        )
+
+    def _judged(self, step: Step, reply: Reply) -> Reply:
+        outcome = self.mode.outcome(step, reply.text)
+        return reply.noted(Judged(value=outcome)) if outcome else reply
+
+    def _save(self, key: str, reply: Reply, attempt: int | None, request_key: str | None) -> Turn:
+        with self._database.write() as db:
+            admitted = self._admit(db, key, attempt, request_key)
+            if isinstance(admitted, Turn):
+                return admitted
+            step, number = admitted
+            turn = turns.add(db, self.id, key, number, reply, self._clock(), request_key)
+            if turn.score:
+                memory.remember_reading(db, turn, turn.score)
+            self.mode.on_turn(db, self._plan, step, turn)
+            self._finish_if_over(db)
+        return turn
+
+    def _finish_if_over(self, db: Connection) -> None:
+        step = self.mode.next_step(self._plan, _latest(turns.of_session(db, self.id)))
+        if isinstance(step, End):
+            before, summary = sessions.get(db, self.id), step.summary
+            sessions.finish(db, self.id, self._clock().date(), summary.score, summary.figures)
+            self.mode.on_summary(db, self._plan, before, summary)
+
+    def feedback(self, turn_id: int) -> Iterator[Event]:
+        """The tutor's part, after the turn is safe. Called again, it does only what is missing."""
+        with self._database.read() as db:
+            turn = turns.get(db, turn_id)
+        history = self.history()
+        step = self.step_of(turn.step, history)
+        if turn.score and turn.note(Hints) is None:
+            for tips in self._marking.hints(turn.score):
+                yield self._annotate(step, turn_id, Hints(value=tips))
+        for event in self.mode.assess(self._plan, _before(history, turn.step), step, turn):
+            yield event if isinstance(event, Sentence) else self._annotate(step, turn_id, event)
+
+    def settled(self, turn: Turn) -> Turn:
+        """The turn with all of its feedback."""
+        return [turn, *(one.turn for one in self.feedback(turn.id) if isinstance(one, Noted))][-1]
+
+    def _annotate(self, step: Step, turn_id: int, note: Note[Any]) -> Noted:
+        with self._database.write() as db:
+            turn, kind = turns.get(db, turn_id), type(note)
+            if turn.has_final(kind):
+                return Noted(kind(value=turn.note(kind)), turn)
+            earlier = turn.note(Correction)
+            if isinstance(note, Correction) and not (earlier and earlier.corrected):
+                memory.remember_check(db, turn, note.value)
+            self.mode.on_note(db, step, turn, note)
+            turns.save_notes(db, turn := turn.noted(note))
+            self._finish_if_over(db)
+        return Noted(note, turn)
+
+    def prepare(self) -> None:
+        """Use the time in which the learner reads or thinks."""
+        history = self.history()
+        if note := self.mode.prepare(self._plan, history):
+            last = next(reversed(history.values()))
+            self._annotate(self.step_of(last.step, history), last.id, note)
+
+    def line_after(self, step: Present | Repeat) -> str:
+        """The line that will be said next, whatever the learner does now."""
+        history, now = self.history(), self._clock()
+        if step.key in history:
+            return ""
+        passed = Turn(
+            kind="skipped",
+            id=0,
+            session_id=self.id,
+            profile_id=self.profile.id,
+            step=step.key,
+            attempt=1,
+            created_at=now,
+            day=now.date(),
+        )
+        following = self.mode.next_step(self._plan, {**history, step.key: passed})
+        return following.text if isinstance(following, Repeat) and not following.within else ""
+
+    def dispute(self, turn_id: int, index: int) -> Turn:
+        with self._database.write() as db:
+            turn = turns.get(db, turn_id)
+            if not (turn.score and index in worst_first(turn.score.words)):
+                raise SaysoError("That word is not marked.")
+            if index not in (disputed := turn.note(Disputed) or []):
+                memory.dispute(db, turn, turn.score, index)
+                turns.save_notes(db, turn := turn.noted(Disputed(value=[*disputed, index])))
+        return turn

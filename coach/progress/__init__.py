@@ -1,0 +1,1 @@
+"""What finished turns leave behind: review cards, trends, topics and the days."""

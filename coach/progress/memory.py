@@ -1,0 +1,131 @@
+"""The one memory that every mode feeds: cards to review, and the counts behind the trends."""
+
+from datetime import UTC, datetime, timedelta
+
+import fsrs
+
+from coach.core.dictionary import lexicon
+from coach.core.feedback import Check, Grade
+from coach.core.notes import Grading
+from coach.core.records import Card
+from coach.core.turns import Turn
+from coach.store import answers, cards, tallies
+from coach.store.database import Connection
+from content.questions import Question
+from scoring.ratings import Rating
+from scoring.result import Score, WordResult
+from scoring.score import worst_first
+from scoring.text.diff import content_words
+from scoring.text.normalize import as_written
+from scoring.text.sentences import split_sentences
+
+_WORDS_A_READING = 2
+_MAX_CARD_WORDS = 25
+
+
+def word_card(score: Score, index: int) -> Card:
+    """The word, with the sentence that it stands in."""
+    word, start = score.words[index].word, 0
+    for sentence in split_sentences(" ".join(one.text for one in score.words)):
+        pieces = sentence.split()
+        if start + len(pieces) > index:
+            break
+        start += len(pieces)
+    first = max(0, index - start - _MAX_CARD_WORDS // 2) if len(pieces) > _MAX_CARD_WORDS else 0
+    prompt = " ".join(pieces[first : first + _MAX_CARD_WORDS])
+    return Card(kind="word", key=word.lower(), prompt=prompt, answer=word)
+
+
+def _carded(score: Score) -> list[int]:
+    """The flagged words worth a card: not small words, nor those of a reading gone wholly wrong."""
+    if score.accuracy < 50:
+        return []
+    flagged = [at for at in worst_first(score.words) if score.words[at].problem != "missing"]
+    worth = [at for at in flagged if score.words[at].slip or content_words(score.words[at].text)]
+    return worth[: max(_WORDS_A_READING, len(score.words) // 20)]
+
+
+def _count_fault(db: Connection, turn: Turn, word: WordResult, count: int) -> None:
+    tallies.add(db, turn.profile_id, "word", turn.day, [(word.word.lower(), 0)], count)
+    if slip := word.slip:
+        tallies.add(db, turn.profile_id, "sound", turn.day, [(slip.phone, count)], count=0)
+        tallies.add(
+            db, turn.profile_id, "slip", turn.day, [(f"{slip.phone}>{slip.said or ''}", 0)], count
+        )
+
+
+def _is_fault(word: WordResult) -> bool:
+    return word.problem in ("substituted", "unclear")
+
+
+def remember_reading(db: Connection, turn: Turn, score: Score) -> None:
+    if score.pronunciation is not None and len(score.words) > 2:
+        measures = [("pronunciation", score.pronunciation), ("pace", score.words_per_minute or 0)]
+        tallies.add(db, turn.profile_id, "measure", turn.day, measures)
+    if score.method == "calibrated":
+        said = (
+            part
+            for word in score.words
+            if word.problem != "missing"
+            for part in as_written(word.text)
+        )
+        tried = [(phone, 0.0) for part in said for phone in lexicon().pronunciations(part)[0]]
+        tallies.add(db, turn.profile_id, "sound", turn.day, tried)
+    for word in filter(_is_fault, score.words):
+        _count_fault(db, turn, word, 1)
+    for index in _carded(score):
+        cards.meet(db, turn.profile_id, word_card(score, index), turn.day)
+
+
+def dispute(db: Connection, turn: Turn, score: Score, index: int) -> None:
+    """For “I said it right”: the mark stays in the record, but leaves the queue and the trends."""
+    if _is_fault(score.words[index]):
+        _count_fault(db, turn, score.words[index], -1)
+    if index in _carded(score):
+        cards.retract(db, turn.profile_id, word_card(score, index))
+
+
+def remember_check(db: Connection, turn: Turn, check: Check) -> None:
+    rules = [(rule, 0.0) for rule in set(check.rules) - {"capital letters"}]
+    tallies.add(db, turn.profile_id, "rule", turn.day, rules)
+    if rules and check.corrected and len(check.corrected.split()) <= _MAX_CARD_WORDS:
+        card = Card(
+            kind="sentence",
+            key=check.corrected.lower(),
+            prompt=check.original,
+            answer=check.corrected,
+        )
+        cards.meet(db, turn.profile_id, card, turn.day)
+
+
+def remember_grade(db: Connection, turn: Turn, question: Question, grade: Grade) -> None:
+    """It takes the place of any estimate that the turn has."""
+    answers.record(db, turn.id, turn.profile_id, question.topic, question.question, grade.score)
+    for card in _point_cards(question.question, turn.note(Grading)):
+        cards.retract(db, turn.profile_id, card)
+    for card in _point_cards(question.question, grade):
+        cards.meet(db, turn.profile_id, card, turn.day)
+
+
+def _point_cards(question: str, grade: Grade | None) -> list[Card]:
+    return [
+        Card(kind="point", key=f"{question} {one.point}", prompt=question, answer=one.point)
+        for one in (grade.points if grade else [])
+        if one.verdict in ("missed", "wrong")
+    ]
+
+
+def review(db: Connection, turn: Turn, card: Card, rating: Rating) -> None:
+    # Practice is daily, so there are no learning steps of minutes; and no fuzz, so it repeats.
+    scheduler = fsrs.Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
+    # Noon of the local date: fsrs counts whole 24-hour spans, and practice drifts by hours.
+    noon = datetime(turn.day.year, turn.day.month, turn.day.day, 12, tzinfo=UTC)
+    saved = cards.state(db, turn.profile_id, card)
+    before = fsrs.Card.from_json(saved) if saved else fsrs.Card(card_id=0, due=noon)
+    after, _ = scheduler.review_card(
+        before, fsrs.Rating[rating], max(noon, before.last_review or noon)
+    )
+    wait = 1 if rating == "Again" else max(1, (after.due - noon).days)
+    cards.reschedule(
+        db, turn.profile_id, card, after.to_json(), turn.day, turn.day + timedelta(wait)
+    )

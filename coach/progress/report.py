@@ -1,0 +1,101 @@
+"""A learner's progress, as the terminal, the page and the teacher's report all show it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from coach.core.records import Clock, Profile, SessionRecord
+from coach.core.turns import Turn
+from coach.progress import trends
+from coach.progress.topics import Dashboard, dashboard
+from coach.progress.trends import Count, Point, SoundTrend
+from coach.store import cards, days, sessions, turns
+from coach.store.database import Database
+from coach.store.days import Day
+from coach.store.recordings import Recordings
+from speech.audio import Audio
+
+_SHOWN = 8
+
+
+class KeptTake(BaseModel, frozen=True):
+    turn: int
+    date: date
+    combined: float
+
+
+class Comparison(BaseModel, frozen=True):
+    text: str
+    first: KeptTake
+    latest: KeptTake
+
+
+class Progress(BaseModel, frozen=True):
+    profile: str
+    today: date
+    streak: int
+    days: list[Day]
+    idioms: list[str]
+    due: int
+    pronunciation: list[Point]
+    pace: list[Point]
+    words: list[Count]
+    sounds: list[SoundTrend]
+    rules: list[Count]
+    sessions: list[SessionRecord]
+    recordings: list[Comparison]
+
+
+@dataclass(frozen=True)
+class Reports:
+    database: Database
+    home: Path
+    clock: Clock
+    review_cap: int
+
+    def progress(self, profile: Profile | None, last_days: int | None = None) -> Progress:
+        """Only `days` grows with the years, and `last_days` bounds it."""
+        today, who = self.clock().date(), profile.id if profile else 0
+        first_day = today - timedelta(last_days - 1) if last_days else date.min
+        streak, due = self.streak_and_due(profile)
+        with self.database.read() as db:
+            return Progress(
+                profile=profile.name if profile else "",
+                today=today,
+                streak=streak,
+                days=days.since(db, who, first_day),
+                idioms=[card.answer for card in cards.latest(db, who, "idiom")],
+                due=due,
+                pronunciation=trends.measure(db, who, "pronunciation", today),
+                pace=trends.measure(db, who, "pace", today),
+                words=trends.most_frequent(db, who, "word", today)[:_SHOWN],
+                sounds=trends.sounds(db, who, today)[:_SHOWN],
+                rules=trends.most_frequent(db, who, "rule", today)[:_SHOWN],
+                sessions=sessions.recent(db, who, None, 20),
+                recordings=[
+                    Comparison(text=first.text, first=_kept(first), latest=_kept(latest))
+                    for first, latest in turns.first_and_latest(db, who, _SHOWN // 2)
+                ],
+            )
+
+    def streak_and_due(self, profile: Profile | None) -> tuple[int, int]:
+        now, who = self.clock(), profile.id if profile else 0
+        with self.database.read() as db:
+            return days.streak(db, who, now), len(cards.due(db, who, now.date(), self.review_cap))
+
+    def topics(self, names: Sequence[str], profile: Profile) -> Dashboard:
+        with self.database.read() as db:
+            return dashboard(db, names, profile)
+
+    def recording(self, turn_id: int) -> Audio | None:
+        with self.database.read() as db:
+            turn = turns.get(db, turn_id)
+        return Recordings(self.home, turn.profile_id).load(turn.recording)
+
+
+def _kept(turn: Turn) -> KeptTake:
+    assert turn.score
+    return KeptTake(turn=turn.id, date=turn.day, combined=turn.score.combined)

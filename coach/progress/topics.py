@@ -1,0 +1,51 @@
+"""Where an interview candidate stands, topic by topic."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from coach.core.records import Profile
+from coach.store import answers
+from coach.store.database import Connection
+from scoring.ratings import Difficulty, level_for, strength
+
+
+class Standing(BaseModel, frozen=True):
+    topic: str
+    answers: int
+    average: float | None
+    level: Difficulty
+    focus: bool
+
+
+class Dashboard(BaseModel, frozen=True):
+    topics: list[Standing]
+    next_topic: str
+    advice: str
+
+
+def dashboard(db: Connection, topics: Sequence[str], profile: Profile) -> Dashboard:
+    averages, standings = answers.averages(db, profile.id), []
+    for topic in topics:
+        count, average = averages.get(topic, (0, None))
+        shown = None if average is None else round(average, 1)
+        standings.append(
+            Standing(
+                topic=topic,
+                answers=count,
+                average=shown,
+                level=level_for(average),
+                focus=topic in profile.focus_topics,
+            )
+        )
+    weakest = min(
+        [one for one in standings if one.focus] or standings,
+        key=lambda one: strength(one.average),
+    )
+    reason = (
+        "you have not tried it yet"
+        if weakest.average is None
+        else f"your average there is {weakest.average:g}"
+    )
+    advice = f"Spend the next ten minutes on {weakest.topic}: {reason}."
+    return Dashboard(topics=standings, next_topic=weakest.topic, advice=advice)

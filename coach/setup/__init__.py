@@ -1,0 +1,1 @@
+"""Downloads, the doctor and the desktop shortcut."""

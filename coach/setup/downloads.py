@@ -1,0 +1,66 @@
+"""Set-up: the only code that downloads anything."""
+
+import os
+import shutil
+import subprocess
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from coach.core.errors import TutorError
+from coach.tutor.client import Tutor
+from speech.download import install
+from speech.models import Model
+
+Progress = Callable[[str, int, int], None]  # what, bytes done, bytes in all
+
+_START_SECONDS = 15
+
+
+def fetch_models(models: Iterable[Model], progress: Progress) -> None:
+    """Whole models are left alone; missing or damaged ones are fetched."""
+    for model in models:
+        progress(model.title, 0, 0)
+        if not model.is_whole(thorough=True):
+            install(model, partial(progress, model.title))
+        progress(model.title, 1, 1)
+
+
+def _answers(tutor: Tutor) -> bool:
+    try:
+        tutor.installed_models()
+    except TutorError:
+        return False
+    return True
+
+
+def start_ollama(tutor: Tutor) -> bool:
+    """Whether a server is running now. An installed one is started, with its cloud features off."""
+    if tutor.is_off:
+        return False
+    if _answers(tutor):
+        return True
+    if not (program := shutil.which("ollama")) or not tutor.is_local:
+        return False
+    server = subprocess.Popen(
+        [program, "serve"],
+        env={**os.environ, "OLLAMA_NO_CLOUD": "1", "OLLAMA_HOST": str(tutor.url)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    deadline = time.monotonic() + _START_SECONDS
+    while time.monotonic() < deadline and server.poll() is None:
+        if _answers(tutor):
+            return True
+        time.sleep(0.2)
+    return False
+
+
+def fetch_tutor(tutor: Tutor, progress: Progress) -> None:
+    start_ollama(tutor)
+    if tutor.is_off:
+        tutor.require()
+    tutor.pull(partial(progress, f"The tutor ({tutor.model})"))
+    tutor.problem(fresh=True)

@@ -1,0 +1,149 @@
+"""The one adapter between the engine's small types and the flat JSON that the API promises."""
+
+from datetime import date, datetime
+from typing import Literal, cast
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from coach.core import steps as core_steps
+from coach.core import turns as core_turns
+from coach.core.feedback import Check, Grade, Outcome
+from coach.core.records import Profile
+from coach.core.steps import Action, AnyStep, Choose, Converse, Line, Repeat, Wait
+from coach.practice.modes.lesson import Lesson
+from coach.progress.topics import Dashboard
+from coach.web.shared import TheApp
+from content.idioms import Idiom
+from content.questions import Question
+from scoring.delivery import Delivery
+from scoring.result import Score, Tip
+
+
+class Summary(core_steps.Summary, frozen=True):
+    idiom: str | None = None  # a finished lesson's
+
+
+class Step(BaseModel):
+    """present: lines to hear. repeat: say `target`. respond: say or write freely. choose: pick
+    the option that `target` says. wait: the tutor owes notes on the step `target`. summary: the end.
+    """
+
+    key: str
+    kind: Literal["present", "repeat", "respond", "choose", "wait", "summary"]
+    title: str
+    stage: int = 0
+    position: str = ""
+    instruction: str = ""
+    lines: list[Line] = []
+    goals: list[str] = []
+    target: str = ""
+    within: str = ""
+    previous: float | None = None
+    options: list[str] = []
+    written: bool = False
+    hands_free: bool = False
+    vocabulary: list[str] = []
+    actions: list[Action] = ["skipped"]
+    can_retry: bool = False
+    summary: Summary | None = None
+
+    @classmethod
+    def of(cls, step: AnyStep) -> "Step":
+        flat = step.model_dump(serialize_as_any=True) | {"can_retry": step.can_retry}
+        match step:
+            case Repeat(text=target) | Choose(played=target) | Wait(owed=target):
+                flat["target"] = target
+            case Converse():
+                flat["hands_free"] = True
+        return cls.model_validate(flat)
+
+
+class Notes(BaseModel, extra="allow"):
+    """By tag. A mode may add others."""
+
+    tips: list[Tip] | None = None
+    check: Check | None = None
+    natural: str | None = None
+    reply: str | None = None
+    idioms_used: list[str] | None = None
+    grade: Grade | None = None
+    outcome: Outcome | None = None
+    next_question: Question | None = None
+    reworded: str | None = None
+    change: float | None = None
+    disputed: list[int] | None = None
+
+
+class Turn(BaseModel):
+    kind: Literal["reading", "answer"] | Action
+    text: str = ""
+    score: Score | None = None
+    delivery: Delivery | None = None
+    notes: Notes = Notes()
+    recording: str | None = None
+    id: int
+    session_id: int
+    profile_id: int
+    step: str
+    attempt: int
+    created_at: datetime
+    day: date
+
+    @classmethod
+    def of(cls, turn: core_turns.Turn) -> "Turn":
+        return cls.model_validate(dict(turn))
+
+
+# Routes from before /api/modes, which each speak of one mode.
+router = APIRouter(prefix="/api")
+
+
+class Home(BaseModel):
+    profile: Profile | None  # None on the first run
+    idiom: str
+    lesson: Literal["new", "started", "done"]
+    score: float | None
+    streak: int
+    due: int
+    unfinished: dict[str, int]  # mode: session
+    offer_shortcut: bool
+
+
+class ScenarioCard(BaseModel):
+    name: str
+    title: str
+    situation: str
+
+
+@router.get("/home")
+def home(app: TheApp) -> Home:
+    profile, engine = app.people.known(), app.engine
+    today = cast(Lesson, engine.mode(Lesson.name())).today(profile)
+    streak, due = app.reports.streak_and_due(profile)
+    return Home(
+        profile=profile,
+        idiom=today.idiom,
+        lesson=today.state,
+        score=today.score,
+        streak=streak,
+        due=due,
+        unfinished=engine.unfinished(profile),
+        offer_shortcut=not app.settings.shortcut_offered,
+    )
+
+
+@router.get("/idioms")
+def idioms(app: TheApp) -> list[Idiom]:
+    return app.library.idioms()
+
+
+@router.get("/scenarios")
+def scenarios(app: TheApp) -> list[ScenarioCard]:
+    found = app.library.scenarios().items()
+    return [ScenarioCard(name=name, **dict(one)) for name, one in found]
+
+
+@router.get("/topics")
+def dashboard(app: TheApp) -> Dashboard:
+    return app.reports.topics(app.library.topics(), app.people.learner())

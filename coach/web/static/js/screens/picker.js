@@ -1,0 +1,79 @@
+// The screen that begins a session of any mode, drawn from what that mode offers.
+
+import { call, get, post } from "../api.js";
+import { field, fill, h, icon, notice, reporting, tick, title } from "../dom.js";
+import { starter } from "./home.js";
+
+const SHOWN = 30;
+
+function textCard() {
+  const text = h("textarea", { rows: 8, spellcheck: "false" });
+  const file = h("input", { type: "file", accept: ".txt,.md,.srt" });
+  file.addEventListener("change", () =>
+    reporting(file, async () => {
+      const [chosen] = file.files;
+      if (chosen) text.value = (await post("document", chosen, { name: chosen.name })).text;
+    }),
+  );
+  return { text, fields: [field("Paste your text", text), field("Or open a file (.txt, .md or .srt subtitles)", file)] };
+}
+
+/** @param {Schema["Picker"]} offered */
+function starts({ intro, starts: offers, text_field: textField }) {
+  const typed = textField && textCard();
+  const buttons = offers.map(({ label, request }, index) =>
+    starter(label, () => (typed ? { ...request, [textField]: typed.text.value } : request), index ? "" : "primary"),
+  );
+  return h(`section.card.stack.${typed ? "" : "today"}`, h("p", intro), typed?.fields, h("div.row", buttons));
+}
+
+/** @param {Schema["Choice"]} choice */
+function entry({ name, title: heading, detail, start, level, focus }, redraw) {
+  const setFocus = async (on) => {
+    const { id, ...details } = (await get("home")).profile;
+    const others = details.focus_topics.filter((one) => one !== name);
+    await call("PUT", `profiles/${id}`, { body: { ...details, focus_topics: on ? [...others, name] : others } });
+    redraw();
+  };
+  const bar = level != null && h("progress", { value: level, "aria-label": `${heading} average` });
+  return h(
+    "li",
+    h(
+      "div.entry",
+      h("div", h("strong", heading), h("p.soft.small", detail), bar),
+      h(
+        "div.row.small",
+        focus != null && tick(["Focus", h("span.hidden-text", ` on ${heading}`)], focus, setFocus),
+        starter(start.label, start.request, "", { "aria-label": `${start.label} ${heading}` }),
+      ),
+    ),
+  );
+}
+
+/** @param {Schema["Choice"][]} choices */
+function list(choices, redraw) {
+  const [items, count] = [h("ul.list"), h("p.soft.small", { role: "status" })];
+  const filter = (text) => {
+    const found = choices.filter((one) => `${one.title} ${one.detail}`.toLowerCase().includes(text.toLowerCase()));
+    fill(items, found.slice(0, SHOWN).map((one) => entry(one, redraw)));
+    fill(count, choices.length > SHOWN && `${found.length} found.`, found.length > SHOWN && " Search to see more.");
+  };
+  filter("");
+  const search = h("input", { type: "search", oninput: () => filter(search.value) });
+  return [choices.length > SHOWN && field("Search", search), h("div.card.stack.tight", count, items)];
+}
+
+/** @param {ScreenContext} context */
+export async function picker({ argument, redraw }) {
+  const [offered, modes] = await Promise.all([get(`modes/${argument}/picker`), get("modes")]);
+  const mode = modes.find((one) => one.name === argument);
+  const tile = (/** @type {Schema["Choice"]} */ one) =>
+    starter([icon(mode.icon), h("strong", one.title), h("span.soft", one.detail)], one.start.request, "card.tile");
+  return [
+    title(offered.title),
+    offered.notice && notice(offered.notice),
+    mode.unfinished && h("div.row", h("a.button", { href: `#/session/${mode.unfinished}` }, "Go on from last time")),
+    offered.starts.length > 0 ? starts(offered) : h("p.soft", offered.intro),
+    offered.choices.length > 0 && (offered.as_tiles ? h("div.tiles", offered.choices.map(tile)) : list(offered.choices, redraw)),
+  ];
+}

@@ -1,0 +1,116 @@
+"""The page's microphone, as a stream into the same take that the terminal feeds.
+
+The page sends mono float32 samples as binary messages, and any text message to end the take.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Annotated, Literal
+
+import numpy as np
+from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
+from pydantic import BaseModel
+from starlette.concurrency import run_in_threadpool
+
+from coach.audio.take import Dictation, Limits, Take
+from coach.core.feedback import Transcript
+from coach.web.faults import Fault, classify
+from coach.web.shared import TheApp
+from scoring.result import NoSpeech
+from speech.decode import MAX_RATE, MIN_RATE
+from speech.errors import AudioError, SaysoError
+
+router = APIRouter(prefix="/api")
+
+Rate = Annotated[int, Query(ge=MIN_RATE, le=MAX_RATE)]
+_IDLE_SECONDS = 30
+
+
+class Level(BaseModel):
+    event: Literal["level"] = "level"
+    level: float  # 0 to 1
+    listening: bool  # false while what was said is being heard
+
+
+class Recorded(BaseModel):
+    """The take follows as a WAV file, in one binary message."""
+
+    event: Literal["recorded"] = "recorded"
+    heard_speech: bool
+
+
+class Dictated(BaseModel):
+    event: Literal["dictated"] = "dictated"
+    result: Transcript | NoSpeech
+
+
+class Failed(Fault):
+    event: Literal["error"] = "error"
+
+
+_MESSAGES = {
+    "model": Level | Recorded | Dictated | Failed,
+    "description": "A socket's text messages.",
+}
+
+
+@router.get("/takes", status_code=426, responses={"1XX": _MESSAGES})
+def how_to_stream() -> Fault:
+    """Takes are WebSockets: `/api/takes/reading?rate&words` and `/api/takes/speech?rate&session&step`."""
+    return Fault(code="BAD_REQUEST", message="Open /api/takes/reading as a WebSocket.")
+
+
+async def _feed(socket: WebSocket, sink: Take | Dictation, current: Callable[[], Take]) -> None:
+    while not sink.is_over:
+        message = await asyncio.wait_for(socket.receive(), _IDLE_SECONDS)
+        if message["type"] == "websocket.disconnect":
+            raise WebSocketDisconnect
+        if (data := message.get("bytes")) is None:
+            return
+        if len(data) % 4 or not np.isfinite(samples := np.frombuffer(data, "<f4")).all():
+            raise AudioError("These are not float32 samples. Send whole, finite ones.")
+        await run_in_threadpool(sink.feed, samples.clip(-1, 1))
+        take = current()
+        await socket.send_text(
+            Level(level=take.level, listening=not take.is_over).model_dump_json()
+        )
+
+
+@asynccontextmanager
+async def _answering(socket: WebSocket) -> AsyncIterator[None]:
+    await socket.accept()
+    with suppress(WebSocketDisconnect, TimeoutError):
+        try:
+            yield
+        except SaysoError as error:
+            await socket.send_text(Failed(**dict(classify(error)[1])).model_dump_json())
+        await socket.close()
+
+
+@router.websocket("/takes/reading")
+async def reading(
+    socket: WebSocket, app: TheApp, rate: Rate, words: Annotated[int, Query(ge=0)]
+) -> None:
+    async with _answering(socket):
+        take = Take(Limits.for_reading(words, app.settings.silence_seconds), rate)
+        await _feed(socket, take, lambda: take)
+        wav = await run_in_threadpool(lambda: take.finish().to_wav())
+        await socket.send_text(Recorded(heard_speech=take.heard_speech).model_dump_json())
+        await socket.send_bytes(wav)
+
+
+@router.websocket("/takes/speech")
+async def speech(
+    socket: WebSocket,
+    app: TheApp,
+    rate: Rate,
+    session: Annotated[int, Query(ge=1, lt=2**53)],
+    step: str,
+) -> None:
+    async with _answering(socket):
+        transcribe = await run_in_threadpool(lambda: app.engine.session(session).transcriber(step))
+        dictation = Dictation(transcribe, app.settings.silence_seconds, rate)
+        await _feed(socket, dictation, lambda: dictation.take)
+        heard = await run_in_threadpool(dictation.finish)
+        await socket.send_text(Dictated(result=heard or NoSpeech()).model_dump_json())

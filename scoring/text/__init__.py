@@ -1,0 +1,1 @@
+"""Written English: normalising, numbers, word forms, idioms, diffs and sentences."""

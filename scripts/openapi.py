@@ -1,0 +1,12 @@
+"""Write docs/openapi.json from the routes: python -m scripts.openapi"""
+
+import json
+
+from coach.app import App
+from coach.core.settings import load_settings
+from coach.web.site import create_site
+from scripts.environment import ROOT
+
+if __name__ == "__main__":
+    schema = create_site(App(load_settings())).openapi()
+    (ROOT / "docs/openapi.json").write_text(json.dumps(schema, indent=1) + "\n", encoding="utf-8")

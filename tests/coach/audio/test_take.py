@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coach.audio.take import Dictation, Endpoint, Limits, Take
+from coach.core.feedback import Transcript
+from scoring.delivery import Delivery
+
+
+def ends_at(blocks, **options):
+    endpointer = Endpoint(Limits(**options))
+    return next((at for at, speech in enumerate(blocks, 1) if endpointer.feed(speech, 0.125)), None)
+
+
+def test_a_pause_shorter_than_the_silence_does_not_end_the_take():
+    assert ends_at([1] * 4 + [0] * 7 + [1] * 4 + [0] * 20, silence=1) == 23
+
+
+def test_a_click_does_not_start_the_take():
+    assert ends_at([1] + [0] * 100, silence=1, patience=5) == 40
+
+
+@given(st.lists(st.booleans(), min_size=80, max_size=80), st.integers(2, 16))
+def test_a_take_ends_only_after_its_silence_or_at_its_limit(blocks, quiet):
+    end = ends_at(blocks, silence=quiet / 8, patience=60, longest=10)
+    assert end == 80 or (not any(blocks[end - quiet : end]) and sum(blocks[:end]) >= 2)
+
+
+def fed(sink, samples, size):
+    for at in range(0, len(samples), size):
+        sink.feed(samples[at : at + size])
+    return sink
+
+
+def test_the_size_of_the_pieces_does_not_change_the_take(say):
+    samples = np.pad(say("This is a piece of cake.").samples, (3000, 48_000))
+    one, other = (fed(Take(Limits(0.8)), samples, size) for size in (128, 20_000))
+    assert one.is_over and np.array_equal(one.finish().samples, other.finish().samples)
+
+
+@pytest.mark.parametrize(("unfinished", "text"), [(0, "a"), (1, "a a"), (9, "a a a")])
+def test_dictation_goes_on_after_a_trailing_word_but_not_for_ever(say, unfinished, text):
+    heard = []
+
+    def transcribe(audio):
+        heard.append(audio)
+        delivery = Delivery.of(1, 1, 0, 0)
+        return Transcript(text="a", delivery=delivery, unfinished=len(heard) <= unfinished)
+
+    samples = np.tile(np.pad(say("I went there and").samples, (0, 32_000)), 4)
+    dictation = fed(Dictation(transcribe, 0.3, 16_000), samples, 1600)
+    assert dictation.is_over and dictation.finish().text == text

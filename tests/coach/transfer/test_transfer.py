@@ -1,0 +1,151 @@
+import csv
+import zipfile
+
+import pytest
+from anki.collection import Collection, ImportAnkiPackageRequest
+
+from coach.transfer.documents import document_text
+from coach.transfer.lists import import_list
+from speech.errors import SaysoError
+from tests.helpers import begin, play
+
+CLEAN = 'idiom,meaning,example 1\nin the café,"Out, for now.",She is in the café.\nhit the hay,To go to bed.,\n'
+HOSTILE = "=She go <script>alert(1)</script> [sound:x] with a piece of cake."
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.encode(),
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("cp1252"),
+        "My list;;\n\nIDIOM ; Meaning;Examples\n;;\nin the café;Out, for now.;She is in the café.\n hit the hay ;To go to bed.\n".encode(),
+        "Phrase\tDefinition\tExample\nin the café\tOut, for now.\tShe is in the café.\nhit the hay\tTo go to bed.\t".encode(),
+        '{"items": [{"Idiom": "in the café", "meaning": "Out, for now.", "examples": ["She is in the café.\\u0000"]}, {"idiom": "hit the hay", "meaning": "To go to bed."}]}'.encode(),
+    ],
+)
+def test_any_saved_form_imports_the_same_and_only_once(coach, home, data):
+    assert import_list(home, data, "list.txt").startswith("Idioms: 2 added")
+    assert (
+        import_list(home, CLEAN.encode(), "list.csv")
+        == "Idioms: 0 added, 0 updated, 2 already there."
+    )
+    assert [one.idiom for one in coach.library.idioms()[:2]] == ["in the café", "hit the hay"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN + "\nno meaning,,\n", "row 5: meaning"),
+        (CLEAN + "a,b,c,d\n", "row 4: there are more cells"),
+        (CLEAN + 'x,"open\ny,z\n', "row 4: .*quotation"),
+        (CLEAN + "on ice,Waiting.,It is cold.\n", "row 4: the example"),
+        ("a,b\n1,2\n", "no header row"),
+        ("question,key points,difficulty\nWhy?,a|b,extreme\n", "row 2: difficulty"),
+        ('[{"idiom": "x",}]', "line 1"),
+    ],
+)
+def test_a_bad_row_is_named_and_nothing_is_imported(coach, home, text, message):
+    with pytest.raises(SaysoError, match=message):
+        import_list(home, text.encode(), "list.csv")
+    assert not coach.library.own_idioms()
+
+
+def test_imported_content_is_practised(coach, home, real):
+    import_list(home, b"idiom,meaning\nhit the hay,To go to bed.", "a.csv")
+    import_list(
+        home,
+        b"Topic,Question,Key Point 1,Key Point 2\nNursing,Why wash?,It stops germs.,It is the rule.",
+        "b.csv",
+    )
+    assert play(begin(coach)).idiom == "hit the hay"
+    assert (
+        play(
+            begin(coach, "interview", topic="nursing"), answer=lambda step: "It stops germs."
+        ).score
+        >= 4
+    )
+
+
+def test_documents_give_only_their_words():
+    subtitles = "1\r\n00:00:01,000 --> 00:00:02,000\r\n<i>- Hello</i> [door]\r\n\r\n2\r\n00:00:03,000 --> 00:00:04,000\r\nTOM: there.\r\n"
+    assert document_text(subtitles.encode("utf-16"), "a.SRT") == "Hello there."
+    markdown = b"--- \ntags: x\n--- \n# Title\n\nSee **this** [page](http://x.invalid)\nnow.\n\n```\ncode()\n```\n"
+    assert document_text(markdown, "a.md") == "Title\n\nSee this page now."
+
+
+@pytest.fixture
+def practised(ollama, make_coach, clock):
+    coach = make_coach(keep_recordings=True, profile="<b>Ana")
+    coach.listener.wrong = {"cake"}
+    for _ in range(2):
+        play(begin(coach), answer=lambda step: HOSTILE)
+        clock.advance(days=1)
+    return coach
+
+
+def test_a_backup_restores_whole_into_an_empty_home_only(practised, make_coach, home, tmp_path):
+    import_list(home, CLEAN.encode(), "list.csv")
+    practised.ownership.export("backup", backup := tmp_path / "backup.zip")
+    with zipfile.ZipFile(backup, "a") as archive:
+        archive.writestr("idioms/../../outside.json", "[]")
+    other = make_coach(home=tmp_path / "other")
+    other.ownership.import_file(backup, backup.name)
+    before = practised.reports.progress(practised.people.learner())
+    assert before.recordings and other.reports.progress(other.people.learner()) == before
+    assert other.library.idioms() == practised.library.idioms()
+    assert len(list(other.settings.home.rglob("*.wav"))) == len(
+        list((home / "recordings").rglob("*.wav"))
+    )
+    assert not list(tmp_path.rglob("outside.json"))
+    with pytest.raises(SaysoError, match="already practice"):
+        other.ownership.import_file(backup, backup.name)
+    backup.write_bytes(backup.read_bytes()[:-200])
+    with pytest.raises(SaysoError, match="damaged"):
+        make_coach(home=tmp_path / "third").ownership.import_file(backup, backup.name)
+
+
+def test_learner_text_stays_text_in_the_report_and_the_spreadsheet(practised, tmp_path):
+    practised.ownership.export("report", tmp_path / "r.html")
+    practised.ownership.export("csv", tmp_path / "r.csv")
+    page = (tmp_path / "r.html").read_text()
+    assert "&lt;script&gt;" in page and "<script" not in page and "<b>" not in page
+    with (tmp_path / "r.csv").open(encoding="utf-8-sig") as file:
+        cells = [cell for row in csv.reader(file) for cell in row]
+    assert "'" + HOSTILE in cells and not any(cell.startswith("=") for cell in cells)
+
+
+def test_the_deck_opens_in_anki_with_its_audio(practised, real, tmp_path):
+    practised.ownership.export("anki", tmp_path / "deck.apkg")
+    collection = Collection(str(tmp_path / "collection.anki2"))
+    try:
+        collection.import_anki_package(
+            ImportAnkiPackageRequest(package_path=str(tmp_path / "deck.apkg"))
+        )
+        cards = [collection.get_card(one) for one in collection.find_cards("")]
+        assert {card.note().tags[0] for card in cards} == {"idiom", "word", "sentence"}
+        assert not any("<script" in card.answer() for card in cards)
+        assert all(
+            [collection.media.have(tag.filename) for tag in card.answer_av_tags()] == [True]
+            for card in cards
+        )
+    finally:
+        collection.close()
+
+
+def test_deleting_leaves_no_trace_and_spares_the_others(practised, make_coach, home):
+    play(begin(other := make_coach(profile="Ben")))
+    practised.database.copy_to(home / "sayso.db.before-3")
+    practised.ownership.delete_recordings(practised.people.learner())
+    assert (
+        not list(home.rglob("*.wav"))
+        and not practised.reports.progress(practised.people.learner()).recordings
+    )
+    practised.ownership.delete_profile(practised.people.learner())
+    assert not any(
+        b"alert(1)" in path.read_bytes() or b"<b>Ana" in path.read_bytes()
+        for path in home.rglob("*")
+        if path.is_file()
+    )
+    assert other.reports.progress(other.people.learner()).streak == 1

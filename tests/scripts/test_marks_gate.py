@@ -1,0 +1,18 @@
+"""A quick gate on a fixed sample of learners, so that a change which harms the marks fails."""
+
+from functools import partial
+
+import pytest
+
+from scripts.evaluate import learners, score_with
+from scripts.measures import shuffled
+from tests.helpers import need_shared
+
+
+@pytest.mark.slow
+def test_the_marks_still_agree_with_the_experts(real):
+    rows = shuffled(read_rows(need_shared("learners/dev.jsonl")))[:40]
+    figures = learners(partial(score_with, real.listener, False), rows)
+    assert figures["Sentence correlation"] > 0.8, figures
+    assert figures["Word correlation"] > 0.55, figures
+    assert figures["Perfect words flagged"] < 0.06, figures
