@@ -125,7 +125,7 @@ def test_a_released_home_and_its_backup_open_whole(way, home, make_coach, serve)
     else:
         make_coach().ownership.import_file(RELEASE / "backup.zip", "backup.zip")
     coach = make_coach()
-    client = serve(coach)
+    client, coach.listener.wrong = serve(coach), {"cake"}
     for path, reply in saved("replies.json").items():
         assert_holds(client.get(path).json(), reply, path)
     assert coach.settings.speed == 0.9 and coach.library.idioms()[0].idiom == "hit the hay"

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from scripts.evaluate import learners, score_with
-from scripts.measures import shuffled
+from scripts.measures import read_rows, shuffled
 from tests.helpers import need_shared
 
 
