@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from coach.audio.listener import Listener
 from coach.audio.narrator import Narrator
+from coach.core.dictionary import lexicon
 from coach.core.library import Library
 from coach.core.records import Clock, Profile
 from coach.core.settings import CLIPS_FOLDER, Settings, save_settings
@@ -81,7 +82,8 @@ class App:
     @property
     def narrator(self) -> Narrator:
         chosen = self.settings
-        voice = self._keep(Voice, chosen.speaking_voice, chosen.home / CLIPS_FOLDER, chosen.threads)
+        clips = chosen.home / CLIPS_FOLDER
+        voice = self._keep(Voice, chosen.speaking_voice, clips, chosen.threads, lexicon)
         return Narrator(voice, chosen.speed, self.listener)
 
     @property

@@ -45,6 +45,7 @@ class Sound(BaseModel, frozen=True):
     ipa: str
     spelling: str
     as_in: str
+    also: tuple[str, ...] = ()  # other words that `--sound` knows it by
     mouth: str
     confusions: tuple[Confusion, ...]
 
@@ -56,3 +57,9 @@ class Sound(BaseModel, frozen=True):
 def load_sounds() -> dict[str, Sound]:
     sounds = TypeAdapter(list[Sound]).validate_json((DATA / "sounds.json").read_bytes())
     return {sound.phone: sound for sound in sounds}
+
+
+@cache
+def load_unfit_words() -> frozenset[str]:
+    """Words that a slip can make, and that are never shown for it."""
+    return TypeAdapter(frozenset[str]).validate_json((DATA / "unfit_words.json").read_bytes())

@@ -8,7 +8,8 @@ import jiwer
 from rapidfuzz.distance import Levenshtein
 
 from scoring.lexicon import Lexicon
-from scoring.text.normalize import Words, american_spelling, bare, readings
+from scoring.text.normalize import Words, american_spelling, bare
+from scoring.text.written import readings_of
 
 
 @dataclass
@@ -52,7 +53,7 @@ class Alignment:
 
 
 def align(target: Sequence[str], heard: Sequence[str], lexicon: Lexicon) -> Alignment:
-    wanted, said = [readings(piece) for piece in target], [readings(piece) for piece in heard]
+    wanted, said = readings_of(target), readings_of(heard)
     _offer_compounds(wanted, said)
     _offer_compounds(said, wanted)
     numbers = _number_by_sound(wanted + said, lexicon)

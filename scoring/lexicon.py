@@ -5,12 +5,15 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 
+from scoring.text.forms import parts_of_speech
+from scoring.text.normalize import american_spelling
+
 Phones = tuple[str, ...]
 
 VOWELS = frozenset("AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW".split())
 PHONES = (*sorted(VOWELS), *"B CH D DH F G HH JH K L M N NG P R S SH T TH V W Y Z ZH".split())
 
-_HISSING = {"S", "Z", "SH", "ZH", "CH", "JH"}
+HISSING = {"S", "Z", "SH", "ZH", "CH", "JH"}
 _VOICELESS = {"P", "T", "K", "F", "TH", "S", "SH", "CH"}
 _LETTER_SOUNDS = dict(
     pair.split("=")
@@ -40,12 +43,16 @@ class Lexicon:
         return word in self._entries
 
     def stressed(self, word: str) -> list[Phones]:
-        """The dictionary's pronunciations with stress digits; none for an unknown word."""
-        return [tuple(way.split()) for way in self._entries.get(word, "").split("|") if way]
+        """With stress digits, from the dictionary or from a stem in it; none for any other word."""
+        word = word if word in self else american_spelling(word)
+        ways = [tuple(way.split()) for way in self._entries.get(word, "").split("|") if way]
+        if word.endswith("ing"):  # "goin'" is in the dictionary too, and must never be taught
+            ways = [way for way in ways if way[-1] == "NG"] or ways
+        return list(map(_one_main_stress, ways)) or self._derived(word)
 
     def pronunciations(self, word: str) -> list[Phones]:
-        """Without stress. An unknown word gets a guess from its parts or its letters."""
-        return list(dict.fromkeys(map(unstressed, self.stressed(word)))) or [self._guess(word)]
+        """Without stress. An unknown word gets a guess from its letters."""
+        return list(dict.fromkeys(map(unstressed, self.stressed(word)))) or [_guess(word)]
 
     def sound_alike(self, one: str, other: str) -> bool:
         return one == other or not self.main_sounds(one).isdisjoint(self.main_sounds(other))
@@ -65,22 +72,33 @@ class Lexicon:
         ways = self.stressed(word)
         return set(map(unstressed, ways if word in _HETERONYMS else ways[:1]))
 
-    def _guess(self, word: str) -> Phones:
+    def _derived(self, word: str) -> list[Phones]:
         for ending in ("'s", "s", "ed", "ing", "ly", "'"):
             if word.endswith(ending) and (stem := word.removesuffix(ending)) in self:
-                phones = self.pronunciations(stem)[0]
-                return phones + _ending(ending, phones[-1])
-        for cut in range(len(word) - 3, 2, -1):
-            if word[:cut] in self and word[cut:] in self:
-                return self.pronunciations(word[:cut])[0] + self.pronunciations(word[cut:])[0]
-        letters = re.sub(r"([^aeo])\1", r"\1", re.sub(r"(?<=..[^aeiou])e$", "", word))
-        sounds = ".".join(_LETTER_SOUNDS[group] for group in _LETTER_GROUP.findall(letters))
-        return tuple((sounds or "AH").split("."))
+                phones = self.stressed(stem)[0]
+                return [phones + _ending(ending, phones[-1])]
+        for cut in range(len(word) - 4, 3, -1):
+            if all(part in self and parts_of_speech(part) for part in (word[:cut], word[cut:])):
+                tail = (phone.replace("1", "2") for phone in self.stressed(word[cut:])[0])
+                return [(*self.stressed(word[:cut])[0], *tail)]
+        return []
+
+
+def _one_main_stress(phones: Phones) -> Phones:
+    """Of two, as in "thirteen", the last is the one that is heard when the word stands alone."""
+    last = max((at for at, phone in enumerate(phones) if phone.endswith("1")), default=0)
+    return tuple(phone.replace("1", "2") if at < last else phone for at, phone in enumerate(phones))
+
+
+def _guess(word: str) -> Phones:
+    letters = re.sub(r"([^aeo])\1", r"\1", re.sub(r"(?<=..[^aeiou])e$", "", word))
+    sounds = ".".join(_LETTER_SOUNDS[group] for group in _LETTER_GROUP.findall(letters))
+    return tuple((sounds or "AH").split("."))
 
 
 def _ending(ending: str, after: str) -> Phones:
     if ending in ("'s", "s"):
-        return ("IH", "Z") if after in _HISSING else ("S",) if after in _VOICELESS else ("Z",)
+        return ("IH0", "Z") if after in HISSING else ("S",) if after in _VOICELESS else ("Z",)
     if ending == "ed":
-        return ("IH", "D") if after in ("T", "D") else ("T",) if after in _VOICELESS else ("D",)
-    return {"ing": ("IH", "NG"), "ly": ("L", "IY")}.get(ending, ())
+        return ("IH0", "D") if after in ("T", "D") else ("T",) if after in _VOICELESS else ("D",)
+    return {"ing": ("IH0", "NG"), "ly": ("L", "IY0")}.get(ending, ())

@@ -1,29 +1,30 @@
 """Settle what was said in one stretch of speech, from the audio's own evidence."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 
+import numpy as np
+from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from scoring.acoustics import FRAME_SECONDS, chain_phones, letter_chain, phone_chain, spell
+from scoring.acoustics import letter_chain, phone_chain
 from scoring.align import Alignment, align
-from scoring.calibration import Calibration, Judgement
+from scoring.calibration import Calibration, Judgement, WordJudgement
 from scoring.delivery import FILLERS
+from scoring.expected import Expected, Way
+from scoring.faults import Confusions, diagnose, misreading, substitute
 from scoring.features import Evidence, Reading
-from scoring.lexicon import PHONES, Lexicon, Phones
-from scoring.result import ExtraWord, Slip, WordMark
-from scoring.score import RISK_LIMITS
+from scoring.lexicon import PHONES, Lexicon, Phones, unstressed
+from scoring.result import ExtraWord, Fault, SoundMark, WordMark
+from scoring.score import RISK_LIMITS, WEAK_SOUND
 from scoring.text.forms import parts_of_speech
-from scoring.text.normalize import Words, as_written, bare, is_contraction, plain_letters
-
-# The known confusions, (phone, said), each with a head start in log-likelihood.
-Confusions = Mapping[tuple[str, str | None], float]
+from scoring.text.normalize import Words, as_written, bare, plain_letters
 
 _DOUBTFUL = min(RISK_LIMITS.values())
 _WHISPERS_HEAD_START = 6.0  # its free decoding is a witness too
 _RIVAL_MARGIN = 2.0
-_SLIP_MARGIN = 2.0
 _SURE_TOKEN = -0.2
 
 
@@ -31,19 +32,9 @@ _SURE_TOKEN = -0.2
 class Marked:
     marks: list[WordMark]
     added: list[ExtraWord]
+    repeated: list[str]
     pronunciation: float
     fluency: float
-
-
-@dataclass(frozen=True)
-class _Judged:
-    reading: Reading
-    judgement: Judgement
-    owners: Sequence[int]  # for each piece, its word in the reading; "it is" may share "it's"
-
-    @property
-    def total_risk(self) -> float:
-        return sum(self.judgement.risks[word] for word in self.owners)
 
 
 @dataclass(frozen=True)
@@ -52,57 +43,104 @@ class Marker:
     lexicon: Lexicon
     confusions: Confusions
     is_common: Callable[[str], bool]
+    is_lone_word: bool
 
     def mark(
         self, pieces: Sequence[str], evidence: Evidence, hear: Callable[[], str], offset: float
     ) -> Marked:
         """`hear` is Whisper's free decoding. It is called only if it could change something."""
-        judged = self._judge(evidence, range(len(pieces)))
-        strays = any(_stray_letters(judged.reading, gap) for gap in range(len(pieces) + 1))
-        doubtful = strays or max(judged.judgement.risks) >= _DOUBTFUL
+        frames = self.calibration.frames(evidence.states, evidence.encoder)
+        reading = Reading(evidence, frames, self.lexicon)
+        if not reading.checked:
+            reading = Reading(evidence := self._with_guesses(evidence), frames, self.lexicon)
+        judgement = self.calibration.judge(reading, self.is_lone_word)
+        strays = any(reading.between(gap) for gap in range(len(pieces) + 1))
+        doubtful = strays or max(one.risk for one in judgement.words.values()) >= _DOUBTFUL
         heard = hear().split() if doubtful else list(pieces)
         alignment = align(pieces, heard, self.lexicon)
-        if respelled := _respell(pieces, heard, alignment, evidence):
-            judged = min(judged, self._judge(*respelled), key=lambda one: one.total_risk)
-        marks = []
-        for index, (word, match) in enumerate(zip(judged.owners, alignment.pieces, strict=True)):
-            witness = alignment.heard_for(index, heard) if match.errors else None
-            if (
-                witness
-                and witness.istitle()
-                and witness != "I"
-                and parts_of_speech(witness.lower())
-            ):
-                witness = witness.lower()  # Whisper began its sentence there
-            marks.append(self._mark_word(judged, word, witness, offset))
-        added = _supported_extras(alignment, judged)
-        return Marked(marks, added, judged.judgement.pronunciation, judged.judgement.fluency)
+        if (forced := _forgiving_spelling(pieces, heard, alignment, evidence)) != evidence.forced:
+            reading = Reading(replace(evidence, forced=forced), frames, self.lexicon)
+            judgement = self.calibration.judge(reading, self.is_lone_word)
+        marks = [
+            self._mark_word(reading, judgement, word, _witness(alignment, word, heard), offset)
+            for word in range(len(pieces))
+        ]
+        repeats = _repeats(reading)
+        added = _supported_extras(alignment, reading, repeats)
+        return Marked(
+            marks, added, list(repeats.values()), judgement.pronunciation, judgement.fluency
+        )
 
-    def _judge(self, evidence: Evidence, owners: Sequence[int]) -> _Judged:
-        reading = Reading(evidence, self.calibration.phone_frames(evidence.states), self.lexicon)
-        return _Judged(reading, self.calibration.judge(reading), owners)
+    def _with_guesses(self, evidence: Evidence) -> Evidence:
+        """Where no word is in the dictionary, their letters are all that there is to go by."""
+        usual = (one.ways[0].words for one in evidence.expected)
+        guesses = [Expected((Way(words, self._sounds(words)[0]),)) for words in usual]
+        return replace(evidence, expected=guesses)
 
     def _mark_word(
-        self, judged: _Judged, word: int, witness: str | None, offset: float
+        self, reading: Reading, judgement: Judgement, word: int, witness: str | None, offset: float
     ) -> WordMark:
         """`witness` is what Whisper heard instead: "" for nothing, None for the word itself."""
-        reading, placed = judged.reading, judged.reading.phones.placements[word]
-        score, risk = judged.judgement.scores[word], judged.judgement.risks[word]
-        if not placed.chain and witness is not None:
+        start, end = reading.seconds(word, offset)
+        way, is_placed = reading.ways[word], bool(reading.phones.placements[word].chain)
+        if not (judged := judgement.words.get(word)):
+            return WordMark(
+                start=start, end=end, score=None, risk=float(not is_placed), absent=not is_placed
+            )
+        score, risk, fault = judged.score, judged.risk, None
+        # Whisper fills in a small word, or a repeated line, that it expects.
+        if not is_placed and (
+            witness is not None or len(way.phones) > 2 or _is_in_a_gap(reading, word)
+        ):
             score, risk = min(score, 10.0), max(risk, 0.95)
-        rival = self._rival(reading, word, witness) if risk >= _DOUBTFUL else None
+        if is_placed and (fault := misreading(reading, word)):
+            score, risk = min(score, 45.0), max(risk, fault.sureness)
+        rival = self._rival(reading, word, witness) if risk >= _DOUBTFUL and not fault else None
+        rival_words = tuple(part for piece in (rival or "").split() for part in as_written(piece))
+        if is_placed and not fault and all(map(self.lexicon.stressed, way.words)):
+            nearest = min(
+                self._sounds(rival_words), key=partial(Levenshtein.distance, unstressed(way.phones))
+            )
+            fault = diagnose(reading, word, judged, nearest, self.confusions)
         unheard = (
-            not placed.chain or witness == "" or (witness is not None and risk > 0.9 and score < 30)
+            not is_placed
+            or witness == ""
+            or (witness is not None and risk > 0.9 and score < 30 and not fault)
         )
         return WordMark(
-            start=round(max(0, offset + placed.start * FRAME_SECONDS), 2),
-            end=round(max(0, offset + max(placed.end, placed.start + 1) * FRAME_SECONDS), 2),
+            start=start,
+            end=end,
             score=round(score, 1),
             risk=round(risk, 3),
-            absent=unheard and not rival,
+            absent=unheard
+            and not rival
+            and not (is_placed and fault and len(reading.spelled(word)) > 1),
             rival=rival,
-            slip=self._slip(reading, word, rival) if risk >= _DOUBTFUL and placed.chain else None,
+            rival_is_sure=bool(rival)
+            and (bool(fault) or _spelled_alike(reading, word, rival_words)),
+            fault=fault,
+            sounds=self._sound_marks(reading, word, judged, fault, risk),
         )
+
+    def _sound_marks(
+        self, reading: Reading, word: int, judged: WordJudgement, fault: Fault | None, risk: float
+    ) -> list[SoundMark]:
+        marks = []
+        for at, phone in enumerate(reading.ways[word].phones):
+            score, said = float(judged.sound_scores[at]), None
+            if word not in reading.rival_gains:
+                score = min(score, 100 * (1 - risk))
+            elif (
+                fault
+                and fault.at == at
+                and fault.kind in ("swapped", "reading")
+                and risk >= _DOUBTFUL
+            ):
+                score, said = min(score, 40.0) if fault.kind == "reading" else score, fault.said
+            elif score < WEAK_SOUND:
+                said = substitute(reading, word, at, self.confusions)[1]
+            marks.append(SoundMark(phone=phone, score=round(score, 1), said=said))
+        return marks
 
     def _rival(self, reading: Reading, word: int, witness: str | None) -> str | None:
         """Another word that fits the audio better than the target does."""
@@ -111,15 +149,13 @@ class Marker:
         if witness != "" and reading.phones.placements[word].chain:
             for phones in _likeliest_changes(reading, word):
                 alike = filter(self._is_everyday_word, self.lexicon.words_sounding(phones))
-                if nearest := min(
-                    alike, key=lambda one: Levenshtein.distance(one, spelled), default=""
-                ):
+                if nearest := min(alike, key=partial(Levenshtein.distance, spelled), default=""):
                     candidates[nearest] = -_RIVAL_MARGIN
             if len(spelled) > 2 and parts_of_speech(spelled):
                 candidates[spelled] = -_RIVAL_MARGIN
         if witness:
             candidates[witness] = _WHISPERS_HEAD_START
-        target = set(self._sounds(reading.evidence.spoken[word]))
+        target = {unstressed(way.phones) for way in reading.evidence.expected[word].ways}
         support = {}
         for text, head_start in candidates.items():
             words = tuple(part for piece in text.split() for part in as_written(piece))
@@ -140,58 +176,55 @@ class Marker:
             return self.lexicon.pronunciations(words[0])
         return [sum((self.lexicon.pronunciations(word)[0] for word in words), ())]
 
-    def _slip(self, reading: Reading, word: int, rival: str | None) -> Slip | None:
-        """The one sound that went wrong, where the evidence points to one."""
-        if any(part not in self.lexicon for part in reading.evidence.spoken[word]):
-            return None  # a guessed pronunciation is no ground for advice
-        phones = chain_phones(reading.phones.placements[word].chain)
-        full = reading.stressed(word)
-        if rival and (said := as_written(rival.replace(" ", "-"))):
-            way = min(self._sounds(said), key=lambda way: Levenshtein.distance(phones, way))
-            edits = list(Levenshtein.editops(phones, way))
-            if len(edits) == 1 and edits[0].tag != "insert":
-                at = edits[0].src_pos
-                said_as = None if edits[0].tag == "delete" else way[edits[0].dest_pos]
-                return Slip(
-                    phone=phones[at],
-                    said=said_as,
-                    final=at == len(phones) - 1,
-                )
-            if len(edits) > max(2, len(phones) // 2) or len(edits) == 1:
-                return None  # another word altogether, or an added sound
-        options = [
-            (gain + self.confusions[phones[at], said_as], at, said_as)
-            for at, gains in enumerate(reading.rival_gains[word])
-            for said_as, gain in zip((*PHONES, None), gains, strict=True)
-            if full[at] and (phones[at], said_as) in self.confusions
-        ]
-        gain, at, said_as = max(options, key=lambda option: option[0], default=(0.0, 0, None))
-        if gain < _SLIP_MARGIN:
-            return None
-        return Slip(phone=phones[at], said=said_as, final=at == len(phones) - 1)
+
+def _witness(alignment: Alignment, word: int, heard: Sequence[str]) -> str | None:
+    if not alignment.pieces[word].errors:
+        return None
+    text = alignment.heard_for(word, heard)
+    began_a_sentence = text.istitle() and text != "I" and parts_of_speech(text.lower())
+    return text.lower() if began_a_sentence else text
+
+
+def _is_in_a_gap(reading: Reading, word: int) -> bool:
+    return sum(not one.chain for one in reading.phones.placements[max(0, word - 1) : word + 2]) > 1
+
+
+def _spelled_alike(reading: Reading, word: int, words: Words) -> bool:
+    near = " ".join([reading.between(word), reading.spelled(word), reading.between(word + 1)])
+    return fuzz.partial_ratio("".join(words), near.replace(" ", "")) >= 65
 
 
 def _likeliest_changes(reading: Reading, word: int) -> list[Phones]:
-    phones, gains = chain_phones(reading.phones.placements[word].chain), reading.rival_gains[word]
+    phones, gains = unstressed(reading.ways[word].phones), reading.rival_gains[word]
     places = [
         divmod(int(flat), gains.shape[1]) for flat in (-gains).argsort(axis=None, kind="stable")[:6]
     ]
     return [phones[:at] + PHONES[column : column + 1] + phones[at + 1 :] for at, column in places]
 
 
-def _stray_letters(reading: Reading, gap: int) -> int:
-    """How many letters wav2vec2 heard between two words; gap 0 is before the first."""
-    placements, evidence = reading.letters.placements, reading.evidence
-    start = placements[gap - 1].end if gap else 0
-    end = placements[gap].start if gap < len(placements) else len(evidence.letters)
-    return len(spell(evidence.letters[start:end], evidence.alphabet).replace(" ", ""))
+def _repeats(reading: Reading) -> dict[int, str]:
+    """By gap: the words beside it that were said, or begun, once more there."""
+    words, found = [" ".join(way.words) for way in reading.ways], {}
+    for gap in range(reading.count + 1):
+        stray = " ".join(dict.fromkeys(reading.between(gap).split()))
+        beside = [
+            " ".join(words[max(0, gap + n) : gap] if n < 0 else words[gap : gap + n])
+            for n in (1, -1, 2, -2, 3, -3)
+        ]
+        likeness = [fuzz.ratio(stray, text) if stray else 0 for text in beside]
+        if max(likeness) >= 65 or (len(stray) > 1 and beside[0].startswith(stray)):
+            found[gap] = beside[int(np.argmax(likeness))]
+    return found
 
 
-def _supported_extras(alignment: Alignment, judged: _Judged) -> list[ExtraWord]:
+def _supported_extras(
+    alignment: Alignment, reading: Reading, repeats: Collection[int]
+) -> list[ExtraWord]:
     extras = []
     for before, group in groupby(alignment.added, key=lambda extra: extra.before):
-        gap = judged.owners[before] if before < len(judged.owners) else judged.reading.count
-        room = _stray_letters(judged.reading, gap)
+        if not {before - 1, before, before + 1}.isdisjoint(repeats):
+            continue
+        room = len(reading.between(before).replace(" ", ""))
         for extra in group:
             if extra.word not in FILLERS and room >= 0.6 * len(extra.word):
                 extras.append(
@@ -201,32 +234,15 @@ def _supported_extras(alignment: Alignment, judged: _Judged) -> list[ExtraWord]:
     return extras
 
 
-def _respell(
+def _forgiving_spelling(
     pieces: Sequence[str], heard: Sequence[str], alignment: Alignment, evidence: Evidence
-) -> tuple[Evidence, list[int]] | None:
-    """The evidence again, for where Whisper heard the right word written another way.
-
-    "95" for "ninety-five" or "it's" for "it is" must not count against the reader.
-    """
-    spoken: list[Words] = []
-    forced: list[Sequence[float]] = []
-    owners, contracted = [], None
-    for piece, match, words, chances in zip(
-        pieces, alignment.pieces, evidence.spoken, evidence.forced, strict=True
-    ):
+) -> list[Sequence[float]]:
+    """Whisper's chances again, for where it heard the right word written another way."""
+    forced = []
+    for piece, match, chances in zip(pieces, alignment.pieces, evidence.forced, strict=True):
         written = " ".join(heard[at] for at in match.heard)
-        if not match.errors and plain_letters(bare(written)) != plain_letters(bare(piece)):
-            chances = [max(chance, _SURE_TOKEN) for chance in chances]
-            if match.heard == contracted:
-                owners.append(len(spoken) - 1)
-                continue
-            if len(match.heard) == 1 and is_contraction(written):
-                words, contracted = as_written(written), match.heard
-            else:
-                words = match.words
-        owners.append(len(spoken))
-        spoken.append(words)
-        forced.append(chances)
-    if spoken == list(evidence.spoken) and forced == list(evidence.forced):
-        return None
-    return replace(evidence, spoken=spoken, forced=forced), owners
+        is_respelled = not match.errors and plain_letters(bare(written)) != plain_letters(
+            bare(piece)
+        )
+        forced.append([max(chance, _SURE_TOKEN) for chance in chances] if is_respelled else chances)
+    return forced

@@ -8,6 +8,8 @@ from statistics import fmean
 
 from rapidfuzz.distance import Indel, Levenshtein
 
+from scoring.acoustics import Matrix
+from scoring.fluency import Timed, charges
 from scoring.marks import Marked
 from scoring.result import CalibratedEvidence, ExtraWord, WordMark
 from scoring.text.normalize import as_written
@@ -38,28 +40,48 @@ def share_out(pieces: Sequence[str], transcripts: Sequence[str]) -> list[range]:
 
 
 def combine(
-    marks: list[WordMark | None], added: list[ExtraWord], results: list[Marked]
+    pieces: Sequence[str],
+    marks: list[WordMark | None],
+    added: list[ExtraWord],
+    repeated: list[str],
+    results: Sequence[Marked],
+    pause_costs: Matrix,
 ) -> CalibratedEvidence:
-    words = [mark for mark in marks if mark]
-    said = [
-        (mark.start, mark.end)
-        for mark in words
-        if mark.start is not None and mark.end and not mark.absent
-    ]
+    said = timed_words(pieces, marks)
     weights = [len(result.marks) for result in results]
-    seconds = said[-1][1] - said[0][0] if said else math.inf
-    pronunciation = fmean([one.pronunciation for one in results], weights)
+    from_total, from_fluency = charges(said, len(repeated), pause_costs)
+    fluency = fmean([one.fluency for one in results], weights) - from_fluency
+    pronunciation = fmean([one.pronunciation for one in results], weights) - from_total
+    seconds = said[-1].end - said[0].start if said else math.inf
     return CalibratedEvidence(
         marks=marks,
         added=added,
-        pronunciation=round(pronunciation * share_of_the_text(words), 1),
-        fluency=round(fmean([one.fluency for one in results], weights), 1),
+        repeated=repeated,
+        pronunciation=round(headline(pronunciation, fluency, [one for one in marks if one]), 1),
+        fluency=round(min(100, max(0, fluency)), 1),
         words_per_minute=round(60 * len(said) / max(seconds, 0.1)),
     )
+
+
+def timed_words(pieces: Sequence[str], marks: Sequence[WordMark | None]) -> list[Timed]:
+    """The words that were said. Punctuation that stands alone allows a comma's pause."""
+    said: list[Timed] = []
+    for piece, mark in zip(pieces, marks, strict=True):
+        if mark and mark.start is not None and mark.end and not (mark.absent and mark.risk >= 0.95):
+            said.append(Timed(piece, mark.start, mark.end, len(mark.sounds)))
+        elif said and not mark:
+            said[-1] = said[-1]._replace(piece=said[-1].piece + ",")
+    return said
+
+
+def headline(pronunciation: float, fluency: float, words: Sequence[WordMark]) -> float:
+    """The experts' learners never combined a good accent with a wrong word or a long freeze."""
+    wrong = sum(min(1.0, max(0.0, (mark.risk - 0.5) / 0.3)) for mark in words)
+    ceiling = 100 - 10 * min(1.0, wrong) - 60 * wrong / len(words)
+    return max(0.0, min(pronunciation, ceiling, fluency + 15)) * share_of_the_text(words)
 
 
 def share_of_the_text(words: Sequence[WordMark]) -> float:
     """The fit saw no reading that stopped half-way or was of another text, so this charges them."""
     unread = max(0, sum(mark.absent and mark.risk >= 0.95 for mark in words) - 1) / len(words)
-    right = sum(mark.risk < 0.8 for mark in words) / len(words) if len(words) > 2 else 1
-    return math.sqrt(1 - unread) * min(1, max(0.3, right / 0.3))
+    return math.sqrt(1 - unread)

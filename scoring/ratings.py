@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from scoring.grades import Verdict
-from scoring.result import Score
+from scoring.result import Score, WordResult
+from scoring.score import WEAK_SOUND
 from scoring.text.normalize import bare
 
 Rating = Literal["Again", "Hard", "Good"]
@@ -33,6 +34,18 @@ def level_for(average: float | None) -> Difficulty:
 def strength(average: float | None) -> float:
     """An untried topic comes after a weak one, and before a strong one."""
     return 5 if average is None else average
+
+
+def failed_sounds(word: WordResult) -> list[tuple[str, str | None]]:
+    """Each with what was said for it: "" for nothing, and None where that is not known."""
+    if word.slip and not word.sounds:  # an attempt that scorer 2 stored
+        return [(word.slip.phone, word.slip.said or "")]
+    slipped = word.fault.at if word.fault and word.slip else None
+    return [
+        (one.phone, (word.slip.said or "") if word.slip and at == slipped else one.said)
+        for at, one in enumerate(word.sounds)
+        if one.score < WEAK_SOUND or at == slipped
+    ]
 
 
 def percent_right(failures: float, tries: int) -> int:

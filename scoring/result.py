@@ -2,14 +2,15 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, computed_field
+from pydantic import AfterValidator, BaseModel, Field, computed_field
 
 from scoring.text.normalize import bare
 
-SCORER_VERSION = 2  # raise it whenever the same recording or evidence may score differently
+SCORER_VERSION = 3  # raise it whenever the same recording or evidence may score differently
 NOTHING_HEARD = "I didn't hear anything. Check your microphone, come closer, and try again."
 
 Problem = Literal["missing", "substituted", "unclear"]
+FaultKind = Literal["swapped", "dropped", "unclear", "ending", "added", "reading", "stress"]
 Strictness = Literal["gentle", "normal", "strict"]
 
 
@@ -31,16 +32,34 @@ class Slip(BaseModel, frozen=True):
     final: bool = False  # the word's last sound
 
 
+class Fault(BaseModel, frozen=True):
+    """The likeliest thing to have gone wrong in a word."""
+
+    kind: FaultKind
+    at: int  # the sound; for `added` the one that follows, and for `stress` the vowel that got it
+    said: str | None = None
+    sureness: Annotated[float, AfterValidator(lambda chance: round(chance, 3))]
+
+
+class SoundMark(BaseModel, frozen=True):
+    phone: str  # with its stress digit
+    score: float
+    said: str | None = None
+
+
 class WordMark(BaseModel, frozen=True):
     """What the audio says about one piece of the target, before any threshold."""
 
     start: float | None
     end: float | None
-    score: float
+    score: float | None  # None for a word that the dictionary lacks
     risk: float  # the calibrated chance that the word was said wrongly
     absent: bool = False
     rival: str | None = None  # another word that the audio supports
-    slip: Slip | None = None
+    rival_is_sure: bool = True  # so it is worth quoting
+    fault: Fault | None = None
+    sounds: list[SoundMark] = []
+    slip: Slip | None = None  # what scorer 2 stored in place of the last two
 
 
 class ExtraWord(BaseModel, frozen=True):
@@ -52,6 +71,7 @@ class CalibratedEvidence(BaseModel, frozen=True):
     method: Literal["calibrated"] = "calibrated"
     marks: list[WordMark | None]  # None for a piece that is only punctuation
     added: list[ExtraWord]
+    repeated: list[str] = []
     pronunciation: float
     fluency: float
     words_per_minute: float
@@ -70,6 +90,13 @@ class Provenance(BaseModel, frozen=True):
     models: str
 
 
+class SoundResult(BaseModel, frozen=True):
+    phone: str
+    score: float
+    said: str | None = None
+    letters: tuple[int, int] | None = None  # its start and end in the word's `text`
+
+
 class WordResult(BaseModel, frozen=True):
     text: str
     start: float | None = None
@@ -78,7 +105,11 @@ class WordResult(BaseModel, frozen=True):
     score: float | None = None
     problem: Problem | None = None
     heard: str | None = None
+    heard_is_sure: bool = True  # false for a rough guess, which no tip quotes
     slip: Slip | None = None
+    fault: Fault | None = None
+    sounds: list[SoundResult] = []
+    stress: str | None = None  # as in "PER-son"
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -92,6 +123,10 @@ class SoundTip(BaseModel, frozen=True):
     note: str
     mouth: str
     pair: tuple[str, str] | None
+    as_in: str = ""
+    ipa: str = ""
+    said: str | None = None
+    said_as_in: str | None = None
 
 
 class Tip(BaseModel, frozen=True):
@@ -99,10 +134,13 @@ class Tip(BaseModel, frozen=True):
     lead: str
     hint: str
     source: Literal["tutor", "built-in"] = "built-in"
-    index: int | None = None  # into `words`; None for an added word
+    kind: FaultKind | Literal["word", "extra", "repeat", "pause", "pace"] = "word"
+    index: int | None = None  # into `words`; None for a tip that is not about one of them
+    letters: tuple[int, int] | None = None  # the part of that word's `text` to show
     sound: SoundTip | None = None
     syllables: list[str] = []  # IPA
     stress: int | None = None  # into `syllables`
+    stressed: str | None = None  # as in "PER-son"
 
 
 class Score(BaseModel, frozen=True):
@@ -117,10 +155,19 @@ class Score(BaseModel, frozen=True):
     words_per_minute: float | None = None
     words: list[WordResult]
     added: list[str] = []
+    repeated: list[str] = []
     tips: list[Tip] = []
-    praise: str | None = None
+    praise: str | None = None  # only for a reading with no tip
+    went_well: str | None = None  # what was good in a reading with tips
     advice: str | None = None  # about the microphone
     notice: str | None = None  # why the classic rule was used unasked
+    scorer_version: int | None = None  # None in attempts stored before it was given
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def headline(self) -> float:
+        """The one number that the learner sees."""
+        return self.combined if self.pronunciation is None else self.pronunciation
 
 
 class NoSpeech(BaseModel, frozen=True):

@@ -1,23 +1,32 @@
 """Accuracy, clarity and the problem words, from either kind of evidence."""
 
+import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from statistics import fmean
 from typing import Any
 
 from scoring.align import align
-from scoring.lexicon import Lexicon
+from scoring.lexicon import Lexicon, Phones, unstressed
 from scoring.result import (
+    SCORER_VERSION,
     CalibratedEvidence,
     ClassicEvidence,
+    Fault,
     Problem,
     Score,
+    Slip,
+    SoundResult,
     Strictness,
     WordMark,
     WordResult,
 )
-from scoring.text.normalize import bare, readings
+from scoring.text.normalize import as_written, bare, plain_letters
+from scoring.text.spelling import letter_spans, with_stress
+from scoring.text.written import readings_of
 
 CLASSIC_UNCLEAR_BELOW = 0.6
+WEAK_SOUND = 65.0  # a sound's score below which it counts as a failure
 RISK_LIMITS: dict[Strictness, float] = {"gentle": 0.8, "normal": 0.6, "strict": 0.4}
 
 
@@ -66,6 +75,7 @@ def _classic(pieces: list[str], evidence: ClassicEvidence, lexicon: Lexicon) -> 
     length = sum(len(match.words) for match in alignment.pieces)
     return Score(
         method="classic",
+        scorer_version=SCORER_VERSION,
         heard=" ".join(word.text for word in heard),
         words=words,
         added=[extra.word for extra in alignment.added],
@@ -73,27 +83,63 @@ def _classic(pieces: list[str], evidence: ClassicEvidence, lexicon: Lexicon) -> 
     )
 
 
+def _slip(fault: Fault | None, phones: Phones) -> Slip | None:
+    if not fault or fault.kind not in ("swapped", "dropped", "ending"):
+        return None
+    return Slip(phone=phones[fault.at], said=fault.said, final=fault.at == len(phones) - 1)
+
+
+def _sound_results(piece: str, mark: WordMark) -> list[SoundResult]:
+    word, phones = bare(piece), tuple(one.phone for one in mark.sounds)
+    # Digits and short forms have no letters for their sounds.
+    is_spelled = (
+        "".join(as_written(word)) == re.sub("[^a-z']", "", plain_letters(word)) and len(word) < 40
+    )
+    spans = (
+        [(piece.index(word) + a, piece.index(word) + b) for a, b in letter_spans(word, phones)]
+        if is_spelled
+        else []
+    )
+    return [
+        SoundResult(phone=phone, score=one.score, said=one.said, letters=span)
+        for phone, one, span in zip_longest(unstressed(phones), mark.sounds, spans)
+    ]
+
+
 def _settle(piece: str, mark: WordMark | None, limit: float) -> WordResult:
     if mark is None:
         return WordResult(text=piece)
-    marked = mark.risk >= limit
+    marked, sounds = mark.risk >= limit, _sound_results(piece, mark)
+    phones = tuple(one.phone for one in mark.sounds)
+    stress = with_stress(bare(piece), phones) if sounds and sounds[0].letters else None
     if marked and mark.absent:
-        return WordResult(text=piece, score=mark.score, problem="missing")
+        return WordResult(
+            text=piece, score=mark.score, problem="missing", sounds=sounds, stress=stress
+        )
     return WordResult(
         text=piece,
         start=mark.start,
         end=mark.end,
-        confidence=round(1 - mark.risk, 3),
+        confidence=None if mark.score is None else round(1 - mark.risk, 3),
         score=mark.score,
         problem=("substituted" if mark.rival else "unclear") if marked else None,
         heard=mark.rival if marked and mark.rival else bare(piece),
-        slip=mark.slip if marked else None,
+        heard_is_sure=not (marked and mark.rival) or mark.rival_is_sure,
+        slip=(mark.slip or _slip(mark.fault, unstressed(phones))) if marked else None,
+        fault=mark.fault if marked or (mark.fault and is_sure(mark.fault, limit)) else None,
+        sounds=sounds,
+        stress=stress,
     )
+
+
+def is_sure(fault: Fault, limit: float = RISK_LIMITS["normal"]) -> bool:
+    """Whether it is worth a tip even in a word that is not marked."""
+    return fault.sureness >= limit - 0.2
 
 
 def _calibrated(pieces: list[str], evidence: CalibratedEvidence, limit: float) -> Score:
     words = [_settle(*pair, limit) for pair in zip(pieces, evidence.marks, strict=True)]
-    lengths = [len(readings(piece)[0]) for piece in pieces]
+    lengths = [len(ways[0]) for ways in readings_of(pieces)]
     errors = len(evidence.added) + sum(
         length if word.problem == "missing" else word.problem == "substituted"
         for word, length in zip(words, lengths, strict=True)
@@ -107,6 +153,8 @@ def _calibrated(pieces: list[str], evidence: CalibratedEvidence, limit: float) -
             place.append(word.text.replace(bare(word.text), word.heard or word.text, 1))
     return Score(
         method="calibrated",
+        scorer_version=SCORER_VERSION,
+        repeated=evidence.repeated,
         heard=" ".join(text for place in heard for text in place),
         pronunciation=evidence.pronunciation,
         fluency=evidence.fluency,

@@ -76,11 +76,24 @@ class Trellis:
         arrived = self._walk(self._starts[word], self._sums, rival)[-1]
         return float((arrived + self._ends[word][::-1]).max()) - self.total
 
-    def step_gains(self, word: int) -> Scores:
-        """For each step, the gain of each column in its place; last, that of leaving it out."""
+    def _around(self, word: int) -> tuple[Chain, list[Scores], list[Scores]]:
+        """The best scores before and after each edge between the word's steps."""
         chain = self.placements[word].chain
         before = self._walk(self._starts[word], self._sums, chain)
-        after = self._walk(self._ends[word], self._reversed, chain[::-1])[::-1]
+        return chain, before, self._walk(self._ends[word], self._reversed, chain[::-1])[::-1]
+
+    def insertion_gains(self, word: int, fewest: int) -> Scores:
+        """For each edge of the word's steps, the gain of each column as an added step there."""
+        _, before, after = self._around(word)
+        added = (_advance(one[:, None], self._sums[:, :-1], fewest) for one in before)
+        totals = [
+            (one + rest[::-1, None]).max(axis=0) for one, rest in zip(added, after, strict=True)
+        ]
+        return np.array(totals, np.float64) - self.total
+
+    def step_gains(self, word: int) -> Scores:
+        """For each step, the gain of each column in its place; last, that of leaving it out."""
+        chain, before, after = self._around(word)
         gains = np.zeros((len(chain), self._sums.shape[1]))
         for index, (_, fewest) in enumerate(chain):
             rest = after[index + 1][::-1]

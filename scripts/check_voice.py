@@ -26,7 +26,7 @@ _GAP = np.zeros(MODEL_RATE // 3, np.float32)
 def _windows(voice: Synthesizer, lines: list[str]) -> Iterator[dict[str, Audio]]:
     window: dict[str, Audio] = {}
     for line in lines:
-        window[line] = voice.speak(line, USUAL_PACE).resampled()
+        window[line] = voice.speak(line, USUAL_PACE, lexicon()).resampled()
         if sum(clip.seconds for clip in window.values()) > _WINDOW_SECONDS or line == lines[-1]:
             yield window
             window = {}

@@ -28,10 +28,7 @@ from content.questions import load_questions
 from content.scenarios import load_scenarios
 from scoring.text.diff import find_edits, tidy, words_of
 from scoring.text.forms import tokens
-from scripts.measures import Row, correlation, print_table, read_rows, shuffled
-
-SAMPLES = Path(__file__).parent / "samples"  # model-written and model-labelled
-Figures = dict[str, float]
+from scripts.measures import SAMPLES, Figures, Row, correlation, print_table, read_rows, shuffled
 
 
 def _log(**item: object) -> None:

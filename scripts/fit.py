@@ -1,6 +1,7 @@
 """Refit content/data/calibration.npz: python -m scripts.fit DATA_FOLDER WORK_FOLDER
 
-It reads learners/train.jsonl. slips.jsonl is read only to keep its sentences out of the fit.
+It learns from learners/train.jsonl, words/lone.jsonl and its own synthesised speech. The measured
+sentences are read only to keep them out.
 """
 
 from pathlib import Path
@@ -12,60 +13,62 @@ import typer
 from coach.core.dictionary import lexicon
 from coach.core.settings import load_settings
 from content.weights import WEIGHTS
-from scoring.calibration import Calibration
-from scoring.features import Evidence, Reading
-from scripts.fitting import cache, clips, heads, phones, synthetic
-from scripts.measures import print_table, read_rows
-from speech.download import install
-from speech.models import Model
+from scoring.network import Weights
+from scripts.fitting import cache, clips, frames, judges
+from scripts.fitting.examples import Example, examples_of
+from scripts.fitting.gather import gather
+from scripts.measures import print_table
 
 _EPOCHS = 3
 
 
-def gather(data: Path, work: Path, shelf: Path) -> list[clips.Clip]:
-    for voice in synthetic.VOICES:
-        install(Model("voice", voice, shelf), lambda *_: None)
-    learners = read_rows(data / "learners" / "train.jsonl")
-    held_out = [row["text"] for row in read_rows(data / "slips.jsonl")]
-    planned = synthetic.plan(shelf, [row["text"] for row in learners], held_out)
-    paths = cache.fill(work / "learners", shelf, learners, cache.store_learner)
-    return clips.load(
-        paths + cache.fill(work / "synthetic", shelf, planned, synthetic.store_synthetic)
+def read_out_of_fold(every: list[clips.Clip], alphabet: str) -> tuple[Weights, list[Example]]:
+    """The frame reader, and each clip's examples from a reader that never heard its speaker."""
+    sentences = [clip for clip in every if not clip.is_lone_word]
+    labels = frames.label_frames(sentences, alphabet, lexicon())
+    examples: list[Example] = []
+    for fold in range(clips.FOLDS):
+        others = [at for at, clip in enumerate(sentences) if clip.fold != fold]
+        reader = frames.fit_reader(
+            [sentences[at] for at in others], [labels[at] for at in others], _EPOCHS
+        )
+        for clip in (clip for clip in every if clip.fold == fold):
+            examples += examples_of(clip, reader, alphabet, lexicon())
+    return frames.fit_reader(sentences, labels, _EPOCHS), examples
+
+
+def fit_the_rest(examples: list[Example]) -> dict[str, Weights]:
+    rows, networks = judges.stacked_rows(examples)
+    outputs = judges.out_of_fold(examples, rows)
+    networks["lone"], of_lone_words = judges.fit_lone(examples, outputs)
+    print_table(
+        {"Cross-validated by speaker": judges.cross_validated(examples, outputs) | of_lone_words}
     )
+    members = judges.fit_judges(examples, rows, without=None)
+    networks["pauses"] = Weights(
+        {"costs": np.mean([one.arrays["pause_costs"] for one in members], axis=0)}
+    )
+    return networks | {f"judge{number}": one for number, one in enumerate(members)}
+
+
+def save(networks: dict[str, Weights], out: Path) -> None:
+    arrays: dict[str, Any] = {
+        f"{name}/{part}": array.astype(
+            np.float16 if array.size > 4096 and name == "frames" else np.float32
+        )
+        for name, network in networks.items()
+        for part, array in network.arrays.items()
+    }
+    np.savez_compressed(out, **arrays)
 
 
 def main(data: Path, work: Path, out: Path = WEIGHTS) -> None:
     shelf = load_settings().models
-    training = gather(data, work, shelf)
+    every = clips.load(gather(data, work, shelf, lexicon()), lexicon())
     recognizer, acoustic = cache.models(shelf)
-    labels = phones.label_frames(training, acoustic.alphabet, lexicon())
-    examples = []
-    for fold in range(clips.FOLDS):
-        others = [at for at, clip in enumerate(training) if clip.fold != fold]
-        model = phones.fit_phone_model(
-            [training[at] for at in others], [labels[at] for at in others], _EPOCHS
-        )
-        for clip in (clip for clip in training if clip.fold == fold):
-            evidence = Evidence(
-                clip.target,
-                clip.row["forced"],
-                clip.encoder,
-                clip.letters,
-                clip.states,
-                acoustic.alphabet,
-            )
-            examples.append(
-                heads.Example.of(
-                    clip, Reading(evidence, phones.phone_frames(model, clip), lexicon())
-                )
-            )
-    fitted, figures = heads.fit_heads(examples)
-    print_table({"Cross-validated by speaker": figures})
-    calibration = Calibration(
-        recognizer.signature(), phones.fit_phone_model(training, labels, _EPOCHS), **fitted
-    )
-    arrays: dict[str, Any] = calibration.to_arrays()
-    np.savez_compressed(out, **arrays)
+    reader, examples = read_out_of_fold(every, acoustic.alphabet)
+    whisper = Weights({"signature": recognizer.signature()})
+    save({"whisper": whisper, "frames": reader, **fit_the_rest(examples)}, out)
 
 
 if __name__ == "__main__":

@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 Row = dict[str, Any]
+Figures = dict[str, float]
 T = TypeVar("T")
 
+SAMPLES = Path(__file__).parent / "samples"  # model-written and model-labelled
 MISPRONOUNCED = 6  # an expert mark of this or less, out of 10
 PERFECT = 10
 

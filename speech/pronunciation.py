@@ -1,62 +1,86 @@
-"""Mends for what Piper's phonemiser, espeak-ng, reads wrongly."""
+"""The dictionary's pronunciations in a Piper voice's own symbols.
+
+The voice says what the marker listens for, since both start from `scoring.expected`. espeak-ng,
+Piper's phonemiser, reads only the words that the dictionary lacks.
+"""
 
 import re
 from collections.abc import Callable
 
-Phonemize = Callable[[str], list[str]]  # a string of phonemes for each sentence
+from scoring.expected import WEAK_WORDS, Way, expect
+from scoring.lexicon import VOWELS, Lexicon, Phones
+from scoring.text.normalize import bare
 
-REVISION = 1  # raise it with any change here, so that cached clips are made again
+Phonemize = Callable[[str], str]
 
-_OBJECT = r"(?= (?:it|this|them|these|the|an?|my|your|his|her|our|their)\b)"
-# espeak guesses a word's part of speech from the word before it, and at times has none to go by.
-_RESPELLINGS = {
-    rf"(^|[,.;:!?] |\bplease )use{_OBJECT}": r"\1yooz",
-    rf"\b(he|she|someone|everyone|who) uses{_OBJECT}": r"\1 yoozes",
-    r"\bto read\b": "to reed",
-    r"\beggshell": "egg shell",
-}
-# The default voice blurs these idioms when they stand alone, but not when they are written so.
-_CLEARER = {
-    "burst someone's bubble": "burst sum ones bubble!",
-    "not your cup of tea": "not your cup of tea!",
-    "pull an all-nighter": "pull an all-nighter!",
-    "ring a bell": "ring a bell!",
-    "think outside the box": "think out side the box",
-}
-_SPOKEN_WORD = re.compile(r"[^\s,.;:!?]+")
+REVISION = 2  # raise it with any change here, so that cached clips are made again
 
 
-def respelled(text: str) -> str:
+def _table(pairs: str) -> dict[str, str]:
+    return dict(pair.split("=") for pair in pairs.split())
+
+
+_AMERICAN = _table(
+    "AA=ɑː AE=æ AH=ʌ AH0=ə AO=ɔː AW=aʊ AY=aɪ EH=ɛ ER=ɜː ER0=ɚ EY=eɪ IH=ɪ IY=iː IY0=i OW=oʊ OY=ɔɪ "
+    "UH=ʊ UW=uː B=b CH=tʃ D=d DH=ð F=f G=ɡ HH=h JH=dʒ K=k L=l M=m N=n NG=ŋ P=p R=ɹ S=s SH=ʃ T=t "
+    "TH=θ V=v W=w Y=j Z=z ZH=ʒ"
+)
+# Some American voices were trained on British symbols, and say an r wherever those hide one.
+_BRITISH = _AMERICAN | _table("AA=ɒ AE=a AO=ɒ ER0=ə OW=əʊ")
+_BRITISH_BEFORE_R = _table("AA=ɑː AO=ɔː EH=eə IH=iə IY=iə UH=ʊə")
+_WEAK_FORMS = _table("a=AH0 an=AH0.N the=DH.AH0 to=T.AH0 and=AE0.N.D")
+
+
+def symbols(phones: Phones, british: bool) -> str:
+    written = []
+    for at, phone in enumerate(phones):
+        name, stress, following = phone.rstrip("012"), phone[-1], "".join(phones[at + 1 : at + 2])
+        table = _BRITISH if british else _AMERICAN
+        symbol = table.get(phone) or table[name]
+        if british and (following == "R" or (name, following) == ("AO", "L")):
+            symbol = _BRITISH_BEFORE_R.get(name, symbol)
+        elif british and phone == "AH0" and at == 0:
+            symbol = "ɐ"
+        leads_to_a_vowel = following[:2] in VOWELS
+        if name == "ER" and leads_to_a_vowel:
+            symbol += "ɹ"
+        if (
+            british
+            and name == "R"
+            and at
+            and not leads_to_a_vowel
+            and phones[at - 1][:2] in _BRITISH_BEFORE_R
+        ):
+            symbol = ""
+        written.append({"1": "ˈ", "2": "ˌ"}.get(stress, "") + symbol)
+    return "".join(written)
+
+
+def in_a_sentence(way: Way, is_last: bool, before_a_vowel: bool) -> Phones:
+    word = " ".join(way.words)
+    if is_last or word not in WEAK_WORDS | {"i", "my", "she", "they", "their", "me", "if", "by"}:
+        return way.phones
+    if word in _WEAK_FORMS and not (before_a_vowel and word in ("the", "to")):
+        return tuple(_WEAK_FORMS[word].split("."))
+    if word == "the":
+        return ("DH", "IH0")
+    return tuple(phone.rstrip("12") for phone in way.phones)
+
+
+def sentence_phonemes(text: str, lexicon: Lexicon, phonemize: Phonemize, british: bool) -> str:
     """With a full stop too: the voices learned from whole sentences, and slur a bare phrase."""
-    text = _CLEARER.get(text, text)
-    for pattern, spelling in _RESPELLINGS.items():
-        text = re.sub(pattern, spelling, text, flags=re.IGNORECASE)
-    return text + "." * text[-1:].isalnum()
-
-
-def _unstressed(phonemes: str) -> str:
-    return re.sub("[ˈˌ]", "", phonemes)
-
-
-def without_false_r(text: str, phonemize: Phonemize) -> list[str]:
-    """For an American voice that takes British phonemes.
-
-    Those write "law" as "lore" and "pasta is" as "pastor is", and the voice then says the r.
-    """
-    words = set(re.findall(r"[a-z']+", text.lower()))
-
-    def sounds(spelling: str) -> set[str]:
-        chosen = (word for word in words if re.search(spelling, word))
-        return {_unstressed("".join(phonemize(word))) for word in chosen}
-
-    open_ends, long_aws = sounds(r"..a$"), sounds(r"awn?(s|ed|ing)?$|[ao]ught")
-    # Where "saw" stands beside "sore", the phonemes do not tell which is which.
-    with_r = sounds(r"re?[sd]?$|[ou]r[nt]") if open_ends or long_aws else set()
-
-    def mended(match: re.Match[str]) -> str:
-        word = match[0].removesuffix("ɹ")
-        if _unstressed(word) in long_aws - with_r:
-            return re.sub("ɔːɹ?", "ɒ", word)
-        return word if _unstressed(word) in open_ends - with_r else match[0]
-
-    return [_SPOKEN_WORD.sub(mended, sentence) for sentence in phonemize(text)]
+    pieces = re.sub(r"\s*[—–](?!\d)\s*|\s+-+\s+", ", ", text).split()
+    ways = [one.ways[0] if one.ways else None for one in expect(pieces, lexicon)]
+    spoken: list[str] = []
+    for piece, way, following in zip(pieces, ways, [*ways[1:], None], strict=True):
+        pause = re.search(r"[,;:!?.](?=\W*$)", piece)
+        # A stop inside a sentence belongs to a short form.
+        mark = pause[0] if pause and (pause[0] != "." or following is None) else ""
+        if way and way.phones:
+            before_a_vowel = bool(following and "".join(following.phones[:1])[:2] in VOWELS)
+            phones = in_a_sentence(way, bool(mark) or following is None, before_a_vowel)
+            linked = british and before_a_vowel and not mark and phones[-1][:2] in ("R", "ER")
+            spoken.append(symbols(phones, british).removesuffix("ɹ" * linked) + "ɹ" * linked + mark)
+        elif way:
+            spoken.append(phonemize(bare(piece)).strip(".") + mark)
+    return re.sub(r"(?<![.!?])[,;:]?$", ".", " ".join(spoken), count=1)

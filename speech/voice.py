@@ -4,13 +4,15 @@ import hashlib
 import json
 import re
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
+from scoring.lexicon import Lexicon
+from scoring.text.sentences import split_sentences
 from speech import pronunciation
 from speech.acoustic import open_session
 from speech.audio import Audio
@@ -43,31 +45,28 @@ class Synthesizer:
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise ModelError(f"The voice in {folder} is damaged. {REPAIR}") from error
 
-        dialect = config.get("language", {}).get("code"), self._piper.config.espeak_voice
-        self._adds_false_r = dialect == ("en_US", "en")
+        self.takes_british_symbols = self._piper.config.espeak_voice != "en-us"
 
-    def _phonemize(self, text: str) -> list[str]:
-        return ["".join(sentence) for sentence in self._piper.phonemize(text)]
+    def _phonemize(self, text: str) -> str:
+        return " ".join("".join(sentence) for sentence in self._piper.phonemize(text))
 
-    def phonemes(self, text: str) -> list[str]:
-        """Of each sentence, with espeak's known misreadings mended."""
-        text = pronunciation.respelled(_plain(text))
-        if self._adds_false_r:
-            return pronunciation.without_false_r(text, self._phonemize)
-        return self._phonemize(text)
+    def phonemes(self, text: str, lexicon: Lexicon) -> list[str]:
+        return [
+            pronunciation.sentence_phonemes(
+                one, lexicon, self._phonemize, self.takes_british_symbols
+            )
+            for one in split_sentences(_plain(text))
+        ]
 
-    def speak(self, text: str, speed: float) -> Audio:
+    def speak(self, text: str, speed: float, lexicon: Lexicon) -> Audio:
         with _naming_the_fix():
-            return self._synthesize([f"[[{one}]]" for one in self.phonemes(text)], speed)
+            return self.speak_raw([f"[[{one}]]" for one in self.phonemes(text, lexicon)], speed)
 
-    def speak_unmended(self, text: str, speed: float) -> Audio:
-        """As Piper alone reads it, so that a new mend changes no fit and no measured sample."""
-        with _naming_the_fix():
-            return self._synthesize([_plain(text)], speed)
-
-    def _synthesize(self, texts: Iterable[str], speed: float) -> Audio:
-        # Without noise Piper repeats itself exactly.
-        config = SynthesisConfig(length_scale=1 / speed, noise_scale=0, noise_w_scale=0, volume=0.9)
+    def speak_raw(self, texts: Iterable[str], speed: float, noise: float = 0) -> Audio:
+        """As Piper alone reads them, [[phonemes]] included. Without noise it repeats itself exactly."""
+        config = SynthesisConfig(
+            length_scale=1 / speed, noise_scale=noise, noise_w_scale=noise, volume=0.9
+        )
         rate = self._piper.config.sample_rate
         gap = np.zeros(int(rate * _SENTENCE_GAP_SECONDS), np.float32)
         chunks = [chunk for text in texts for chunk in self._piper.synthesize(text, config)]
@@ -78,8 +77,10 @@ class Synthesizer:
 class Voice:
     """Loads its model only when a line is not in the cache."""
 
-    def __init__(self, model: Model, cache: Path, threads: int) -> None:
-        self._model, self._cache, self._threads = model, cache, threads
+    def __init__(
+        self, model: Model, cache: Path, threads: int, lexicon: Callable[[], Lexicon]
+    ) -> None:
+        self._model, self._cache, self._threads, self._lexicon = model, cache, threads, lexicon
         self._synthesizer: Synthesizer | None = None
         self._lock = threading.Lock()
 
@@ -96,7 +97,7 @@ class Voice:
                 return clip
             if self._synthesizer is None:
                 self._synthesizer = Synthesizer(self._model.require(), self._threads)
-            wav = self._synthesizer.speak(text, speed).to_wav()
+            wav = self._synthesizer.speak(text, speed, self._lexicon()).to_wav()
             with suppress(OSError):  # a full disk costs only the caching
                 if keep:
                     write_whole(path, wav)

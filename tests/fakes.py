@@ -11,7 +11,16 @@ import numpy as np
 
 from coach.app import App, local_now
 from coach.audio.listener import score_evidence
-from scoring.result import SCORER_VERSION, CalibratedEvidence, Provenance, Slip, WordMark
+from coach.core.dictionary import lexicon
+from scoring.expected import expect
+from scoring.result import (
+    SCORER_VERSION,
+    CalibratedEvidence,
+    Fault,
+    Provenance,
+    SoundMark,
+    WordMark,
+)
 from scoring.text.normalize import bare
 from speech.audio import Audio
 
@@ -42,20 +51,28 @@ class FakeListener:
     def time_words(self, audio, text):
         return [(at, at + 1) for at in range(len(text.split()))]
 
+    def _mark(self, at, piece, phones):
+        """A wrong word has an "s" for its first sound."""
+        sounds = [SoundMark(phone=phone, score=99) for phone in phones]
+        if bare(piece).lower() not in self.wrong:
+            return WordMark(start=at, end=at + 1, score=99, risk=0, sounds=sounds)
+        sounds[0] = SoundMark(phone=phones[0], score=10, said="S")
+        fault = Fault(kind="swapped", at=0, said="S", sureness=0.9)
+        return WordMark(
+            start=at, end=at + 1, score=20, risk=0.9, rival="sink", fault=fault, sounds=sounds
+        )
+
     def score(self, audio, target, classic=False, strictness="normal", first_language=None):
         if not audio.samples.any():
             return None
-        bad = {"score": 20, "risk": 0.9, "rival": "sink", "slip": Slip(phone="TH", said="S")}
+        pieces = target.split()
         marks = [
-            WordMark(
-                start=at,
-                end=at + 1,
-                **(bad if bare(piece).lower() in self.wrong else {"score": 99, "risk": 0}),
-            )
-            for at, piece in enumerate(target.split())
+            self._mark(at, piece, one.ways[0].phones) if one.ways else None
+            for at, (piece, one) in enumerate(zip(pieces, expect(pieces, lexicon()), strict=True))
         ]
+        pronunciation = 60 if any(mark and mark.risk for mark in marks) else 100
         evidence = CalibratedEvidence(
-            marks=marks, added=[], pronunciation=80, fluency=85, words_per_minute=110
+            marks=marks, added=[], pronunciation=pronunciation, fluency=85, words_per_minute=110
         )
         provenance = Provenance(
             evidence=evidence,

@@ -77,6 +77,20 @@ def play(session, until=None, **options):
     return step.summary if step.kind == "summary" else None
 
 
+def assert_holds(new, old, place=""):
+    """Every field of `old` is in `new`, with the same value."""
+    if isinstance(old, dict):
+        for key, value in old.items():
+            assert key in new, f"{place}.{key}"
+            assert_holds(new[key], value, f"{place}.{key}")
+    elif isinstance(old, list):
+        assert len(new) == len(old), place
+        for one, other in zip(new, old, strict=True):
+            assert_holds(one, other, f"{place}[]")
+    else:
+        assert new == old, place
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]

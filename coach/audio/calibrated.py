@@ -1,22 +1,25 @@
 """Evidence by the default method, a stretch of speech at a time."""
 
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 
-from coach.audio.hearing import Hearing, Stretch
+import numpy as np
+
+from coach.audio.hearing import Hearing, Stretch, encode_stretch, speech_in
 from coach.core.dictionary import lexicon
 from content.sounds import load_sounds
+from scoring.acoustics import spelled_words
+from scoring.asides import find_reading
+from scoring.expected import Expected, expect
+from scoring.faults import Confusions
 from scoring.features import Evidence
-from scoring.marks import Confusions, Marked, Marker
+from scoring.marks import Marked, Marker
 from scoring.passage import combine, share_out
-from scoring.result import (
-    CalibratedEvidence,
-    ExtraWord,
-    WordMark,
-)
-from scoring.text.normalize import as_written, bare
+from scoring.result import CalibratedEvidence, ExtraWord, SoundMark, WordMark
+from scoring.text.normalize import bare
+from speech.activity import Part
+from speech.audio import Audio
 
-_BRIEF_SECONDS = 1.6
-_LONE_WORD_WINDOW = 3.0  # seconds; Whisper falters in a shorter one
 _UNREAD = WordMark(start=None, end=None, score=0, risk=1, absent=True)
 
 
@@ -29,17 +32,46 @@ def _confusions(first_language: str | None) -> Confusions:
     }
 
 
+def _the_reading(
+    hearing: Hearing, audio: Audio, parts: list[Part], target: str, expected: list[Expected]
+) -> tuple[list[Stretch], bool]:
+    """The stretches without any talk around them, and whether there was a false start."""
+    stretches = hearing.stretches(parts, target)
+    alphabet = hearing.acoustic.alphabet
+    words = [
+        word
+        for one in stretches
+        for word in spelled_words(one.frames.letters, alphabet, one.part.offset)
+    ]
+    if not (found := find_reading(words, expected)):
+        return stretches, False
+    start = max(0, found.start)
+    inside = speech_in(audio.cut(start, min(found.end, audio.seconds)))
+    moved = [replace(part, offset=part.offset + start) for part in inside]
+    return hearing.stretches(moved, target) or stretches, found.restarted
+
+
 def calibrated_evidence(
-    hearing: Hearing, stretches: list[Stretch], pieces: list[str], first_language: str | None
+    hearing: Hearing, audio: Audio, parts: list[Part], target: str, first_language: str | None
 ) -> CalibratedEvidence | None:
+    pieces = target.split()
+    expected = expect(pieces, lexicon())
+    places = [at for at, one in enumerate(expected) if one.ways]
+    stretches, restarted = _the_reading(
+        hearing, audio, parts, target, [expected[at] for at in places]
+    )
     if not stretches:
         return None
+    is_lone_word = len(places) == 1 and len(expected[places[0]].ways[0].words) == 1
     marker = Marker(
-        hearing.calibration, lexicon(), _confusions(first_language), hearing.whisper.is_common_word
+        hearing.calibration,
+        lexicon(),
+        _confusions(first_language),
+        hearing.whisper.is_common_word,
+        is_lone_word,
     )
-    places = [at for at, piece in enumerate(pieces) if as_written(piece)]
     shares = share_out([pieces[at] for at in places], [one.spelling for one in stretches])
-    marks: list[WordMark | None] = [_UNREAD if as_written(piece) else None for piece in pieces]
+    marks = [_unread(one) if one.ways else None for one in expected]
     added: list[ExtraWord] = []
     results: list[Marked] = []
     for stretch, share in zip(stretches, shares, strict=True):
@@ -47,7 +79,10 @@ def calibrated_evidence(
         mine = places[share.start : share.stop][: 20 + stretch.letters // 2]
         following = [*mine, places[share.stop] if share.stop < len(places) else len(pieces)]
         if mine:
-            results.append(marked := _mark(hearing, marker, stretch, [pieces[at] for at in mine]))
+            marked = _mark(
+                hearing, marker, stretch, [pieces[at] for at in mine], [expected[at] for at in mine]
+            )
+            results.append(marked)
             for at, mark in zip(mine, marked.marks, strict=True):
                 marks[at] = mark
             added += [
@@ -58,25 +93,28 @@ def calibrated_evidence(
                 ExtraWord(text=bare(word), before=following[0])
                 for word in hearing.hear(stretch).split()
             ]
-    return combine(marks, added, results)
+    repeated = [bare(pieces[places[0]])] * restarted + [
+        text for one in results for text in one.repeated
+    ]
+    return combine(pieces, marks, added, repeated, results, hearing.calibration.pause_costs)
 
 
-def _mark(hearing: Hearing, marker: Marker, stretch: Stretch, pieces: list[str]) -> Marked:
-    audio = stretch.part.audio
-    encoded = hearing.whisper.encode(
-        audio, _LONE_WORD_WINDOW if audio.seconds < _BRIEF_SECONDS else None
-    )
+def _unread(expected: Expected) -> WordMark:
+    sounds = [SoundMark(phone=phone, score=0) for phone in expected.ways[0].phones]
+    return _UNREAD.model_copy(update={"sounds": sounds})
+
+
+def _mark(
+    hearing: Hearing, marker: Marker, stretch: Stretch, pieces: list[str], expected: list[Expected]
+) -> Marked:
+    encoded, frames = encode_stretch(hearing.whisper, stretch.part.audio), stretch.frames
     evidence = Evidence(
-        spoken=[as_written(piece) for piece in pieces],
+        expected=expected,
         forced=hearing.whisper.force(encoded, pieces),
-        encoder=encoded.states,
-        letters=stretch.frames.letters,
-        states=stretch.frames.states,
+        encoder=np.resize(encoded.states, (len(frames.states), encoded.states.shape[1])),
+        letters=frames.letters,
+        states=frames.states,
         alphabet=hearing.acoustic.alphabet,
     )
-    return marker.mark(
-        pieces,
-        evidence,
-        lambda: hearing.whisper.hear(encoded, stretch.letters),
-        stretch.part.offset,
-    )
+    hear = partial(hearing.whisper.hear, encoded, stretch.letters)
+    return marker.mark(pieces, evidence, hear, stretch.part.offset)

@@ -17,9 +17,11 @@ from speech.acoustic import AcousticModel, Frames
 from speech.activity import Part, find_speech
 from speech.audio import Audio
 from speech.models import Model
-from speech.recognizer import Recognizer
+from speech.recognizer import Encoded, Recognizer
 
 _EDGE_SECONDS = 0.256
+_BRIEF_SECONDS = 1.6
+_LONE_WORD_WINDOW = 3.0  # seconds; Whisper falters in a shorter one
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,10 @@ def speech_in(audio: Audio) -> list[Part]:
     return [replace(part, offset=part.offset - _EDGE_SECONDS) for part in find_speech(padded)]
 
 
+def encode_stretch(whisper: Recognizer, audio: Audio) -> Encoded:
+    return whisper.encode(audio, _LONE_WORD_WINDOW if audio.seconds < _BRIEF_SECONDS else None)
+
+
 class Hearing:
     def __init__(self, whisper: Model, acoustic: Model, threads: int) -> None:
         self.whisper_model, self.acoustic_model, self._threads = whisper, acoustic, threads
@@ -53,7 +59,7 @@ class Hearing:
 
     @built_once
     def calibration(self) -> Calibration:
-        return Calibration.from_arrays(load_weights())
+        return Calibration(load_weights())
 
     def stretches(self, parts: Sequence[Part], target: str = "") -> list[Stretch]:
         """The parts that hold words."""

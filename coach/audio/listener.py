@@ -11,8 +11,10 @@ from coach.core.dictionary import lexicon
 from coach.core.feedback import Transcript
 from coach.core.lazy import built_once
 from coach.core.limits import require_english
-from scoring.acoustics import FRAME_SECONDS, align_phones
+from scoring.acoustics import FRAME_SECONDS, SILENCE, align_phones
 from scoring.delivery import Delivery, count_fillers, trails_off, without_fillers
+from scoring.expected import expect
+from scoring.network import log_softmax
 from scoring.result import (
     SCORER_VERSION,
     CalibratedEvidence,
@@ -33,9 +35,7 @@ _LEARNER_STYLE = "Umm, he have two brother. Uh, last week I go to there and she 
 
 
 def score_evidence(target: str, provenance: Provenance) -> Score:
-    return with_tips(
-        score(target, provenance.evidence, lexicon(), provenance.strictness), lexicon()
-    )
+    return with_tips(score(target, provenance.evidence, lexicon(), provenance.strictness))
 
 
 class Listener:
@@ -77,12 +77,7 @@ class Listener:
                     self._hearing.whisper.fingerprint,
                 )
             else:
-                evidence = calibrated_evidence(
-                    self._hearing,
-                    self._hearing.stretches(parts, target),
-                    target.split(),
-                    first_language,
-                )
+                evidence = calibrated_evidence(self._hearing, audio, parts, target, first_language)
                 models = f"{self._hearing.whisper.fingerprint}+{self._hearing.acoustic.fingerprint}"
         if evidence is None:
             return None
@@ -122,11 +117,12 @@ class Listener:
 
     def time_words(self, audio: Audio, text: str) -> list[tuple[float, float]]:
         """Start and end of each piece of a short text that `audio` is known to say."""
-        words = [as_written(piece) for piece in text.split()]
-        frames = self._hearing.calibration.phone_frames(
+        words = [[way.phones for way in one.ways[:1]] for one in expect(text.split(), lexicon())]
+        frames = self._hearing.calibration.frames(
             self._hearing.acoustic.frames(audio.resampled()).states
         )
-        placements = iter(align_phones(frames, [one for one in words if one], lexicon()).placements)
+        chances = log_softmax(frames[:, : SILENCE + 1])
+        placements = iter(align_phones(chances, [one for one in words if one]).placements)
         times, end = [], 0
         for one in words:
             start, end = ((placed := next(placements)).start, placed.end) if one else (end, end)

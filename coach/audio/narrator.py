@@ -1,23 +1,17 @@
 """The model voice: whole lines, single words, and when each word is spoken."""
 
 import json
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 
 from coach.audio.listener import Listener
-from scoring.text.normalize import as_written, bare
+from scoring.text.normalize import bare
 from speech.audio import Audio
 from speech.files import write_whole
 from speech.voice import Voice
 
 USUAL_PACE, _SLOW_PACE = 0.7, 0.5  # of the voice's own pace, which is quick for a learner
 MAX_TIMED_WORDS = 60
-
-
-def speakable(text: str) -> str:
-    """Piper would read "$5" as "dollar five"."""
-    return re.sub(r"[$£€]\d+(?:[.,]\d+)*", lambda money: " ".join(as_written(money[0])), text)
 
 
 @dataclass(frozen=True)
@@ -30,7 +24,7 @@ class Narrator:
         return self.speed * (_SLOW_PACE if slow else USUAL_PACE)
 
     def line(self, text: str, slow: bool = False, keep: bool = True) -> Audio:
-        return self.voice.speak(speakable(text), self._pace(slow), keep)
+        return self.voice.speak(text, self._pace(slow), keep)
 
     def timings(self, text: str, slow: bool = False) -> list[tuple[float, float]]:
         """Start and end of each piece of the text; none for a long passage."""

@@ -10,7 +10,6 @@ from coach.cli.shared import AsJson, ProfileName, open_app, print_json
 from coach.core.errors import validated
 from coach.core.records import Details
 from coach.terminal.screen import show
-from content.sounds import LANGUAGES
 from speech.errors import SaysoError
 
 commands = typer.Typer()
@@ -53,7 +52,7 @@ def progress(
 
         for take in (pair.first, pair.latest):
             if audio := app.reports.recording(take.turn):
-                show((f"{take.date} ({take.combined:.0f}): ", "dim"), pair.text)
+                show((f"{take.date} ({take.headline:.0f}): ", "dim"), pair.text)
                 Speaker(app.settings.speaker).play(audio)
 
 
@@ -63,7 +62,7 @@ def profile(
         str | None, typer.Argument(help="Switch to this profile; it is made if new.")
     ] = None,
     first_language: Annotated[
-        str | None, typer.Option(help=f"{', '.join(LANGUAGES)}, or other.")
+        str | None, typer.Option(help="Any language, by its English name; other for none.")
     ] = None,
     keep_recordings: Annotated[
         bool | None, typer.Option(help="Keep this person's recordings.")

@@ -72,7 +72,7 @@ def score(
     elif audio and isinstance(result := scored(audio, text), Score):
         render.score(result)
         for tip in result.tips:
-            render.tip(tip)
+            render.tip(tip, app.settings.show_ipa)
     else:
         show(NoSpeech().message)
 

@@ -62,6 +62,14 @@ class Transcript(BaseModel, frozen=True):
         return Transcript(text=text, delivery=delivery, unfinished=more.unfinished)
 
 
+class Comparison(BaseModel, frozen=True):
+    """A take against the one before it."""
+
+    points: float | None  # None where the change is within the noise between equal takes
+    message: str | None = None  # about the word or sound that the last tip named
+    improved: bool = False
+
+
 class Outcome(BaseModel, frozen=True):
     """Right or wrong, as decided by code."""
 

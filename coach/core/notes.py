@@ -4,7 +4,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 
-from coach.core.feedback import Check, Grade, Outcome
+from coach.core.feedback import Check, Comparison, Grade, Outcome
 from scoring.result import Tip
 
 T = TypeVar("T")
@@ -30,6 +30,10 @@ class Change(Note[float], frozen=True):
     """Against the step's `previous`."""
 
     tag = "change"
+
+
+class Compared(Note[Comparison], frozen=True):
+    tag = "comparison"
 
 
 class Disputed(Note[list[int]], frozen=True):

@@ -6,8 +6,6 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from content.sounds import Language
-
 Clock = Callable[[], datetime]
 CardKind = Literal["idiom", "word", "sentence", "point"]
 Name = Annotated[
@@ -17,7 +15,7 @@ Name = Annotated[
 
 class Details(BaseModel, frozen=True):
     name: Name
-    first_language: Language | None = None
+    first_language: Annotated[Name, StringConstraints(to_lower=True)] | None = None
     keep_recordings: bool = False
     focus_topics: list[Name] = []
 

@@ -33,6 +33,7 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     profile: str = Field("", pattern=r"^\P{Cc}{0,60}$")
     strictness: Strictness = "normal"
     classic: bool = False
+    show_ipa: bool = False
     keep_recordings: bool = False
     whisper_model: str = Field("small", min_length=1)
     threads: int = Field(min(4, os.cpu_count() or 1), ge=1, le=64)

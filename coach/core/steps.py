@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from scoring.result import Score
+
 Action = Literal["seen", "skipped", "known", "finished"]
 
 
@@ -56,7 +58,7 @@ class Repeat(Step, frozen=True):
     kind: Literal["repeat"] = "repeat"
     text: str
     within: str = ""  # the sentence that a lone word's model is cut from
-    previous: float | None = None  # the score to beat
+    previous: Score | None = None  # an earlier take of the same text
     lines: list[Line] = []
 
     @property

@@ -6,6 +6,7 @@ from datetime import date
 
 from pydantic import BaseModel
 
+from coach.audio.sound_names import sound_name
 from coach.core.errors import NotFoundError
 from coach.core.records import Profile
 from coach.core.steps import Choose, Line, Repeat
@@ -25,12 +26,12 @@ class Drill(BaseModel, frozen=True):
 
     @property
     def title(self) -> str:
-        return f"The “{self.name}” sound"
+        return f"The {sound_name(self.phone)}"
 
 
 def choose_sound(name: str) -> Sound:
     for sound in load_sounds().values():
-        if name.strip().lower() in (sound.phone.lower(), sound.spelling, sound.as_in):
+        if name.strip().lower() in (sound.phone.lower(), sound.spelling, sound.as_in, *sound.also):
             return sound
     names = ", ".join(f"{one.phone.lower()} ({one.as_in})" for one in load_sounds().values())
     raise NotFoundError(f"There is no sound “{name}”. Choose one of: {names}.")

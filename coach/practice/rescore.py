@@ -13,7 +13,7 @@ from coach.store.database import Database
 from coach.store.recordings import Recordings
 from scoring.result import SCORER_VERSION, Provenance, Score
 
-_NOT_MARKS = {"tips", "praise", "advice", "notice"}
+_NOT_MARKS = {"tips", "praise", "went_well", "advice", "notice"}
 
 
 class Rescored(BaseModel, frozen=True):

@@ -6,21 +6,22 @@ from functools import cached_property, partial
 from itertools import takewhile
 from typing import Any
 
+from coach.audio.tips import compare, with_tips
 from coach.core.errors import ConflictError
 from coach.core.feedback import Transcript
 from coach.core.limits import ANSWER_CHARACTERS, checked_text
-from coach.core.notes import Change, Correction, Disputed, Hints, Judged, Note
+from coach.core.notes import Change, Compared, Correction, Disputed, Hints, Judged, Note
 from coach.core.records import Clock, Profile, SessionRecord
 from coach.core.steps import Action, AnyStep, Choose, End, Present, Repeat, Respond, Step
 from coach.core.turns import Event, History, Noted, Reply, Sentence, Turn
 from coach.practice.marking import Marking
 from coach.practice.mode import Mode
-from coach.progress import memory
+from coach.progress import memory, trends
 from coach.store import sessions, turns
 from coach.store.database import Connection, Database
 from coach.store.recordings import Recordings
 from scoring.delivery import Delivery
-from scoring.score import worst_first
+from scoring.priorities import words_to_work_on
 from scoring.totals import change
 from speech.audio import Audio
 from speech.errors import SaysoError
@@ -101,6 +102,7 @@ class Session:
         """None, and nothing saved, if nobody spoke."""
         with self._database.read() as db:
             admitted = self._admit(db, key, attempt, request_key)
+            habits = trends.habits(db, self.profile.id, self._clock().date())
         if isinstance(admitted, Turn):
             return admitted
         if not isinstance(step := admitted[0], Repeat):
@@ -108,7 +110,7 @@ class Session:
         audio = audio.as_stored()  # so that a kept recording scores the same again
         if not (heard := self._marking.reading(audio, step.text, self.profile.first_language)):
             return None
-        score, provenance = heard
+        score, provenance = with_tips(heard[0], habits), heard[1]
         reply = Reply(
             kind="reading",
             text=step.text,
@@ -116,8 +118,11 @@ class Session:
             provenance=provenance,
             recording=self._recordings.keep(audio) if self._recordings else None,
         )
-        if step.previous is not None:
-            reply = reply.noted(Change(value=change(step.previous, score.combined)))
+        if step.previous:
+            reply = reply.noted(Change(value=change(step.previous.headline, score.headline)))
+        last = self.history().get(key)
+        if before := (last and last.score) or step.previous:
+            reply = reply.noted(Compared(value=compare(before, score)))
         return self._save(key, reply, attempt, request_key)
 
     def transcriber(self, key: str) -> Callable[[Audio], Transcript | None]:
@@ -228,7 +233,7 @@ class Session:
     def dispute(self, turn_id: int, index: int) -> Turn:
         with self._database.write() as db:
             turn = turns.get(db, turn_id)
-            if not (turn.score and index in worst_first(turn.score.words)):
+            if not (turn.score and index in words_to_work_on(turn.score, {})):
                 raise SaysoError("That word is not marked.")
             if index not in (disputed := turn.note(Disputed) or []):
                 memory.dispute(db, turn, turn.score, index)

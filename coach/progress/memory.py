@@ -4,7 +4,6 @@ from datetime import UTC, datetime, timedelta
 
 import fsrs
 
-from coach.core.dictionary import lexicon
 from coach.core.feedback import Check, Grade
 from coach.core.notes import Grading
 from coach.core.records import Card
@@ -12,11 +11,10 @@ from coach.core.turns import Turn
 from coach.store import answers, cards, tallies
 from coach.store.database import Connection
 from content.questions import Question
-from scoring.ratings import Rating
+from scoring.ratings import Rating, failed_sounds
 from scoring.result import Score, WordResult
 from scoring.score import worst_first
 from scoring.text.diff import content_words
-from scoring.text.normalize import as_written
 from scoring.text.sentences import split_sentences
 
 _WORDS_A_READING = 2
@@ -45,42 +43,37 @@ def _carded(score: Score) -> list[int]:
     return worth[: max(_WORDS_A_READING, len(score.words) // 20)]
 
 
-def _count_fault(db: Connection, turn: Turn, word: WordResult, count: int) -> None:
-    tallies.add(db, turn.profile_id, "word", turn.day, [(word.word.lower(), 0)], count)
-    if slip := word.slip:
-        tallies.add(db, turn.profile_id, "sound", turn.day, [(slip.phone, count)], count=0)
-        tallies.add(
-            db, turn.profile_id, "slip", turn.day, [(f"{slip.phone}>{slip.said or ''}", 0)], count
-        )
-
-
-def _is_fault(word: WordResult) -> bool:
-    return word.problem in ("substituted", "unclear")
+def _count_faults(db: Connection, turn: Turn, word: WordResult, count: int) -> None:
+    """A `count` of -1 takes them back."""
+    if word.problem == "missing":
+        return
+    if word.problem:
+        tallies.add(db, turn.profile_id, "word", turn.day, [(word.word.lower(), 0)], count)
+    failed = failed_sounds(word)
+    tallies.add(
+        db, turn.profile_id, "sound", turn.day, [(phone, count) for phone, _ in failed], count=0
+    )
+    slips = [(f"{phone}>{said}", 0.0) for phone, said in failed if said is not None]
+    tallies.add(db, turn.profile_id, "slip", turn.day, slips, count)
 
 
 def remember_reading(db: Connection, turn: Turn, score: Score) -> None:
     if score.pronunciation is not None and len(score.words) > 2:
         measures = [("pronunciation", score.pronunciation), ("pace", score.words_per_minute or 0)]
         tallies.add(db, turn.profile_id, "measure", turn.day, measures)
-    if score.method == "calibrated":
-        said = (
-            part
-            for word in score.words
-            if word.problem != "missing"
-            for part in as_written(word.text)
-        )
-        tried = [(phone, 0.0) for part in said for phone in lexicon().pronunciations(part)[0]]
-        tallies.add(db, turn.profile_id, "sound", turn.day, tried)
-    for word in filter(_is_fault, score.words):
-        _count_fault(db, turn, word, 1)
+    tried = [
+        (one.phone, 0.0) for word in score.words if word.problem != "missing" for one in word.sounds
+    ]
+    tallies.add(db, turn.profile_id, "sound", turn.day, tried)
+    for word in score.words:
+        _count_faults(db, turn, word, 1)
     for index in _carded(score):
         cards.meet(db, turn.profile_id, word_card(score, index), turn.day)
 
 
 def dispute(db: Connection, turn: Turn, score: Score, index: int) -> None:
     """For “I said it right”: the mark stays in the record, but leaves the queue and the trends."""
-    if _is_fault(score.words[index]):
-        _count_fault(db, turn, score.words[index], -1)
+    _count_faults(db, turn, score.words[index], -1)
     if index in _carded(score):
         cards.retract(db, turn.profile_id, word_card(score, index))
 

@@ -25,9 +25,10 @@ class KeptTake(BaseModel, frozen=True):
     turn: int
     date: date
     combined: float
+    headline: float
 
 
-class Comparison(BaseModel, frozen=True):
+class FirstAndLatest(BaseModel, frozen=True):
     text: str
     first: KeptTake
     latest: KeptTake
@@ -46,7 +47,7 @@ class Progress(BaseModel, frozen=True):
     sounds: list[SoundTrend]
     rules: list[Count]
     sessions: list[SessionRecord]
-    recordings: list[Comparison]
+    recordings: list[FirstAndLatest]
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Reports:
                 rules=trends.most_frequent(db, who, "rule", today)[:_SHOWN],
                 sessions=sessions.recent(db, who, None, 20),
                 recordings=[
-                    Comparison(text=first.text, first=_kept(first), latest=_kept(latest))
+                    FirstAndLatest(text=first.text, first=_kept(first), latest=_kept(latest))
                     for first, latest in turns.first_and_latest(db, who, _SHOWN // 2)
                 ],
             )
@@ -98,4 +99,6 @@ class Reports:
 
 def _kept(turn: Turn) -> KeptTake:
     assert turn.score
-    return KeptTake(turn=turn.id, date=turn.day, combined=turn.score.combined)
+    return KeptTake(
+        turn=turn.id, date=turn.day, combined=turn.score.combined, headline=turn.score.headline
+    )

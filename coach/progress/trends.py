@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from pydantic import BaseModel
 
+from coach.audio.sound_names import sound_name
 from coach.store import tallies
 from coach.store.database import Connection
 from content.sounds import load_sounds
@@ -27,6 +28,7 @@ class SoundTrend(BaseModel, frozen=True):
     phone: str
     name: str
     as_in: str
+    label: str  # as in “th” in “think”
     failures: int
     tries: int
     right: list[Point]  # percent, day by day
@@ -66,6 +68,7 @@ def sounds(db: Connection, profile_id: int, today: date) -> list[SoundTrend]:
             phone=phone,
             name=load_sounds()[phone].spelling,
             as_in=load_sounds()[phone].as_in,
+            label=sound_name(phone),
             failures=round(sum(row.total for row in rows)),
             tries=sum(row.count for row in rows),
             right=[Point(date=row.day, value=percent_right(row.total, row.count)) for row in rows],
@@ -74,3 +77,12 @@ def sounds(db: Connection, profile_id: int, today: date) -> list[SoundTrend]:
         if any(row.total > 0 for row in rows)
     ]
     return sorted(trends, key=lambda trend: -trend.failures)
+
+
+def habits(db: Connection, profile_id: int, today: date) -> dict[str, float]:
+    """For each sound that keeps failing, the share of its tries that it failed."""
+    return {
+        one.phone: one.failures / one.tries
+        for one in sounds(db, profile_id, today)
+        if one.needs_drill
+    }

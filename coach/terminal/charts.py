@@ -33,9 +33,7 @@ def progress(report: Progress) -> None:
         "Pronunciation": " → ".join(f"{point.value:.0f}" for point in report.pronunciation[-7:]),
         "Words a minute": " → ".join(f"{point.value:.0f}" for point in report.pace[-7:]),
         "Words to work on": ", ".join(word.name for word in report.words),
-        "Sounds to work on": ", ".join(
-            f"{one.name} as in “{one.as_in}”" for one in report.sounds[:4]
-        ),
+        "Sounds to work on": ", ".join(one.label for one in report.sounds[:4]),
         "Grammar to watch": ", ".join(f"{rule.name} ({rule.count})" for rule in report.rules),
     }
     for name, value in facts.items():
@@ -43,7 +41,7 @@ def progress(report: Progress) -> None:
             show((f"{name:<19}", "dim"), value)
     for pair in report.recordings:
         show(
-            (f"{pair.first.combined:.0f} → {pair.latest.combined:.0f}".ljust(19), "green"),
+            (f"{pair.first.headline:.0f} → {pair.latest.headline:.0f}".ljust(19), "green"),
             pair.text,
         )
     if report.recordings:

@@ -16,7 +16,7 @@ from coach.terminal import keys, render
 from coach.terminal.booth import Booth, Transcribe
 from coach.terminal.screen import show, warn
 from scoring.delivery import Delivery
-from scoring.result import NOTHING_HEARD
+from scoring.result import NOTHING_HEARD, Tip
 from speech.audio import Audio
 from speech.devices import TakeLostError
 from speech.errors import AudioError, SaysoError
@@ -58,6 +58,9 @@ class Learner:
 
     def hear_word(self, word: str, within: str = "", slow: bool = True) -> bool:
         return self.booth.play(lambda: self._narrator.word(word, within, slow))
+
+    def show_tip(self, tip: Tip) -> None:
+        render.tip(tip, self._settings.show_ipa)
 
     def tell_once(self, message: str | None) -> None:
         if message and message not in self._told:
@@ -115,7 +118,7 @@ class Learner:
         ):
             render.score(result[0])
             for tip in result[0].tips:
-                render.tip(tip)
+                self.show_tip(tip)
         else:
             show((NOTHING_HEARD, "yellow"))
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from coach.core.feedback import Check, Grade
+from coach.core.feedback import Check, Comparison, Grade
 from coach.core.menus import Picker
 from coach.core.steps import Present, Repeat, Respond, Step, Summary
 from coach.terminal.screen import Piece, show
 from scoring.delivery import Delivery
-from scoring.result import Score, Tip
+from scoring.result import Score, Tip, WordResult
+from scoring.totals import known
 
 # A shape as well as a colour, for those who cannot tell the colours apart.
 _WORDS = {
@@ -55,46 +56,58 @@ def lines(step: Present | Repeat | Respond) -> None:
         show((label, "dim"), (line.text, "bold" if number == 1 else ""))
 
 
-def score(result: Score, change: float | None = None) -> None:
-    show(
-        *(
-            (_WORDS[word.problem][0].format(word.text) + " ", _WORDS[word.problem][1])
-            for word in result.words
-        )
-    )
+def _word(word: WordResult, span: tuple[int, int] | None) -> list[Piece]:
+    """The faulty letters stand in brackets."""
+    shape, style = _WORDS[word.problem]
+    opening, closing = shape.split("{}")
+    if not span:
+        return [(f"{opening}{word.text}{closing} ", style)]
+    start, end = span
+    return [
+        (opening + word.text[:start], style),
+        (f"[{word.text[start:end]}]", "bold reverse " + ("red" if word.problem else "yellow")),
+        (f"{word.text[end:]}{closing} ", style),
+    ]
+
+
+def score(result: Score, comparison: Comparison | None = None) -> None:
+    spans = {tip.index: tip.letters for tip in result.tips}
+    show(*(piece for at, word in enumerate(result.words) for piece in _word(word, spans.get(at))))
     figures = {
         "accuracy": result.accuracy,
         "clarity": result.clarity,
-        "pronunciation": result.pronunciation,
+        "combined": None if result.pronunciation is None else result.combined,
         "fluency": result.fluency,
         "words a minute": result.words_per_minute,
     }
-    details = " · ".join(
-        f"{name} {value:.0f}" for name, value in figures.items() if value is not None
-    )
+    details = " · ".join(f"{name} {value:.0f}" for name, value in known(figures).items())
     gain: Piece = ""
-    if change is not None:
+    if comparison and (points := comparison.points):
         gain = (
-            f" ({'−' if round(change) < 0 else '+'}{abs(change):.0f})",
-            "yellow" if round(change) < 0 else "green",
+            f" ({'−' if points < 0 else '+'}{abs(points):.0f})",
+            "yellow" if points < 0 else "green",
         )
-    show((f"Score {result.combined:.0f}", "bold"), gain, (f"   {details}", "dim"))
+    show((f"Score {result.headline:.0f}", "bold"), gain, (f"   {details}", "dim"))
     for remark in filter(None, (result.notice, result.advice)):
         show((remark, "yellow"))
-    if result.praise:
-        show((result.praise, "green"))
+    if comparison and comparison.message:
+        show((comparison.message, "green" if comparison.improved else "yellow"))
+    if good := result.praise or result.went_well:
+        show((good, "green"))
 
 
-def tip(advice: Tip) -> None:
+def tip(advice: Tip, with_ipa: bool = False) -> None:
     show("• ", (advice.lead, "bold"), f" {advice.sound.note}" if advice.sound else "")
     show(f"  {advice.hint}")
     extras = []
     if advice.sound and advice.source == "tutor":
         extras.append(advice.sound.mouth)
-        extras += ["Compare: {} / {}".format(*advice.sound.pair)] if advice.sound.pair else []
-    if len(advice.syllables) > 1:
-        parts = ("ˈ" * (at == advice.stress) + part for at, part in enumerate(advice.syllables))
-        extras.append(f"{advice.word}: {' · '.join(parts)}")
+        extras += ["Listen to: {} / {}".format(*advice.sound.pair)] if advice.sound.pair else []
+    if advice.stressed and advice.stressed not in advice.lead + advice.hint:
+        extras.append(advice.stressed)
+    if with_ipa and advice.syllables:
+        marked = ("ˈ" * (at == advice.stress) + part for at, part in enumerate(advice.syllables))
+        extras.append(f"/{'.'.join(marked)}/")
     if extras:
         show((f"  {'  '.join(extras)}", "dim"))
 

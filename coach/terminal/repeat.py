@@ -1,6 +1,6 @@
 """A step that asks the learner to say a line, and all that they can do with the result."""
 
-from coach.core.notes import Change, Hints
+from coach.core.notes import Compared, Hints
 from coach.core.steps import Repeat
 from coach.core.turns import Noted, Turn
 from coach.practice.session import Session
@@ -27,7 +27,7 @@ class Repetition:
         while taken := self._take(attempt):
             audio, turn = taken
             assert turn.score
-            render.score(turn.score, turn.note(Change))
+            render.score(turn.score, turn.note(Compared))
             self._coach_on(turn, turn.score)
             if not self._wants_retry(audio, turn, turn.score):
                 return
@@ -67,19 +67,22 @@ class Repetition:
                     (at + 1 for at, tip in enumerate(tips) if tip.source == "tutor"), default=0
                 )
                 for tip in tips[shown:ready]:
-                    render.tip(tip)
+                    self._learner.show_tip(tip)
                 shown = ready
         for tip in tips[shown:]:
-            render.tip(tip)
+            self._learner.show_tip(tip)
         for text in [score.praise] if score.praise else [f"{tip.lead} {tip.hint}" for tip in tips]:
             if not self._learner.hear(text):
                 break
 
     def _wants_retry(self, audio: Audio, turn: Turn, score: Score) -> bool:
         worst = next((tip.index for tip in score.tips if tip.index is not None), None)
+        text = "" if worst is None else score.words[worst].word
         options = {ENTER: "next", "t": "retry", "m": "hear myself", **_LISTEN}
         if worst is not None:
-            options |= {"w": f"practise “{score.tips[0].word}”", "d": "I said it right"}
+            options["w"] = f"practise “{text}”"
+            if score.words[worst].problem or score.words[worst].fault:
+                options["d"] = "I said it right"
         while (key := self._learner.choose(options)) not in (ENTER, "t"):
             if key == "m":
                 self._learner.booth.play(lambda: audio)
@@ -87,14 +90,14 @@ class Repetition:
                 self._practise_word(audio, score, worst)
             elif key == "d" and worst is not None:
                 self._session.dispute(turn.id, worst)
-                show(f"OK. “{score.tips[0].word}” will not come back for review.")
+                show(f"OK. “{text}” will not come back for review.")
             else:
                 self._model(slow=key == "s")
         return key == "t"
 
     def _practise_word(self, audio: Audio, score: Score, index: int) -> None:
         """Your word, the model's word slowly, then the word alone."""
-        word, text = score.words[index], score.tips[0].word
+        word, text = score.words[index], score.words[index].word
         if word.start is not None and word.end is not None:
             mine = audio.excerpt(word.start, word.end)
             self._learner.booth.play(lambda: mine)

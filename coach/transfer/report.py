@@ -58,7 +58,7 @@ def write_report(database: Database, reports: Reports, profile: Profile, out: Pa
         ),
         _table(
             "Sounds that need work",
-            ("Sound", "As in", "Marked", "Said"),
+            ("Sound", "As in", "Weak", "Said"),
             ((one.name, one.as_in, one.failures, one.tries) for one in report.sounds),
         ),
         _table(

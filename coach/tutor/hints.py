@@ -61,10 +61,10 @@ def word_hint(tutor: Tutor, tip: Tip) -> Tip:
 
 
 def better_tips(tutor: Tutor, tips: list[Tip]) -> Iterator[list[Tip]]:
-    """All the tips, again each time that one gets the tutor's hint. No tips, no call."""
+    """All the tips, again each time that one gets the tutor's hint. A rule keeps its own words."""
     tips = list(tips)
     for at, tip in enumerate(tips):
-        if tip.index is not None:
+        if tip.index is not None and tip.kind not in ("ending", "added", "reading", "stress"):
             with suppress(UnusableReplyError):
                 tips[at] = word_hint(tutor, tip)
                 yield list(tips)

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from coach.core import steps as core_steps
 from coach.core import turns as core_turns
-from coach.core.feedback import Check, Grade, Outcome
+from coach.core.feedback import Check, Comparison, Grade, Outcome
 from coach.core.records import Profile
 from coach.core.steps import Action, AnyStep, Choose, Converse, Line, Repeat, Wait
 from coach.practice.modes.lesson import Lesson
@@ -51,6 +51,8 @@ class Step(BaseModel):
     @classmethod
     def of(cls, step: AnyStep) -> "Step":
         flat = step.model_dump(serialize_as_any=True) | {"can_retry": step.can_retry}
+        if isinstance(step, Repeat) and step.previous:
+            flat["previous"] = step.previous.headline
         match step:
             case Repeat(text=target) | Choose(played=target) | Wait(owed=target):
                 flat["target"] = target
@@ -72,6 +74,7 @@ class Notes(BaseModel, extra="allow"):
     next_question: Question | None = None
     reworded: str | None = None
     change: float | None = None
+    comparison: Comparison | None = None
     disputed: list[int] | None = None
 
 

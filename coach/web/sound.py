@@ -1,4 +1,4 @@
-"""Routes that give sound."""
+"""Routes that give sound, or its picture."""
 
 from typing import Annotated
 
@@ -8,7 +8,9 @@ from starlette.concurrency import run_in_threadpool
 from coach.core.errors import NotFoundError
 from coach.core.limits import TARGET_CHARACTERS, checked_text
 from coach.practice.marking import as_audio
+from coach.web.mouth import draw_mouth
 from coach.web.shared import FILE_BODY, Id, TheApp
+from content.mouths import MOUTHS
 from speech.decode import MAX_SECONDS
 
 router = APIRouter(prefix="/api")
@@ -54,3 +56,15 @@ async def excerpt(request: Request, start: Seconds, end: Seconds) -> Wav:
     """A word's stretch of a recording, cut as the terminal cuts it."""
     body = await request.body()
     return Wav(await run_in_threadpool(lambda: as_audio(body).excerpt(start, end).to_wav()))
+
+
+class Svg(Response):
+    media_type = "image/svg+xml"
+
+
+@router.get("/sounds/{phone}/mouth", response_class=Svg)
+def mouth(phone: str) -> Svg:
+    """A side view of the mouth, for a symbol of the CMU dictionary such as TH."""
+    if phone not in MOUTHS:
+        raise NotFoundError(f"There is no such sound. Use one of: {', '.join(MOUTHS)}.")
+    return Svg(draw_mouth(MOUTHS[phone]))

@@ -38,6 +38,7 @@ class Preferences(BaseModel, extra="forbid"):
     voice: str | None = None
     speed: float | None = None
     strictness: Strictness | None = None
+    show_ipa: bool | None = None
     silence_seconds: float | None = None
     fix_seconds: float | None = None
     tutor_model: Annotated[str, Field(max_length=200)] | None = None

@@ -4,16 +4,17 @@ import re
 
 from num2words import num2words
 
-_CURRENCIES = {"$": ("dollar", "cent"), "£": ("pound", "penny"), "€": ("euro", "cent")}
+CURRENCIES = {"$": ("dollar", "cent"), "£": ("pound", "penny"), "€": ("euro", "cent")}
 _FRACTIONS = {"1/2": "half", "1/3": "third", "1/4": "quarter"}
+_LARGER_FRACTIONS = {"2/3": "two thirds", "3/4": "three quarters"}
 _MAX_DIGITS = 15
 NUMBER = r"[$£€]?\d+(?:[,.:/]\d+)*(?:%|(?:st|nd|rd|th|'?s)\b)?"
 
 
 def say_number(text: str) -> list[str]:
     """`text` matches NUMBER."""
-    if text[0] in _CURRENCIES:
-        return _money(text[1:], *_CURRENCIES[text[0]])
+    if text[0] in CURRENCIES:
+        return _money(text[1:], *CURRENCIES[text[0]])
     if text.endswith("%"):
         return [
             f"{way} {sign}" for sign in ("percent", "per cent") for way in say_number(text[:-1])
@@ -23,6 +24,8 @@ def say_number(text: str) -> list[str]:
         return _with_and_without_and(_words(match[1], "ordinal"))
     if match := re.fullmatch(r"(\d+)'?s", text):
         return [re.sub("y$", "ie", way) + "s" for way in _whole(match[1])]
+    if text in _LARGER_FRACTIONS:
+        return [_LARGER_FRACTIONS[text]]
     if text in _FRACTIONS:
         return [f"{count} {_FRACTIONS[text]}".strip() for count in ("one", "a", "")]
     if match := re.fullmatch(r"(\d\d?):(\d\d)", text):

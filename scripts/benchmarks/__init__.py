@@ -4,8 +4,6 @@ import time
 from collections.abc import Callable
 from statistics import median
 
-Figures = dict[str, float]
-
 
 def seconds(work: Callable[[], object], times: int = 1) -> float:
     """The median of that many runs."""

@@ -13,7 +13,8 @@ from coach.practice.modes.talk import TalkRequest
 from coach.practice.session import Session
 from coach.tutor import partner
 from coach.tutor.corrections import check
-from scripts.benchmarks import Figures, seconds
+from scripts.benchmarks import seconds
+from scripts.measures import Figures
 from speech.audio import Audio
 
 _MESSAGES = (

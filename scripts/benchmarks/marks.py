@@ -12,8 +12,8 @@ import numpy as np
 
 from coach.app import App
 from coach.core.settings import Settings
-from scripts.benchmarks import Figures, seconds
-from scripts.measures import read_rows, shuffled
+from scripts.benchmarks import seconds
+from scripts.measures import Figures, read_rows, shuffled
 from speech.audio import Audio
 from speech.decode import decode_file
 

@@ -19,7 +19,8 @@ from coach.store import cards, days, sessions, tallies
 from coach.web.server import listen
 from coach.web.site import create_site
 from content.sounds import load_sounds
-from scripts.benchmarks import Figures, seconds
+from scripts.benchmarks import seconds
+from scripts.measures import Figures
 
 _LINE = "The test was a piece of cake, so we called it a day."
 

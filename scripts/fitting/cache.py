@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from rich.progress import track
 
+from coach.audio.hearing import encode_stretch, speech_in
 from scripts.measures import Row
 from speech.acoustic import AcousticModel
-from speech.activity import find_speech
 from speech.audio import Audio
 from speech.decode import decode_file
 from speech.models import Model
@@ -29,12 +29,15 @@ def models(shelf: Path) -> tuple[Recognizer, AcousticModel]:
 def store(shelf: Path, audio: Audio, row: Row, path: Path) -> None:
     """Clips that are not one stretch of speech are stored without evidence, and never used."""
     recognizer, acoustic = models(shelf)
-    parts = find_speech(audio)
+    parts = speech_in(audio)
     arrays: Row = {}
     if len(parts) == 1:
-        frames, encoded = acoustic.frames(parts[0].audio), recognizer.encode(parts[0].audio)
-        forced = recognizer.force(encoded, row["text"].split())
-        row = {**row, "offset": parts[0].offset, "forced": forced}
+        frames, encoded = (
+            acoustic.frames(parts[0].audio),
+            encode_stretch(recognizer, parts[0].audio),
+        )
+        texts = [row["text"], *([row["rival"]] if "rival" in row else [])]
+        row = {**row, "forced": [recognizer.force(encoded, text.split()) for text in texts]}
         arrays = {
             "letters": frames.letters,
             "states": frames.states.astype(np.float16),
@@ -44,7 +47,7 @@ def store(shelf: Path, audio: Audio, row: Row, path: Path) -> None:
     path.with_suffix(".partial.npz").replace(path)
 
 
-def store_learner(shelf: Path, row: Row, path: Path) -> None:
+def store_recording(shelf: Path, row: Row, path: Path) -> None:
     store(shelf, decode_file(Path(row["audio"])), row, path)
 
 

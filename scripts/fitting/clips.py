@@ -8,7 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from scoring.acoustics import Matrix
-from scoring.text.normalize import Words, as_written
+from scoring.expected import Expected, expect
+from scoring.features import Evidence
+from scoring.lexicon import Lexicon, Phones
 from scripts.fitting.synthetic import VOICES
 from scripts.measures import Row
 
@@ -21,10 +23,19 @@ class Clip:
     letters: Matrix
     states: Matrix
     encoder: Matrix
+    expected: list[Expected]
 
     @property
     def is_synthetic(self) -> bool:
         return "spoken" in self.row
+
+    @property
+    def is_learner(self) -> bool:
+        return "words" in self.row
+
+    @property
+    def is_lone_word(self) -> bool:
+        return not self.is_learner and len(self.expected) == 1
 
     @property
     def fold(self) -> int:
@@ -33,32 +44,24 @@ class Clip:
         return VOICES.index(speaker) if self.is_synthetic else zlib.crc32(speaker.encode()) % FOLDS
 
     @property
-    def target(self) -> list[Words]:
-        return [as_written(piece) for piece in self.row["text"].split()]
+    def changes(self) -> dict[int, Phones]:
+        """What a synthetic clip says in place of some of its words."""
+        return {int(at): tuple(phones) for at, phones in self.row.get("said", {}).items()}
 
-    @property
-    def said(self) -> list[Words]:
-        return [
-            as_written(piece)
-            for piece in self.row["spoken" if self.is_synthetic else "text"].split()
-        ]
-
-    @property
-    def marks(self) -> list[float]:
-        """For each word said, the share of experts who marked any of its sounds. 0 for a voice."""
-        if self.is_synthetic:
-            return [0.0] * len(self.said)
-        return [
-            float(np.mean([any(sign in marks for sign in "{([") for marks in word["phones"]]))
-            for word in self.row["words"]
-        ]
+    def evidence(self, expected: list[Expected], forced: int, alphabet: str) -> Evidence:
+        return Evidence(
+            expected, self.row["forced"][forced], self.encoder, self.letters, self.states, alphabet
+        )
 
 
-def load(paths: list[Path]) -> list[Clip]:
+def load(paths: list[Path], lexicon: Lexicon) -> list[Clip]:
     clips = []
     for path in paths:
         with np.load(path) as saved:
             if "letters" in saved:
-                row = json.loads(str(saved["row"]))
-                clips.append(Clip(row, saved["letters"], saved["states"], saved["encoder"]))
-    return [clip for clip in clips if all(clip.target)]
+                row, states = json.loads(str(saved["row"])), saved["states"]
+                expected = expect(row["text"].split(), lexicon)
+                clips.append(
+                    Clip(row, saved["letters"], states, saved["encoder"][: len(states)], expected)
+                )
+    return [clip for clip in clips if all(one.ways and one.ways[0].phones for one in clip.expected)]

@@ -1,88 +1,34 @@
-"""Synthesised readings, most with a word left out or changed by one sound.
+"""Synthesised readings, most with a few made-up errors, and synthesised lone words.
 
 Learners' recordings alone would teach the fit to forgive a fluent speaker's wrong word.
 """
 
 import random
-from collections.abc import Callable
+import re
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
 
-from content.dictionary import load_pronunciations
 from content.idioms import load_idioms
-from content.sounds import load_sounds
-from scoring.lexicon import Lexicon
+from content.questions import load_questions
+from scoring.acoustics import FRAME_SECONDS, letter_chain
+from scoring.expected import WEAK_WORDS, expect
+from scoring.lexicon import Lexicon, Phones
+from scoring.text.diff import content_words
 from scoring.text.normalize import as_written, bare
+from scoring.trellis import Trellis
 from scripts.fitting.cache import models, store
+from scripts.fitting.errors import rivals, with_an_error
 from scripts.measures import Row
 from speech.audio import Audio
 from speech.models import Model
+from speech.pronunciation import in_a_sentence, symbols
 from speech.voice import Synthesizer
 
 VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "en_US-kristin-medium")
-_CLIPS = 900
-_OMISSIONS = 120
-_IDIOMS = 100
-
-
-def _rivals(word: str, lexicon: Lexicon, is_common: Callable[[str], bool]) -> list[str]:
-    if len(word) < 3 or word not in lexicon:
-        return []
-    ways = lexicon.pronunciations(word)
-    phones = ways[0]
-    changed = [
-        phones[:at] + ((confusion.said,) if confusion.said else ()) + phones[at + 1 :]
-        for at, phone in enumerate(phones)
-        for confusion in load_sounds()[phone].confusions
-    ]
-    found = (filter(is_common, lexicon.words_sounding(way)) for way in changed if way not in ways)
-    # The voice spells out very short strings, and may misread a word with two pronunciations.
-    usable = ([w for w in words if len(w) > 2 and len(lexicon.stressed(w)) == 1] for words in found)
-    return [words[0] for words in usable if words]
-
-
-def plan(shelf: Path, learner_texts: list[str], held_out: list[str]) -> list[Row]:
-    """No sentence shares three words in a row with a held-out one."""
-    chance, lexicon = random.Random(0), Lexicon(load_pronunciations())
-    banned = {run for text in held_out for run in _runs(text)}
-    texts = [example for idiom in load_idioms()[:_IDIOMS] for example in idiom.examples] * 2
-    texts += chance.sample(sorted(set(learner_texts)), _CLIPS // 2)
-    texts = [text for text in texts if banned.isdisjoint(_runs(text))]
-    chance.shuffle(texts)
-    is_common = models(shelf)[0].is_common_word
-    rows: list[Row] = []
-    for index, text in enumerate(texts[:_CLIPS]):
-        pieces = text.split()
-        options = [_rivals(bare(piece).lower(), lexicon, is_common) for piece in pieces]
-        changeable = [at for at, rivals in enumerate(options) if rivals]
-        count = min(len(changeable), chance.choice([0, 1, 1, 1, 2, 2]))
-        changed = sorted(chance.sample(changeable, count))
-        for at in changed:
-            pieces[at] = pieces[at].replace(bare(pieces[at]), chance.choice(options[at]))
-        rows.append(
-            {
-                "text": text,
-                "spoken": " ".join(pieces),
-                "changed": changed,
-                "speaker": VOICES[index % len(VOICES)],
-                "speed": chance.uniform(0.8, 1.15),
-                "pitch": chance.uniform(0.9, 1.12),
-                "noise_db": chance.choice([20, 30, 45, 90]),
-                "seed": index,
-            }
-        )
-    return (
-        rows
-        + [_with_omission(row, chance) for row in rows if len(row["text"].split()) > 4][:_OMISSIONS]
-    )
-
-
-def _with_omission(row: Row, chance: random.Random) -> Row:
-    pieces = row["text"].split()
-    del pieces[at := chance.randrange(len(pieces))]
-    return {**row, "spoken": " ".join(pieces), "changed": [at]}
+_SENTENCES, _LONE_WORDS = 840, 150
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:
@@ -90,16 +36,98 @@ def _runs(text: str) -> set[tuple[str, ...]]:
     return set(zip(words, words[1:], words[2:], strict=False))
 
 
+def _conditions(index: int, chance: random.Random) -> Row:
+    return {
+        "speaker": VOICES[index % len(VOICES)],
+        "speed": chance.uniform(0.75, 1.15),
+        "pitch": chance.uniform(0.88, 1.14),
+        "noise_db": chance.choice([20, 30, 45, 90, 90]),
+        "variation": chance.choice([0, 0.6]),
+        "seed": index,
+    }
+
+
+def _sentence(text: str, lexicon: Lexicon, chance: random.Random) -> Row:
+    """`said` has the phones of each changed word by its place: none for one that is left out."""
+    pieces = text.split()
+    expected = expect(pieces, lexicon)
+    said: dict[str, Phones] = {}
+    wanted, longer = chance.choice([0, 1, 1, 2, 2, 3]), [len(piece) ** 2 for piece in pieces]
+    for at in chance.choices(range(len(pieces)), longer, k=30):
+        ways = [way.phones for way in expected[at].ways]
+        following = expected[at + 1].ways[0].phones if at + 1 < len(pieces) else ()
+        is_open = (
+            len(said) < wanted and len(ways[0]) > 1 and bare(pieces[at]).lower() not in WEAK_WORDS
+        )
+        if is_open and (phones := with_an_error(ways, following, chance)):
+            said[str(at)] = phones
+    if chance.random() < 0.12 and len(pieces) > 3:
+        said[str(chance.randrange(len(pieces)))] = ()
+    # Half of the right words are left to espeak, whose habits differ from the dictionary's.
+    by_espeak, british = chance.random() < 0.5, chance.random() < 0.7
+    spoken = []
+    for at, (piece, one) in enumerate(zip(pieces, expected, strict=True)):
+        mark = piece[len(piece.rstrip(",.?!")) :]
+        if (phones := said.get(str(at))) is not None:
+            spoken.append(f"[[ {symbols(phones, british)}{mark} ]]" if phones else mark)
+        elif by_espeak and not one.misreadings:
+            spoken.append(piece)
+        else:
+            spoken.append(
+                f"[[ {symbols(in_a_sentence(one.ways[0], bool(mark), False), True)}{mark} ]]"
+            )
+    script = " ".join(spoken).replace(" ]] [[ ", " ")
+    return {"text": text, "spoken": script, "said": {at: list(one) for at, one in said.items()}}
+
+
+def plan(lexicon: Lexicon, held_out: list[str]) -> list[Row]:
+    """No sentence shares three words in a row with a held-out one."""
+    chance = random.Random(0)
+    banned = {run for text in held_out for run in _runs(text)}
+    texts = [text for one in load_idioms() for text in (*one.examples, one.meaning)]
+    texts += [point for one in load_questions() for point in one.key_points] * 2
+    texts = [
+        text
+        for text in chance.sample(texts, len(texts))
+        if banned.isdisjoint(_runs(text))
+        and len(text.split()) < 12
+        and re.fullmatch(r"[A-Za-z', ]+[.?!]", text)
+        and all(one.ways[0].phones and one.is_plain for one in expect(text.split(), lexicon))
+    ]
+    rows = [_sentence(text, lexicon, chance) for text in texts[:_SENTENCES]]
+    words = sorted(
+        {word for text in texts for word in content_words(text) if rivals(word, lexicon)}
+    )
+    for word in chance.sample(words, _LONE_WORDS):
+        phonemes = symbols(lexicon.stressed(word)[0], True)
+        rows.append({"text": word, "spoken": f"[[nˈaʊ sˈeɪ, {phonemes}.]]", "said": {}})
+    return [row | _conditions(index, chance) for index, row in enumerate(rows)]
+
+
 @cache
 def _synthesizer(shelf: Path, voice: str) -> Synthesizer:
+    onnxruntime.set_seed(0)
     return Synthesizer(Model("voice", voice, shelf).require(), threads=1)
 
 
+def _last_word(shelf: Path, audio: Audio, word: str) -> Audio:
+    acoustic = models(shelf)[1]
+    spellings = [[letter_chain(one, acoustic.alphabet)] for one in ("now say", word)]
+    rests = [acoustic.alphabet.index(rest) for rest in "_ "]
+    carrier, last = Trellis(
+        acoustic.frames(audio).letters, spellings, rests, 4, [99, 99]
+    ).placements
+    return audio.cut((0.4 * carrier.end + 0.6 * last.start) * FRAME_SECONDS, audio.seconds)
+
+
 def store_synthetic(shelf: Path, row: Row, path: Path) -> None:
-    clip = _synthesizer(shelf, row["speaker"]).speak_unmended(row["spoken"], row["speed"])
+    voice = _synthesizer(shelf, row["speaker"])
+    clip = voice.speak_raw([row["spoken"]], row["speed"], row["variation"])
     # Playing at another rate moves the formants, as a longer or shorter vocal tract would.
-    samples = Audio(clip.samples, round(clip.rate * row["pitch"] / 50) * 50).resampled().samples
+    audio = Audio(clip.samples, round(clip.rate * row["pitch"] / 50) * 50).resampled()
+    if " " not in row["text"]:
+        audio = _last_word(shelf, audio, row["text"])
     chance = np.random.default_rng(row["seed"])
-    samples = np.pad(samples, chance.integers(0, 2, 2) * 6000)
+    samples = np.pad(audio.samples, chance.integers(0, 2, 2) * 6000)
     noise = chance.normal(0, samples.std() * 10 ** (-row["noise_db"] / 20), len(samples))
     store(shelf, Audio((samples + noise).astype(np.float32)), row, path)

@@ -12,7 +12,7 @@ from coach.core.errors import StorageError
 from coach.store import database, sessions, turns
 from coach.store.database import MIGRATIONS, Database
 from tests.fakes import SOUND
-from tests.helpers import ROOT, begin, play
+from tests.helpers import ROOT, assert_holds, begin, play
 
 
 def query(path, sql):
@@ -82,7 +82,7 @@ def test_each_released_format_opens_whole(dump, home, coach):
         [count] = db.execute("SELECT count(*) FROM turns").fetchone()
     report = coach.reports.progress(coach.people.learner()).model_dump(mode="json")
     expected = json.loads(dump.with_suffix(".json").read_text())
-    assert {key: report[key] for key in expected} == expected
+    assert_holds(report, expected)
     with coach.database.read() as db:
         assert len(list(turns.of_profile(db, 1))) == count
         records = sessions.recent(db, 1, None, -1)

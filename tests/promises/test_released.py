@@ -12,28 +12,15 @@ from typer.main import get_command
 
 from coach import cli
 from coach.web.site import create_site
+from content.sounds import LANGUAGES
 from tests.fakes import SOUND
-from tests.helpers import ROOT, begin, play, sayso, write_manifest
+from tests.helpers import ROOT, assert_holds, begin, play, sayso, write_manifest
 
 RELEASE = ROOT / "tests/formats/release"
 
 
 def saved(name):
     return json.loads((RELEASE / name).read_text())
-
-
-def assert_holds(new, old, place=""):
-    """Every field of `old` is in `new`, with the same value."""
-    if isinstance(old, dict):
-        for key, value in old.items():
-            assert key in new, f"{place}.{key}"
-            assert_holds(new[key], value, f"{place}.{key}")
-    elif isinstance(old, list):
-        assert len(new) == len(old), place
-        for one, other in zip(new, old, strict=True):
-            assert_holds(one, other, f"{place}[]")
-    else:
-        assert new == old, place
 
 
 def fields_in(value, place=""):
@@ -97,8 +84,10 @@ def test_every_route_takes_and_gives_what_it_did(coach):
             needed, needs = (
                 {one for one in side if one[1] == "required"} for side in (took, takes)
             )
-            assert not took - needed - takes and not needs - needed, (method, path)
-            assert not gave - gives, (method, path)
+            # A first language was one of a list, and can now be any.
+            listed = {one for one in took | gave if one[1] in LANGUAGES}
+            assert not took - needed - listed - takes and not needs - needed, (method, path)
+            assert not gave - listed - gives, (method, path)
 
 
 def test_the_commands_json_has_every_field(real, say, tmp_path):

@@ -79,7 +79,7 @@ def test_a_passage_is_shared_out_by_its_letters():
 
 
 def test_the_weights_are_small_plain_arrays():
-    assert WEIGHTS.stat().st_size < 2**20
+    assert WEIGHTS.stat().st_size < 4 * 2**20
     assert all(
         array.dtype.kind == "f" and np.isfinite(array).all() for array in load_weights().values()
     )

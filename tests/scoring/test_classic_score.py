@@ -18,7 +18,7 @@ def scored(lexicon, target, heard, unsure=()):
         HeardWord(text=text, start=at, end=at + 1, confidence=0.4 if text in unsure else 0.9)
         for at, text in enumerate(heard.split())
     ]
-    return with_tips(score(target, ClassicEvidence(words=words), lexicon), lexicon)
+    return with_tips(score(target, ClassicEvidence(words=words), lexicon))
 
 
 @pytest.mark.parametrize(
@@ -48,6 +48,14 @@ def scored(lexicon, target, heard, unsure=()):
         ("I realise mum's right", "I realize mum's right"),
         ("their two weeks by the sea", "they're too weeks buy the see"),
         ("a café", "a cafe"),
+        ("$2 million and $3M", "two million dollars and three million dollars"),
+        ("6 ft, 20kg and 30°C", "six feet, twenty kilograms and thirty degrees celsius"),
+        ("Henry VIII in World War II", "Henry the eighth in World War two"),
+        (
+            "on 5 May or 12/25/2024",
+            "on the fifth of May or December twenty fifth twenty twenty four",
+        ),
+        ("5-10 people on Jan. 3", "five to ten people on January third"),
     ],
 )
 def test_what_only_writing_shows_is_no_error(lexicon, one, other):
@@ -86,7 +94,7 @@ def test_missed_words_come_before_unclear_ones(lexicon):
     result = scored(lexicon, "Break the — ice now", "Break ice now", unsure=["Break"])
     assert [tip.lead for tip in result.tips] == [
         "I didn't hear “the”.",
-        "“Break” was a little unclear.",
+        "“Break” was not very clear.",
     ]
     assert result.words[2].problem is None
 

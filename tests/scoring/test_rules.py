@@ -1,11 +1,17 @@
 """The rules that make a number, with no model, clock or database."""
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from content.weights import load_weights
 from scoring import grades, ratings
+from scoring.calibration import Calibration
 from scoring.delivery import Delivery
+from scoring.fluency import Timed, charges
 from scoring.grammar import grammar_mark
-from scoring.passage import share_of_the_text
+from scoring.passage import headline
 from scoring.result import WordMark
 from scoring.totals import day_score, scorecard
 
@@ -70,11 +76,37 @@ def test_a_drill_is_for_a_sound_that_keeps_failing(failures, tries, days, needed
     assert ratings.needs_drill(failures, tries, days) == needed
 
 
-def test_another_text_or_half_of_this_one_is_charged():
-    def share(*risks):
-        return share_of_the_text(
-            [WordMark(start=0, end=1, score=0, risk=one, absent=one == 1) for one in risks]
-        )
+def marks(*risks):
+    return [WordMark(start=0, end=1, score=0, risk=one, absent=one == 1) for one in risks]
 
-    assert share(0, 0, 0, 0) == 1 and share(0.9, 0.9, 0.9, 0.9) == 0.3
-    assert share(0, 1, 1, 1) < share(0, 0, 1, 1) < 1
+
+def test_the_headline_falls_with_each_word_that_is_missed_or_replaced():
+    scores = [headline(95, 95, marks(*[0.9] * wrong, *[0] * (6 - wrong))) for wrong in range(4)]
+    assert scores[0] == 95 and scores[1] <= 80 and scores == sorted(set(scores), reverse=True)
+    assert headline(95, 95, marks(0, 1, 1, 1)) < headline(95, 95, marks(0, 0.9, 0.9, 0.9))
+
+
+SECONDS = st.floats(0, 5)
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["so", "so,", "so."]), st.floats(0.05, 1), SECONDS),
+        min_size=2,
+        max_size=20,
+    ),
+    st.integers(0, 19),
+    SECONDS,
+    st.integers(0, 3),
+)
+def test_a_longer_pause_or_a_repeat_never_costs_less(words, at, longer, repeats):
+    costs = Calibration(load_weights()).pause_costs
+
+    def charged(extra, repeated):
+        time, timed = 0, []
+        for place, (piece, length, pause) in enumerate(words):
+            timed.append(Timed(piece, time, time + length, 2))
+            time += length + pause + extra * (place == at)
+        return np.array(charges(timed, repeated, costs))
+
+    assert (charged(longer, repeats) >= charged(0, 0) - 1e-6).all()

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from huggingface_hub.errors import EntryNotFoundError
 
+from coach.core.dictionary import lexicon
 from speech import download
 from speech.devices import Microphone
 from speech.errors import DeviceError, ModelError
@@ -77,7 +78,7 @@ def test_a_loop_is_cut_after_its_first_round():
 
 
 def test_the_voice_repeats_itself_and_replaces_a_cut_off_clip(real, tmp_path):
-    voice = Voice(real.settings.speaking_voice, tmp_path, 2)
+    voice = Voice(real.settings.speaking_voice, tmp_path, 2, lexicon)
     first = voice.speak("Break the [[ice]].").to_wav()
     voice.clip_path("Break the [[ice]].", 1).write_bytes(first[:5000])
     assert (
@@ -87,7 +88,7 @@ def test_the_voice_repeats_itself_and_replaces_a_cut_off_clip(real, tmp_path):
     )
     assert len(voice.speak("Break the [[ice]].", 0.7).to_wav()) > 1.15 * len(first)
     assert (
-        Voice(Model("voice", real.settings.voice, tmp_path), tmp_path, 1)
+        Voice(Model("voice", real.settings.voice, tmp_path), tmp_path, 1, lexicon)
         .speak("Break the [[ice]].")
         .to_wav()
         == first

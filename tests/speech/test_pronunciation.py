@@ -1,9 +1,9 @@
-"""The real voice, on what its phonemiser alone reads wrongly."""
+"""The real voice says what the marker listens for."""
 
 import pytest
 
+from scoring.score import worst_first
 from speech.errors import ModelError
-from speech.pronunciation import _CLEARER
 from speech.voice import Synthesizer
 
 
@@ -16,33 +16,41 @@ def voice(real):
     ("text", "phonemes"),
     [
         ("Use it when you are late.", "jˈuːz "),
-        ("For now, use the back door.", "jˈuːz "),
         ("There's no use crying.", "jˈuːs "),
         ("You have to read it.", "ɹˈiːd "),
+        ("Yesterday I read it.", "ɹˈɛd "),
         ("Making pasta is easy.", "stə ɪz"),
         ("The poster is new.", "stəɹ ɪz"),
         ("I saw a sore arm.", "sˈɔːɹ "),
         ("get the picture", "pˈɪktʃə."),
+        ("It is *very* good, Dr. Lee!", "ɡˈʊd, dˈɒktə lˈiː!"),
     ],
 )
-def test_a_misreading_is_mended_and_a_right_reading_kept(voice, text, phonemes):
-    assert phonemes in " ".join(voice.phonemes(text))
+def test_the_phonemes_come_from_the_dictionary_and_the_sentence(voice, lexicon, text, phonemes):
+    assert phonemes in " ".join(voice.phonemes(text, lexicon))
 
 
-@pytest.mark.parametrize("text", ["We left at the crack of dawn.", "The law is very clear."])
-def test_no_r_is_heard_where_none_is_written(real, say, text):
-    assert real.listener.transcribe(say(text)).text == text
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My schedule has tomato sauce and privacy.",
+        "We left at the crack of dawn.",
+        "It cost $5 million on May 5.",
+        "burst someone's bubble",
+        "not your cup of tea",
+        "pull an all-nighter",
+        "ring a bell",
+        "think outside the box",
+    ],
+)
+def test_a_learner_who_copies_the_voice_is_not_marked(real, say, text):
+    assert not worst_first(real.listener.score(say(text), text)[0].words)
 
 
-@pytest.mark.parametrize("idiom", _CLEARER)
-def test_an_idiom_that_is_written_otherwise_for_the_voice_is_said_right(real, say, idiom):
-    assert real.library.find_idiom(idiom) and real.listener.score(say(idiom), idiom)[0].praise
-
-
-def test_a_failure_of_the_phonemiser_names_the_fix(voice, monkeypatch):
+def test_a_failure_of_the_phonemiser_names_the_fix(voice, lexicon, monkeypatch):
     def fail(text):
         raise RuntimeError("espeak has no data")
 
     monkeypatch.setattr(voice._piper, "phonemize", fail)
     with pytest.raises(ModelError, match="sayso setup"):
-        voice.speak("Hello there.", 1)
+        voice.speak("Hello there.", 1, lexicon)

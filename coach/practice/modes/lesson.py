@@ -185,7 +185,7 @@ def _steps(plan: LessonPlan, history: History) -> Iterator[AnyStep]:
                 position=f"{number} of {len(lines)}",
                 instruction=instruction,
                 text=line,
-                previous=first.combined if first else None,
+                previous=first,
             )
     for number in range(1, _SENTENCES + 1):
         yield Respond(
@@ -241,9 +241,9 @@ def _summary(plan: LessonPlan, history: History) -> Summary:
 
     checks = [turn.note(Correction) for turn in history.values() if turn.has_final(Correction)]
     total, parts = day_score(
-        (score.combined for score in scores(_SPEAK, _SPEAK_AGAIN).values()),
+        (score.headline for score in scores(_SPEAK, _SPEAK_AGAIN).values()),
         (mark for one in checks if one for mark in (one.grammar, one.idiom_use) if mark),
-        (score.combined for score in scores(_READ).values()),
+        (score.headline for score in scores(_READ).values()),
     )
     if total is None:
         return Summary(

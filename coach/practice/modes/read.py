@@ -123,10 +123,10 @@ def _summary(plan: ReadPlan, history: History) -> Summary:
     for step in takewhile(lambda step: step.key in history, _steps(plan, history)):
         if score := history[step.key].score:
             (words if isinstance(step, WordRetry) else lines).append(score)
-    fixed = f"You fixed {sum(not one.tips for one in words)} of {len(words)} words."
+    fixed = f"You fixed {sum(not worst_first(one.words) for one in words)} of {len(words)} words."
     return Summary(
         headline="Well read!" if lines else "You read no line, so there is no score.",
-        score=mean_of(score.combined for score in lines),
+        score=mean_of(score.headline for score in lines),
         figures=known(
             {
                 "Pronunciation": mean_of(score.pronunciation for score in lines),

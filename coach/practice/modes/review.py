@@ -122,7 +122,7 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
         with self.database.read() as db:
             sounds = trends.sounds(db, profile.id, self.clock().date())
         advice = [
-            f"Your “{one.name}” sound, day by day: {' → '.join(f'{point.value:.0f}%' for point in one.right[-5:])}."
+            f"Your {one.label}, day by day: {' → '.join(f'{point.value:.0f}%' for point in one.right[-5:])}."
             for one in sounds[:2]
         ]
         return summary.model_copy(update={"advice": advice})

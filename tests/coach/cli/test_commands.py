@@ -130,7 +130,7 @@ def test_failures_are_one_plain_message(tmp_path):
 def test_profiles_and_deleting():
     sayso("profile", "Ana", "--first-language", "Spanish")
     assert "* Ben" in sayso("profile", "Ben").stdout
-    assert "mandarin" in sayso("profile", "--first-language", "klingon", status=1).stderr
+    assert "* Ben  amharic" in sayso("profile", "--first-language", "Amharic").stdout
     assert "--yes" in sayso("delete", "profile", status=1).stderr
     sayso("delete", "profile", "--yes")
     assert sayso("profile").stdout.split() == ["*", "Ana", "spanish"]

@@ -29,7 +29,7 @@ def test_a_whole_lesson_from_the_first_run(app, browser):
     page = browser.page
     app.open()
     page.get_by_label("What is your name?").fill("Ana")
-    page.get_by_label("first language").select_option("spanish")
+    page.get_by_label("first language").fill("Spanish")
     browser.inspect("welcome")
     browser.button("Next").dblclick()
     browser.will_say("Hello, I am ready.")
@@ -169,7 +169,7 @@ def test_home_review_read_progress_and_settings(app, browser, make_coach, clock,
     browser.inspect("recall")
 
     app.open("progress")
-    browser.button("Drill voiceless th").click()
+    browser.button("Drill “th” in “think”").click()
     page.locator(".options button").first.wait_for()
     browser.inspect("drill")
     page.locator(".options button").first.click()

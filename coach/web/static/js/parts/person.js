@@ -1,11 +1,12 @@
 // Pieces that the first run and the settings share.
 
-import { button, capital, fill, h, notice, select } from "../dom.js";
+import { button, capital, fill, h, notice } from "../dom.js";
 import { record } from "../microphone.js";
 
-export function languageSelect(languages, chosen, onchange) {
-  const options = [["", "Another language"], ...languages.toSorted().map((name) => [name, capital(name)])];
-  return select(options, chosen ?? "", (value) => onchange(value || null));
+/** Any language can be typed; those that Sayso knows something about are suggested. */
+export function languageField(languages, chosen, onchange) {
+  const input = h("input", { list: "languages", maxlength: 60, value: chosen && capital(chosen), onchange: () => onchange(input.value.trim() || null) });
+  return [input, h("datalist", { id: "languages" }, languages.toSorted().map((name) => h("option", { value: capital(name) })))];
 }
 
 export function microphoneCheck(signal) {

@@ -10,8 +10,8 @@ const list = (items) => items.length > 0 && h("ul.list", items.map((item) => h("
 /** @param {Schema["SoundTrend"]} sound @param {Schema["ModeCard"][]} modes */
 function soundRow(sound, modes) {
   const mode = modes.find((one) => one.options.includes("sound")).name;
-  const drill = starter("Drill", { mode, sound: sound.phone }, "", { "aria-label": `Drill ${sound.name}` });
-  return h("div.entry", trend(`“${sound.name}”, as in “${sound.as_in}”`, sound.right, "% right"), drill);
+  const drill = starter("Drill", { mode, sound: sound.phone }, "", { "aria-label": `Drill ${sound.label}` });
+  return h("div.entry", trend(sound.label, sound.right, "% right"), drill);
 }
 
 /** @param {Schema["SessionRecord"]} record @param {Schema["ModeCard"][]} modes */
@@ -22,10 +22,10 @@ function sessionRow({ id, mode, title: name, started_at: started, finished_day: 
   return h("div.entry", h("div", h("a", { href: `#/session/${id}` }, name), h("p.soft.small", about)), h("span.chip.plain", result));
 }
 
-/** @param {Schema["Comparison"]} pair */
+/** @param {Schema["FirstAndLatest"]} pair */
 function comparison({ text, first, latest }) {
-  const take = (name, /** @type {Schema["KeptTake"]} */ { turn, date, combined }) =>
-    button(`▶ ${name}, ${shortDate(date)}: ${Math.round(combined)}`, () => play(kept(turn)), "small");
+  const take = (name, /** @type {Schema["KeptTake"]} */ { turn, date, headline }) =>
+    button(`▶ ${name}, ${shortDate(date)}: ${Math.round(headline)}`, () => play(kept(turn)), "small");
   return h("div.stack.tight", h("p", text), h("div.row", take("First", first), take("Latest", latest)));
 }
 

@@ -1,7 +1,7 @@
 import { call, get, post } from "../api.js";
 import { button, capital, card, field, form, h, reporting, select, tick, title, withCommands } from "../dom.js";
 import { chosenDevice } from "../microphone.js";
-import { languageSelect, microphoneCheck } from "../parts/person.js";
+import { languageField, microphoneCheck } from "../parts/person.js";
 import { download } from "../parts/readiness.js";
 import { forgetClips, play, voice } from "../player.js";
 import { ownData } from "./own-data.js";
@@ -29,7 +29,7 @@ function people(profile, choices, change, redraw) {
       h(
         "div.columns",
         field("Who is practising?", select(names, profile.name, (value) => change({ profile: value }).then(redraw))),
-        field("First language", languageSelect(choices.languages, profile.first_language, (value) => update({ first_language: value }))),
+        field("First language", languageField(choices.languages, profile.first_language, (value) => update({ first_language: value }))),
       ),
       tick("Keep my recordings, so I can hear my progress", profile.keep_recordings, (on) => update({ keep_recordings: on })),
     ],
@@ -83,6 +83,7 @@ export async function settings({ health, signal, redraw }) {
         choice("Silence before I stop listening", "silence_seconds", SILENCES),
         field("Microphone", select(microphones, chosenDevice.get(), chosenDevice.set)),
       ),
+      tick("Show sounds in IPA too, like /θɪŋk/", values.show_ipa, (on) => change({ show_ipa: on })),
       microphoneCheck(signal),
     ),
     card(

@@ -2,7 +2,7 @@
 
 import { get, post, startSession } from "../api.js";
 import { button, field, fill, form, h, notice, title, waiting, withCommands } from "../dom.js";
-import { languageSelect, microphoneCheck } from "../parts/person.js";
+import { languageField, microphoneCheck } from "../parts/person.js";
 import { download } from "../parts/readiness.js";
 
 function downloads({ redraw, health }) {
@@ -54,7 +54,7 @@ export async function welcome(context, profile) {
       form(
         next,
         field("What is your name?", name),
-        field("What is your first language?", languageSelect(languages, null, (value) => (language = value))),
+        field("What is your first language?", languageField(languages, null, (value) => (language = value))),
         h("div.row", next),
       ),
     ),

@@ -8,7 +8,8 @@ import { actions, nextButton } from "./actions.js";
 
 /** @param {Schema["Step"]} step @param {StepContext} context */
 export function repeat(step, context) {
-  const { signal } = context;
+  const { signal, settings } = context;
+  const drawTips = (tips) => tips.map((one, index) => tip(one, settings, index === 0));
   const place = h("div.stack");
   const words = step.target.split(" ").length;
   let attempt = 1;
@@ -32,21 +33,21 @@ export function repeat(step, context) {
   /** @param {Schema["Turn"]} turn */
   function showResult(turn, take) {
     const { score } = turn;
-    const tips = h("div.stack", score.tips.map(tip));
+    const tips = h("div.stack", drawTips(score.tips));
     const status = h("div.stack");
     const next = nextButton(context);
-    const announcement = h("p.hidden-text", { tabindex: -1 }, `Score ${Math.round(score.combined)}. ${score.praise ?? score.tips[0].lead}`);
+    const announcement = h("p.hidden-text", { tabindex: -1 }, `Score ${Math.round(score.headline)}. ${score.praise ?? score.tips[0].lead}`);
     const sentence = markedSentence(turn, take, { ...context, within: step.within || step.target });
     attempt = turn.attempt + 1;
     fill(
       place,
       announcement,
-      h("div.card.stack", sentence, totals(score, turn.notes.change), remarks(score), tips, status),
+      h("div.card.stack", sentence, totals(score, turn.notes.comparison), remarks(score, turn.notes.comparison), tips, status),
       h("div.row.centre", button("▶ Hear myself", () => play(mine(take))), button("Try again", () => ask().microphone.start()), next),
     );
     announcement.focus({ preventScroll: true });
     if (score.praise) return autoplay(voice(score.praise));
-    const onTurn = (latest) => fill(tips, latest.notes.tips.map(tip));
+    const onTurn = (latest) => fill(tips, drawTips(latest.notes.tips));
     const onDone = (latest) => {
       const [first] = latest.notes.tips ?? score.tips;
       const undisturbed = tips.isConnected && !place.querySelector(".word-panel");
