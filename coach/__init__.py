@@ -33,15 +33,12 @@ _NORMAL = cast("Strictness", _Default("normal"))
 @cache
 def _first_app() -> App:
     from coach.app import App
-    from coach.core.settings import load_settings
 
-    return App(load_settings())
+    return App()
 
 
 def _app(**flags: Any) -> App:
-    from coach.core.settings import load_settings
-
-    return _first_app().under(load_settings(**flags))
+    return _first_app().afresh(**flags)
 
 
 def score(

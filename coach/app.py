@@ -1,8 +1,10 @@
 """The one place that builds the parts of a running Sayso. Each is given only what it uses."""
 
 import copy
+import os
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import fields
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -10,9 +12,16 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from coach.audio.listener import Listener
 from coach.audio.narrator import Narrator
 from coach.core.dictionary import lexicon
+from coach.core.errors import PersonGoneError, StorageError
 from coach.core.library import Library
 from coach.core.records import Clock, Profile
-from coach.core.settings import CLIPS_FOLDER, Settings, save_settings
+from coach.core.settings import (
+    CLIPS_FOLDER,
+    PERSONAL,
+    checked_values,
+    load_settings,
+    save_settings,
+)
 from coach.practice.engine import Engine
 from coach.practice.lookahead import Lookahead
 from coach.practice.marking import Marking
@@ -39,11 +48,20 @@ def local_now() -> datetime:
 class App:
     """Light parts are made on each use, from the settings then in force."""
 
-    def __init__(self, settings: Settings, clock: Clock = local_now) -> None:
-        self.settings, self.clock = settings, clock
+    def __init__(self, clock: Clock = local_now, **flags: Any) -> None:
+        self.clock, self._flags = clock, flags
+        self._person: str | None = None
         self.lookahead = Lookahead()
         self._kept: dict[tuple[object, ...], Any] = {}
         self._keeping = threading.Lock()
+        self._load()
+
+    def _load(self) -> None:
+        self.settings = load_settings(**self._flags)
+        if self._person or self.database.path.exists():
+            with suppress(StorageError, PersonGoneError):  # whatever needs them will say so
+                if (profile := self.people.known()) and profile.preferences:
+                    self.settings = load_settings(profile.preferences, **self._flags)
 
     def _keep(self, build: Callable[..., T], *given: object) -> T:
         """A part that holds a model or a connection is built once for what it is given."""
@@ -53,14 +71,44 @@ class App:
             part: T = self._kept[build, *given]
         return part
 
-    def under(self, settings: Settings) -> Self:
-        """With other settings, and the same loaded models."""
+    def afresh(self, person: str | None = None, **flags: Any) -> Self:
+        """With the settings as they are now, and the same loaded models. `person` is a profile's uid."""
         other = copy.copy(self)
-        other.settings = settings
+        other._person, other._flags = person, (self._flags | flags) if flags else self._flags
+        other._load()
+        if person:
+            other.people.known()  # refuses a page whose person is gone, whatever it asks for
         return other
 
     def change_settings(self, **changes: Any) -> None:
-        self.settings = save_settings(self.settings, changes)
+        """Personal ones go to the person, if one is named, and the rest into the file."""
+        values = checked_values(changes)
+        is_named = self._person or self.settings.profile
+        profile = (
+            self.people.known()
+            if values.keys() & PERSONAL and self.database.path.exists()
+            else None
+        )
+        own = {
+            name: value
+            for name, value in values.items()
+            if name in PERSONAL and profile and is_named
+        }
+        if profile:
+            self.people.prefer(profile.id, dict.fromkeys(values.keys() & PERSONAL) | own)
+        if shared := {name: value for name, value in values.items() if name not in own}:
+            save_settings(self.settings, shared)
+        for name in values:
+            self._flags.pop(name, None)
+        # A variable would override the change at once.
+        self._flags.update(
+            {name: value for name, value in shared.items() if f"SAYSO_{name.upper()}" in os.environ}
+        )
+        self._load()
+
+    def choose(self, profile: Profile) -> None:
+        """Makes them the one whom commands and new pages mean."""
+        self.change_settings(profile=profile.name)
 
     @property
     def database(self) -> Database:
@@ -72,7 +120,7 @@ class App:
 
     @property
     def people(self) -> People:
-        return People(self.database, self.settings.profile)
+        return People(self.database, self.settings.profile, self._person)
 
     @property
     def listener(self) -> Listener:

@@ -7,9 +7,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Indel
 
 from scoring.acoustics import Spelled
-from scoring.expected import Expected
+from scoring.expected import WEAK_WORDS, Expected
+from scoring.text.forms import PRONOUNS
+from scoring.text.normalize import Words
 
 _MOST_ERRORS = 0.35  # of the target's letters; a worse match might cut a weak reading's own words
 _PAUSE_SECONDS = 0.3
@@ -61,3 +64,20 @@ def find_reading(words: Sequence[Spelled], expected: Sequence[Expected]) -> Foun
         words[last].end + min(_MARGIN_SECONDS, 0.65 * tail) if cuts_end else math.inf,
         cuts_start and _best_end(target[:6], "".join(word.text for word in before))[0] <= 1,
     )
+
+
+def is_other_text(target: Sequence[Words], heard: Sequence[Words], spelled: str) -> bool:
+    """Two recognisers agree on what was said, and it is not the target. A weak reading divides them."""
+    wanted, written = ([word for words in side for word in words] for side in (target, heard))
+    if min(len(wanted), len(written)) < 3:
+        return False
+    letters, ours, theirs = spelled.replace(" ", ""), "".join(wanted), "".join(written)
+    shared = len((set(written) & set(wanted)) - WEAK_WORDS - PRONOUNS) / len(set(written))
+    # Against the best part of the target, as a reading may simply have stopped early.
+    near = max(
+        Indel.normalized_similarity(one, part)
+        for one in (letters, theirs)
+        for part in (ours, ours[: len(one)])
+    )
+    agreed = Indel.normalized_similarity(letters, theirs)
+    return shared <= 0.25 and near < 0.55 and agreed > max(0.7, near + 0.3)

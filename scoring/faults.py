@@ -9,7 +9,7 @@ from scoring.calibration import WordJudgement
 from scoring.expected import Way
 from scoring.features import Reading
 from scoring.lexicon import PHONES, VOWELS, Phones, unstressed
-from scoring.result import Fault, FaultKind
+from scoring.result import FaultKind, WordFault
 from scoring.text.forms import AUXILIARIES, POSSESSIVES, lemmas
 
 # The known confusions, (phone, said), each with a head start in log-likelihood.
@@ -20,7 +20,7 @@ _MISREADING_MARGIN = 5.0
 _WORTH_NAMING = 0.2  # the least chance at which a sound is kept as a word's likeliest fault
 
 
-def misreading(reading: Reading, word: int) -> Fault | None:
+def misreading(reading: Reading, word: int) -> WordFault | None:
     """A heteronym said in the way that its sentence rules out."""
     wrong = reading.evidence.expected[word].misreadings
     gains = {way: reading.phones.gain(word, phone_chain(way)) for way in wrong}
@@ -29,7 +29,7 @@ def misreading(reading: Reading, word: int) -> Fault | None:
     edit, *_ = Levenshtein.editops(unstressed(reading.ways[word].phones), unstressed(said))
     instead = unstressed(said)[edit.dest_pos] if edit.tag == "replace" else None
     at = min(edit.src_pos, len(reading.ways[word].phones) - 1)
-    return Fault(kind="reading", at=at, said=instead, sureness=0.9)
+    return WordFault(kind="reading", at=at, said=instead, sureness=0.9)
 
 
 def substitute(
@@ -56,29 +56,31 @@ def _has_ending(way: Way, at: int) -> bool:
     return is_last and is_inflected and word not in AUXILIARIES | POSSESSIVES | {"us", "this"}
 
 
-def _of_a_rival(way: Way, rival: Phones, judged: WordJudgement) -> Fault | None:
+def _of_a_rival(way: Way, rival: Phones, judged: WordJudgement) -> WordFault | None:
     """From the word that was heard instead, if it differs by one sound or by an ending."""
     phones = unstressed(way.phones)
     edits = list(Levenshtein.editops(phones, rival))
     if rival == phones[: len(rival)] and edits and _has_ending(way, len(rival)):
-        return Fault(kind="ending", at=len(phones) - 1, sureness=judged.risk)
+        return WordFault(kind="ending", at=len(phones) - 1, sureness=judged.risk)
     if len(edits) != 1:
         return None
     edit = edits[0]
     if edit.tag == "insert":
-        return Fault(kind="added", at=edit.src_pos, said=rival[edit.dest_pos], sureness=judged.risk)
+        return WordFault(
+            kind="added", at=edit.src_pos, said=rival[edit.dest_pos], sureness=judged.risk
+        )
     # Two witnesses agree, so this is surer than the sound's own evidence.
     sureness = max(
         float(judged.faulty[edit.src_pos]), (judged.risk + judged.faulty[edit.src_pos]) / 2
     )
     if edit.tag == "delete":
-        return Fault(kind="dropped", at=edit.src_pos, sureness=sureness)
-    return Fault(kind="swapped", at=edit.src_pos, said=rival[edit.dest_pos], sureness=sureness)
+        return WordFault(kind="dropped", at=edit.src_pos, sureness=sureness)
+    return WordFault(kind="swapped", at=edit.src_pos, said=rival[edit.dest_pos], sureness=sureness)
 
 
 def diagnose(
     reading: Reading, word: int, judged: WordJudgement, rival: Phones, confusions: Confusions
-) -> Fault | None:
+) -> WordFault | None:
     way = reading.ways[word]
     if rival and (fault := _of_a_rival(way, rival, judged)):
         return fault
@@ -92,16 +94,16 @@ def diagnose(
     if len(levels) > 1 and judged.wrong_stress > max(0.4, 0.7 * faulty[at]):
         others = [place for place in levels if not way.phones[place].endswith("1")]
         if others:
-            return Fault(
+            return WordFault(
                 kind="stress", at=max(others, key=levels.__getitem__), sureness=judged.wrong_stress
             )
     if judged.added[edge] > max(0.4, faulty[at]):
         extra = PHONES[int(reading.added_gains[word][edge].argmax())]
-        return Fault(kind="added", at=edge, said=extra, sureness=judged.added[edge])
+        return WordFault(kind="added", at=edge, said=extra, sureness=judged.added[edge])
     if faulty[at] < _WORTH_NAMING:
         return None
     is_shown, said = substitute(reading, word, at, confusions)
     kind: FaultKind = "unclear" if not is_shown else "swapped" if said else "dropped"
     if kind != "swapped" and _has_ending(way, at):
         kind = "ending"
-    return Fault(kind=kind, at=at, said=said, sureness=faulty[at])
+    return WordFault(kind=kind, at=at, said=said, sureness=faulty[at])

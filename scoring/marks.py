@@ -9,15 +9,16 @@ import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from scoring.acoustics import letter_chain, phone_chain
+from scoring.acoustics import letter_chain, phone_chain, spell
 from scoring.align import Alignment, align
+from scoring.asides import is_other_text
 from scoring.calibration import Calibration, Judgement, WordJudgement
 from scoring.delivery import FILLERS
 from scoring.expected import Expected, Way
 from scoring.faults import Confusions, diagnose, misreading, substitute
 from scoring.features import Evidence, Reading
 from scoring.lexicon import PHONES, Lexicon, Phones, unstressed
-from scoring.result import ExtraWord, Fault, SoundMark, WordMark
+from scoring.result import ExtraWord, SoundMark, WordFault, WordMark
 from scoring.score import RISK_LIMITS, WEAK_SOUND
 from scoring.text.forms import parts_of_speech
 from scoring.text.normalize import Words, as_written, bare, plain_letters
@@ -33,6 +34,7 @@ class Marked:
     marks: list[WordMark]
     added: list[ExtraWord]
     repeated: list[str]
+    other_text: bool
     pronunciation: float
     fluency: float
 
@@ -67,8 +69,18 @@ class Marker:
         ]
         repeats = _repeats(reading)
         added = _supported_extras(alignment, reading, repeats)
+        other_text = is_other_text(
+            [way.words for way in reading.ways],
+            list(map(as_written, heard)),
+            spell(evidence.letters, evidence.alphabet),
+        )
         return Marked(
-            marks, added, list(repeats.values()), judgement.pronunciation, judgement.fluency
+            marks,
+            added,
+            list(repeats.values()),
+            other_text,
+            judgement.pronunciation,
+            judgement.fluency,
         )
 
     def _with_guesses(self, evidence: Evidence) -> Evidence:
@@ -123,7 +135,12 @@ class Marker:
         )
 
     def _sound_marks(
-        self, reading: Reading, word: int, judged: WordJudgement, fault: Fault | None, risk: float
+        self,
+        reading: Reading,
+        word: int,
+        judged: WordJudgement,
+        fault: WordFault | None,
+        risk: float,
     ) -> list[SoundMark]:
         marks = []
         for at, phone in enumerate(reading.ways[word].phones):

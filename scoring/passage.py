@@ -57,6 +57,7 @@ def combine(
         marks=marks,
         added=added,
         repeated=repeated,
+        other_text=all(one.other_text for one in results),
         pronunciation=round(headline(pronunciation, fluency, [one for one in marks if one]), 1),
         fluency=round(min(100, max(0, fluency)), 1),
         words_per_minute=round(60 * len(said) / max(seconds, 0.1)),

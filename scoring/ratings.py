@@ -27,8 +27,11 @@ def rate_point(verdict: Verdict) -> Rating:
     return "Good" if verdict == "covered" else "Hard" if verdict == "partly" else "Again"
 
 
-def level_for(average: float | None) -> Difficulty:
-    return "easy" if average is None or average < 7 else "medium" if average < 8.5 else "hard"
+def level_for(average: float | None, answers: int) -> Difficulty:
+    """A level has to be earned over several answers."""
+    if average is None or average < 7 or answers < 2:
+        return "easy"
+    return "medium" if average < 8.5 or answers < 4 else "hard"
 
 
 def strength(average: float | None) -> float:

@@ -32,7 +32,7 @@ class Slip(BaseModel, frozen=True):
     final: bool = False  # the word's last sound
 
 
-class Fault(BaseModel, frozen=True):
+class WordFault(BaseModel, frozen=True):
     """The likeliest thing to have gone wrong in a word."""
 
     kind: FaultKind
@@ -57,7 +57,7 @@ class WordMark(BaseModel, frozen=True):
     absent: bool = False
     rival: str | None = None  # another word that the audio supports
     rival_is_sure: bool = True  # so it is worth quoting
-    fault: Fault | None = None
+    fault: WordFault | None = None
     sounds: list[SoundMark] = []
     slip: Slip | None = None  # what scorer 2 stored in place of the last two
 
@@ -72,6 +72,7 @@ class CalibratedEvidence(BaseModel, frozen=True):
     marks: list[WordMark | None]  # None for a piece that is only punctuation
     added: list[ExtraWord]
     repeated: list[str] = []
+    other_text: bool = False
     pronunciation: float
     fluency: float
     words_per_minute: float
@@ -107,7 +108,7 @@ class WordResult(BaseModel, frozen=True):
     heard: str | None = None
     heard_is_sure: bool = True  # false for a rough guess, which no tip quotes
     slip: Slip | None = None
-    fault: Fault | None = None
+    fault: WordFault | None = None
     sounds: list[SoundResult] = []
     stress: str | None = None  # as in "PER-son"
 
@@ -134,7 +135,7 @@ class Tip(BaseModel, frozen=True):
     lead: str
     hint: str
     source: Literal["tutor", "built-in"] = "built-in"
-    kind: FaultKind | Literal["word", "extra", "repeat", "pause", "pace"] = "word"
+    kind: FaultKind | Literal["word", "extra", "repeat", "pause", "pace", "other_text"] = "word"
     index: int | None = None  # into `words`; None for a tip that is not about one of them
     letters: tuple[int, int] | None = None  # the part of that word's `text` to show
     sound: SoundTip | None = None
@@ -156,6 +157,7 @@ class Score(BaseModel, frozen=True):
     words: list[WordResult]
     added: list[str] = []
     repeated: list[str] = []
+    other_text: bool = False  # the speaker said a different sentence
     tips: list[Tip] = []
     praise: str | None = None  # only for a reading with no tip
     went_well: str | None = None  # what was good in a reading with tips

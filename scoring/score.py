@@ -12,12 +12,12 @@ from scoring.result import (
     SCORER_VERSION,
     CalibratedEvidence,
     ClassicEvidence,
-    Fault,
     Problem,
     Score,
     Slip,
     SoundResult,
     Strictness,
+    WordFault,
     WordMark,
     WordResult,
 )
@@ -83,7 +83,7 @@ def _classic(pieces: list[str], evidence: ClassicEvidence, lexicon: Lexicon) -> 
     )
 
 
-def _slip(fault: Fault | None, phones: Phones) -> Slip | None:
+def _slip(fault: WordFault | None, phones: Phones) -> Slip | None:
     if not fault or fault.kind not in ("swapped", "dropped", "ending"):
         return None
     return Slip(phone=phones[fault.at], said=fault.said, final=fault.at == len(phones) - 1)
@@ -132,7 +132,7 @@ def _settle(piece: str, mark: WordMark | None, limit: float) -> WordResult:
     )
 
 
-def is_sure(fault: Fault, limit: float = RISK_LIMITS["normal"]) -> bool:
+def is_sure(fault: WordFault, limit: float = RISK_LIMITS["normal"]) -> bool:
     """Whether it is worth a tip even in a word that is not marked."""
     return fault.sureness >= limit - 0.2
 
@@ -158,7 +158,8 @@ def _calibrated(pieces: list[str], evidence: CalibratedEvidence, limit: float) -
         heard=" ".join(text for place in heard for text in place),
         pronunciation=evidence.pronunciation,
         fluency=evidence.fluency,
-        words_per_minute=evidence.words_per_minute,
+        words_per_minute=None if evidence.other_text else evidence.words_per_minute,
+        other_text=evidence.other_text,
         words=words,
         added=[extra.text for extra in evidence.added],
         **_totals(errors, sum(lengths), [w.confidence for w in words if w.confidence is not None]),

@@ -28,7 +28,7 @@ def main(
     data: Path, only: Annotated[list[str] | None, typer.Option(help=", ".join(PARTS))] = None
 ) -> None:
     with tempfile.TemporaryDirectory() as home:
-        coach = App(load_settings().model_copy(update={"home": Path(home), "profile": ""}))
+        coach = App(home=home, models=load_settings().models, profile="")
         for name in only or PARTS:
             if name == "talk" and (problem := coach.tutor.problem()):
                 print(f"The talk was not timed. {problem}")

@@ -36,7 +36,7 @@ def main(
     share: Annotated[float, typer.Option(min=0.1, max=1, help="A seeded share of each set.")] = 1,
 ) -> None:
     settings = load_settings()
-    score = scorer(App(settings).listener, classic)
+    score = scorer(App(**dict(settings)).listener, classic)
 
     def scored(name: str, most: int | None = None) -> people.Scored:
         rows = shuffled(read_rows(data / name))

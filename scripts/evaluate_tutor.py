@@ -15,7 +15,6 @@ import typer
 from coach.app import App
 from coach.core.errors import TutorError
 from coach.core.feedback import Check
-from coach.core.settings import load_settings
 from coach.terminal.screen import errors
 from coach.tutor import partner
 from coach.tutor.corrections import check
@@ -130,7 +129,7 @@ def _grade(coach: App, question: str, points: list[str] | tuple[str, ...], answe
 
 def answers(coach: App, data: Path, size: int) -> Figures:
     rows = shuffled(read_rows(data / "answers/graded.jsonl"))[:size]
-    alone = App(load_settings(tutor_model="none"))
+    alone = App(tutor_model="none")
     marks = [fmean(row["grades"]) for row in rows]
     figures: Figures = {"Graded answers": len(rows)}
     for name, grader in (
@@ -198,7 +197,7 @@ def main(
     only: Annotated[list[str] | None, typer.Option(help=", ".join(PARTS))] = None,
     size: Annotated[int, typer.Option(help="Of each seeded sample.")] = 100,
 ) -> None:
-    coach = App(load_settings(tutor_model=model))
+    coach = App(tutor_model=model)
     coach.tutor.require()
     for name in only or PARTS:
         print_table({model: PARTS[name](coach, data, size)})

@@ -3,10 +3,9 @@
 import json
 
 from coach.app import App
-from coach.core.settings import load_settings
 from coach.web.site import create_site
 from scripts.environment import ROOT
 
 if __name__ == "__main__":
-    schema = create_site(App(load_settings())).openapi()
+    schema = create_site(App()).openapi()
     (ROOT / "docs/openapi.json").write_text(json.dumps(schema, indent=1) + "\n", encoding="utf-8")

@@ -126,4 +126,4 @@ def _advice(error: Exception, model: Model) -> str:
         return f"{error.strerror}: {model.shelf}. Make room there, or set SAYSO_MODELS."
     if isinstance(error, HfHubHTTPError | ValueError):
         return "Hugging Face does not serve it. Check its name in your settings."
-    return f"Check your internet connection and run `sayso setup` again. ({type(error).__name__})"
+    return "Check your internet connection, and try again or run `sayso setup`."

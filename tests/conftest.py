@@ -8,7 +8,7 @@ from hypothesis import settings as hypothesis_settings
 
 from coach.app import App
 from coach.core.dictionary import lexicon as load_lexicon
-from coach.core.settings import Settings, load_settings
+from coach.core.settings import Settings
 from coach.web.server import listen
 from coach.web.site import create_site
 from content.idioms import load_idioms
@@ -54,7 +54,7 @@ def real(tmp_path_factory):
     )
     if not all(model.is_whole() for model in settings.needed_models):
         pytest.skip("needs the models: run scripts/test.py")
-    return App(settings)
+    return App(**dict(settings))
 
 
 @pytest.fixture(scope="session")
@@ -93,7 +93,7 @@ def make_coach(clock):
     made = []
 
     def make(listener=None, **flags):
-        made.append(FakeApp(load_settings(**flags), clock, listener))
+        made.append(FakeApp(clock, listener, **flags))
         return made[-1]
 
     yield make

@@ -16,9 +16,9 @@ from scoring.expected import expect
 from scoring.result import (
     SCORER_VERSION,
     CalibratedEvidence,
-    Fault,
     Provenance,
     SoundMark,
+    WordFault,
     WordMark,
 )
 from scoring.text.normalize import bare
@@ -43,7 +43,7 @@ class FakeListener:
     """Hears every word right, but for those in `wrong`. The scoring after that is real."""
 
     def __init__(self):
-        self.wrong = set()
+        self.wrong, self.other_text = set(), False
 
     def warm(self):
         pass
@@ -57,7 +57,7 @@ class FakeListener:
         if bare(piece).lower() not in self.wrong:
             return WordMark(start=at, end=at + 1, score=99, risk=0, sounds=sounds)
         sounds[0] = SoundMark(phone=phones[0], score=10, said="S")
-        fault = Fault(kind="swapped", at=0, said="S", sureness=0.9)
+        fault = WordFault(kind="swapped", at=0, said="S", sureness=0.9)
         return WordMark(
             start=at, end=at + 1, score=20, risk=0.9, rival="sink", fault=fault, sounds=sounds
         )
@@ -72,7 +72,12 @@ class FakeListener:
         ]
         pronunciation = 60 if any(mark and mark.risk for mark in marks) else 100
         evidence = CalibratedEvidence(
-            marks=marks, added=[], pronunciation=pronunciation, fluency=85, words_per_minute=110
+            marks=marks,
+            added=[],
+            pronunciation=pronunciation,
+            fluency=85,
+            words_per_minute=110,
+            other_text=self.other_text,
         )
         provenance = Provenance(
             evidence=evidence,
@@ -87,8 +92,8 @@ class FakeListener:
 class FakeApp(App):
     listener = None  # a plain attribute, in place of the property
 
-    def __init__(self, settings, clock=local_now, listener=None):
-        super().__init__(settings, clock)
+    def __init__(self, clock=local_now, listener=None, **flags):
+        super().__init__(clock, **flags)
         self.listener = listener or FakeListener()
 
 

@@ -28,10 +28,13 @@ declare global {
 
   type Verb = "recording" | "answer" | "action";
   type StepUrl<V extends Verb> = `sessions/${number}/steps/${string}/${V}`;
-  type Submit = <V extends Verb>(what: V, body: BodyOf<"POST", StepUrl<V>>, query?: { attempt: number }) => Promise<Reply<"POST", StepUrl<V>>>;
+  type Submit = <V extends Verb>(what: V, body: BodyOf<"POST", StepUrl<V>>) => Promise<Reply<"POST", StepUrl<V>>>;
 
   interface ScreenContext {
     argument: string;
+    detail: string;
+    profile: Schema["Profile"];
+    everyone: Schema["Profile"][];
     signal: AbortSignal;
     health: Schema["Readiness"];
     redraw(): Promise<void>;
@@ -44,7 +47,18 @@ declare global {
     submit: Submit;
     next(): Promise<void>;
     reveal?(turn: Schema["Turn"]): void;
-    within?: string;
+  }
+  interface MarksContext {
+    settings: Schema["Preferences"];
+    signal: AbortSignal;
+    within: string;
+  }
+  interface FeedbackHandlers {
+    signal?: AbortSignal;
+    text?: string;
+    onSentence?(text: string): void;
+    onTurn(turn: Schema["Turn"]): unknown;
+    onDone?(turn: Schema["Turn"]): unknown;
   }
   /** What a take is for: a reading of so many words, or free speech at a step. */
   type Purpose = { words: number } | { session: number; step: string };

@@ -50,7 +50,7 @@ class Listener:
             return None
         return (
             f"Sayso's marks were fitted on whisper-small, so with “{self._hearing.whisper_model.name}” "
-            "it uses the classic rule. For better marks, set `whisper_model` to small."
+            "it uses the classic rule. For better marks, go back to whisper-small with `sayso settings`."
         )
 
     def warm(self) -> None:

@@ -27,6 +27,10 @@ _SLOW_WORDS_A_MINUTE = 75
 def with_tips(score: Score, habits: Mapping[str, float] | None = None) -> Score:
     """A weak reading always gets something to try. Praise is for one with nothing to fix."""
     score = _without_unfit_words(score)
+    if score.other_text:
+        hint = "Listen again, and read the words that you see. This try does not count."
+        tip = Tip(kind="other_text", word="", lead="That was a different sentence.", hint=hint)
+        return score.model_copy(update={"tips": [tip]})
     by_word: dict[str, Tip] = {}
     for index in words_to_work_on(score, habits or {}):
         if len(by_word) < MOST_TIPS:

@@ -7,7 +7,7 @@ from coach.core.dictionary import lexicon
 from content.sounds import load_sounds
 from scoring.lexicon import HISSING, Phones, unstressed
 from scoring.priorities import faulty_phone
-from scoring.result import Fault, SoundTip, Tip, WordResult
+from scoring.result import SoundTip, Tip, WordFault, WordResult
 from scoring.text.normalize import as_written
 from scoring.text.spelling import with_stress
 
@@ -74,7 +74,7 @@ def _sound_tip(phone: str, said: str | None, note: str, mouth: str | None = None
     )
 
 
-def _one_sound(word: WordResult, phone: str, fault: Fault) -> dict[str, Any]:
+def _one_sound(word: WordResult, phone: str, fault: WordFault) -> dict[str, Any]:
     span = _letters(word, fault.at)
     letters = word.text[slice(*span)].lower() if span else letters_of(phone)
     said = fault.said if fault.sureness >= _CERTAIN else None
@@ -114,7 +114,7 @@ def _ending(word: WordResult, phone: str) -> dict[str, Any]:
     return {"sound": sound, "hint": rule, "letters": span}
 
 
-def _added(word: WordResult, fault: Fault) -> dict[str, Any]:
+def _added(word: WordResult, fault: WordFault) -> dict[str, Any]:
     text, count = word.word, len(word.sounds)
     span = _letters(word, fault.at)
     letters = (
@@ -141,7 +141,7 @@ def _added(word: WordResult, fault: Fault) -> dict[str, Any]:
     return {"lead": f"I heard an extra sound {where} “{text}”.", "hint": hint, "letters": span}
 
 
-def _stress(word: WordResult, fault: Fault) -> dict[str, Any]:
+def _stress(word: WordResult, fault: WordFault) -> dict[str, Any]:
     phones = _phones(word)
     right, said = (
         with_stress(word.word, phones, at) if phones else None for at in (None, fault.at)
@@ -158,7 +158,7 @@ def _stress(word: WordResult, fault: Fault) -> dict[str, Any]:
     }
 
 
-def _reading(word: WordResult, phone: str, fault: Fault) -> dict[str, Any]:
+def _reading(word: WordResult, phone: str, fault: WordFault) -> dict[str, Any]:
     tip = _one_sound(word, phone, fault)
     letters = word.text[slice(*tip["letters"])].lower() if tip["letters"] else letters_of(phone)
     hint = f"In this sentence, the “{letters}” sounds like the {sound_name(phone)}."
@@ -183,7 +183,7 @@ def word_tip(word: WordResult, index: int) -> Tip:
     )
     fault, phone = word.fault, faulty_phone(word)
     if word.slip and not fault:  # an attempt that scorer 2 stored
-        fault = Fault(
+        fault = WordFault(
             kind="swapped" if word.slip.said else "dropped", at=0, said=word.slip.said, sureness=1
         )
     if not fault:

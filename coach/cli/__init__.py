@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from coach.cli import data, marking, practice, system
+from coach.cli import data, history, marking, practice, system
 from coach.core.errors import describe_os_error
 from coach.terminal.screen import warn
 from speech.errors import SaysoError
@@ -21,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (practice, marking, data, system):
+for module in (practice, marking, data, history, system):
     app.add_typer(module.commands)
 
 

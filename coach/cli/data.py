@@ -1,15 +1,17 @@
 """Commands that show, move or erase a learner's data."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from coach.cli.shared import AsJson, ProfileName, open_app, print_json
-from coach.core.errors import validated
+from coach.core.errors import NotFoundError, validated
 from coach.core.records import Details
 from coach.terminal.screen import show
+from coach.transfer.destination import kind_for
 from speech.errors import SaysoError
 
 commands = typer.Typer()
@@ -51,7 +53,8 @@ def progress(
         from speech.devices import Speaker
 
         for take in (pair.first, pair.latest):
-            if audio := app.reports.recording(take.turn):
+            with suppress(NotFoundError):
+                audio = app.reports.kept_recording(app.engine.turn(take.turn))
                 show((f"{take.date} ({take.headline:.0f}): ", "dim"), pair.text)
                 Speaker(app.settings.speaker).play(audio)
 
@@ -86,9 +89,7 @@ def profile(
         ]
     if name or changes:
         validated(Details, {"name": name or "-", **changes})
-        chosen = app.people.learner()
-        app.people.save(validated(Details, dict(chosen) | changes), chosen.id)
-        app.change_settings(profile=chosen.name)
+        app.choose(app.people.change(app.people.learner().id, changes))
     current = app.people.current()
     for one in app.people.every():
         facts = [one.first_language, "keeps recordings" * one.keep_recordings, *one.focus_topics]
@@ -111,22 +112,20 @@ def export(
     profile: ProfileName = None,
 ) -> None:
     """Write a backup, an Anki deck, CSV or a teacher's report."""
-    from coach.transfer.ownership import SUFFIXES
-
     ownership = open_app(profile=profile).ownership
-    by_ending = {suffix: name for name, suffix in SUFFIXES.items()}
-    kind = kind or by_ending.get(out.suffix.lower() if out else "", "backup")
+    kind = kind or kind_for(out)
     path = out if out and not out.is_dir() else (out or Path()) / ownership.file_name(kind)
-    ownership.export(kind, path)
+    ownership.export(kind, path, everyone=not profile)
     show(f"Wrote {path}")
 
 
 @commands.command("import")
 def import_(
     file: Annotated[Path, typer.Argument(help="Idioms or questions as CSV or JSON, or a backup.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what it would add.")] = False,
 ) -> None:
     """Add your own idioms or questions, or restore a backup."""
-    show(open_app().ownership.import_file(file, file.name))
+    show(open_app().ownership.import_file(file, file.name, dry_run))
 
 
 @commands.command()

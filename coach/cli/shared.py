@@ -9,7 +9,6 @@ import typer
 from pydantic import BaseModel, ValidationError
 
 from coach.core.errors import describe
-from coach.core.settings import load_settings
 from coach.terminal.screen import errors
 from speech.errors import SaysoError
 
@@ -31,9 +30,7 @@ def open_app(**flags: Any) -> "App":
     """A flag that was not given, or a switch that is off, leaves its setting alone."""
     from coach.app import App
 
-    return App(
-        load_settings(**{name: value for name, value in flags.items() if value is not False})
-    )
+    return App(**{name: value for name, value in flags.items() if value is not False})
 
 
 def print_json(value: object) -> None:

@@ -22,6 +22,14 @@ class ConflictError(SaysoError):
     """The request was made for a state that has since moved on."""
 
 
+class PersonGoneError(SaysoError):
+    """A page belongs to a profile that has been deleted."""
+
+
+class UnfinishedError(SaysoError):
+    """To begin anew would close a session that has work in it."""
+
+
 class NothingDueError(SaysoError):
     """There is nothing to practise, which is good news."""
 

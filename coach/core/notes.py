@@ -42,6 +42,18 @@ class Disputed(Note[list[int]], frozen=True):
     tag = "disputed"
 
 
+class Fixed(Note[list[int]], frozen=True):
+    """The marked words that the learner has since said well on their own."""
+
+    tag = "fixed"
+
+
+class Settled(Note[list[int]], frozen=True):
+    """Those that were disputed or fixed before the session went on, so it need not ask for them."""
+
+    tag = "settled"
+
+
 class Judged(Note[Outcome], frozen=True):
     tag = "outcome"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
@@ -22,6 +22,8 @@ class Details(BaseModel, frozen=True):
 
 class Profile(Details, frozen=True):
     id: int
+    uid: str = ""  # never reused, and the same in a backup
+    preferences: dict[str, Any] = Field(default={}, exclude=True)  # settings of their own
 
 
 NOBODY = Profile(id=0, name="Learner")  # stands in before the first run, and owns nothing

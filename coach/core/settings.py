@@ -1,8 +1,9 @@
-"""Settings: one TOML file, overridden by SAYSO_<NAME> variables and then by flags."""
+"""Settings: one TOML file, overridden by a person's own, by SAYSO_<NAME> variables and by flags."""
 
 import difflib
 import os
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,10 @@ ACOUSTIC_MODEL = "facebook/wav2vec2-base-960h"
 BUILT_IN_EMBEDDINGS = "Xenova/all-MiniLM-L6-v2"
 CLIPS_FOLDER = "voice-cache"
 _PREFIX = "SAYSO_"
+# These belong to a person, and travel with them. The rest belong to the computer.
+PERSONAL = frozenset(
+    "strictness classic show_ipa voice speed silence_seconds fix_seconds review_cap reword_questions".split()
+)
 
 
 def default_home() -> Path:
@@ -65,8 +70,20 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
         return Model("acoustic", ACOUSTIC_MODEL, self.models)
 
     @property
-    def speaking_voice(self) -> Model:
+    def chosen_voice(self) -> Model:
         return Model("voice", self.voice, self.models)
+
+    @property
+    def speaking_voice(self) -> Model:
+        """Until the chosen voice has been downloaded, one that is here goes on speaking."""
+        if self.chosen_voice.is_whole():
+            return self.chosen_voice
+        names = [type(self).model_fields["voice"].default]
+        names += [
+            folder.name.removeprefix("voice-") for folder in sorted(self.models.glob("voice-*"))
+        ]
+        here = (Model("voice", name, self.models) for name in names)
+        return next((one for one in here if one.is_whole()), self.chosen_voice)
 
     @property
     def embeddings(self) -> Model:
@@ -74,16 +91,17 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
 
     @property
     def needed_models(self) -> list[Model]:
-        return [self.whisper, self.acoustic, self.speaking_voice, self.embeddings]
+        return [self.whisper, self.acoustic, self.chosen_voice, self.embeddings]
 
 
-def load_settings(**flags: Any) -> Settings:
+def load_settings(personal: Mapping[str, Any] | None = None, /, **flags: Any) -> Settings:
     home = Path(flags.get("home") or default_home()).expanduser().absolute()
     file = home / "settings.toml"
     variables = {name: _PREFIX + name.upper() for name in Settings.model_fields}
     variables["ollama_host"] = "OLLAMA_HOST"
     # Each value is paired with where it came from, for the message about a wrong one.
-    chosen = {name: (value, f"in {file}") for name, value in _read(file).items()}
+    chosen = {name: (value, f"in {file}") for name, value in read_settings(file).items()}
+    chosen |= {name: (value, "of this person") for name, value in (personal or {}).items()}
     chosen |= {
         name: (os.environ[variable], f"from {variable}")
         for name, variable in variables.items()
@@ -93,17 +111,24 @@ def load_settings(**flags: Any) -> Settings:
     return _validated({**chosen, "home": (home, "")})
 
 
-def save_settings(settings: Settings, changes: dict[str, Any]) -> Settings:
-    """Writes the changes into the file, and returns the settings with them in force."""
-    changed = _validated(
-        {name: (value, "as given") for name, value in (dict(settings) | changes).items()}
+def checked_values(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """In the form in which they are stored."""
+    given = {name: (value, "as given") for name, value in {"home": ".", **changes}.items()}
+    return _validated(given).model_dump(mode="json", include=set(changes))
+
+
+def personal_values(values: Mapping[str, Any]) -> dict[str, Any]:
+    return checked_values({name: value for name, value in values.items() if name in PERSONAL})
+
+
+def save_settings(settings: Settings, changes: Mapping[str, Any]) -> None:
+    write_whole(
+        settings.file,
+        tomli_w.dumps(read_settings(settings.file) | checked_values(changes)).encode(),
     )
-    saved = _read(settings.file) | changed.model_dump(mode="json", include=set(changes))
-    write_whole(settings.file, tomli_w.dumps(saved).encode())
-    return changed
 
 
-def _read(file: Path) -> dict[str, Any]:
+def read_settings(file: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:

@@ -9,6 +9,9 @@ from scoring.result import Score
 Action = Literal["seen", "skipped", "known", "finished"]
 
 
+SKIP_OR_END: list[Action] = ["skipped", "finished"]
+
+
 class Line(BaseModel, frozen=True):
     text: str
     label: str = ""

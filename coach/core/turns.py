@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from coach.core.limits import ANSWER_CHARACTERS
 from coach.core.notes import Correction, Grading, Note
 from coach.core.steps import Action
 from scoring.delivery import Delivery
@@ -36,6 +37,11 @@ class Reply(BaseModel, frozen=True):
         return self.model_copy(update={"notes": {**self.notes, note.tag: value}})
 
     @property
+    def marks(self) -> Score | None:
+        """The score, unless it was of another sentence: that one counts for nothing."""
+        return self.score if self.score and not self.score.other_text else None
+
+    @property
     def wants_regrade(self) -> bool:
         return any(
             kind.tag in self.notes and not self.has_final(kind) for kind in (Correction, Grading)
@@ -51,6 +57,12 @@ class Turn(Reply, frozen=True):
     request_key: str | None = None
     created_at: datetime
     day: date
+
+
+class Draft(BaseModel, frozen=True):
+    text: str = Field(max_length=ANSWER_CHARACTERS)
+    delivery: list[Delivery] = Field(default=[], max_length=50)
+    attempt: int = Field(ge=1)  # that it is meant to become, so that one arriving late is dropped
 
 
 History = dict[str, Turn]  # each step's latest attempt, in the order of the steps

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from coach.core.errors import NotFoundError, validated
+from coach.core.errors import NotFoundError, UnfinishedError, validated
 from coach.core.records import Clock, Profile
 from coach.core.turns import Turn
 from coach.practice.marking import Marking
 from coach.practice.mode import Mode, Request
 from coach.practice.session import Session
-from coach.store import profiles, sessions, turns
+from coach.store import sessions, turns
 from coach.store.database import Database
 from coach.store.people import People
 from coach.store.recordings import Recordings
@@ -38,14 +38,28 @@ class Engine:
         request: Request = validated(self.mode(fields["mode"]).request_type, fields)
         return request
 
-    def open(self, request: Request) -> Session:
+    def mode_taking(self, option: str) -> str:
+        return next(
+            name for name, mode in self.modes.items() if option in mode.request_type.model_fields
+        )
+
+    def open(self, request: Request, may_replace: bool = True) -> Session:
         """Resumes the session that was asked for, or plans a new one."""
         profile, mode = self.people.learner(), self.mode(request.mode)
         with self.database.read() as db:
             record = resumable = mode.resumable(db, profile, request)
+            has_work = record and not record.finished_day and turns.of_session(db, record.id)
+        if record and has_work and request.new and not may_replace:
+            raise UnfinishedError(
+                f"You have not finished “{record.title}”. A new start will end it."
+            )
         if record is None or request.new:
             plan = mode.plan(profile, request)
             with self.database.write() as db:
+                for old in filter(
+                    mode.has_lapsed, sessions.unfinished(db, profile.id, request.mode)
+                ):
+                    sessions.finish(db, old.id, old.started_at.date(), None, {})
                 record = mode.resumable(db, profile, request)
                 if record and record == resumable:  # the learner asked to start over
                     sessions.finish(db, record.id, self.clock().date(), None, {})
@@ -63,16 +77,19 @@ class Engine:
     def session(self, session_id: int) -> Session:
         with self.database.read() as db:
             record = sessions.get(db, session_id)
-            profile = profiles.get(db, record.profile_id)
+        profile, mode = self.people.get(record.profile_id), self.mode(record.mode)
         keeps = self.keep_recordings or profile.keep_recordings
-        shelf = Recordings(self.recordings_home, profile.id) if keeps else None
-        mode = self.mode(record.mode)
-        return Session(record, profile, mode, self.database, self.marking, self.clock, shelf)
+        shelf = Recordings(self.recordings_home, profile.id)
+        return Session(record, profile, mode, self.database, self.marking, self.clock, shelf, keeps)
+
+    def turn(self, turn_id: int) -> Turn:
+        with self.database.read() as db:
+            turn = turns.get(db, turn_id)
+        self.people.get(turn.profile_id)
+        return turn
 
     def session_of(self, turn_id: int) -> Session:
-        with self.database.read() as db:
-            session_id = turns.get(db, turn_id).session_id
-        return self.session(session_id)
+        return self.session(self.turn(turn_id).session_id)
 
     def unfinished(self, profile: Profile | None) -> dict[str, int]:
         """Each mode's latest unfinished session."""
@@ -81,7 +98,11 @@ class Engine:
                 name: sessions.unfinished(db, profile.id if profile else 0, name)
                 for name in self.modes
             }
-        return {name: records[0].id for name, records in found.items() if records}
+        return {
+            name: records[0].id
+            for name, records in found.items()
+            if records and not self.modes[name].has_lapsed(records[0])
+        }
 
     def regrade(self, profile: Profile | None) -> Iterator[Turn]:
         """Asks again about each answer that has no final grade, and gives it as it then is."""

@@ -7,12 +7,11 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel, Field
 
-from coach.core.feedback import Outcome
 from coach.core.menus import Picker, Tile
 from coach.core.notes import Note
 from coach.core.records import Profile, SessionRecord
 from coach.core.steps import AnyStep, Offer, Step, Summary
-from coach.core.turns import History, Sentence, Turn
+from coach.core.turns import History, Reply, Sentence, Turn
 from coach.store import sessions
 from coach.store.database import Connection
 
@@ -89,13 +88,18 @@ class Mode(ABC, Generic[R, P]):
 
     def resumable(self, db: Connection, profile: Profile, request: R) -> SessionRecord | None:
         for record in sessions.unfinished(db, profile.id, self.name()):
-            if self.answers_request(self.plan_type.model_validate_json(record.plan), request):
+            plan = self.plan_type.model_validate_json(record.plan)
+            if not self.has_lapsed(record) and self.answers_request(plan, request):
                 return record
         return None
 
-    def outcome(self, step: Step, answer: str) -> Outcome | None:
-        """Right or wrong, for the answers that code alone can judge."""
-        return None
+    def has_lapsed(self, record: SessionRecord) -> bool:
+        """Whether an unfinished session is no longer worth going on with."""
+        return False
+
+    def judge(self, step: Step, reply: Reply, earlier: Turn | None) -> Reply:
+        """The reply with the notes that code alone can give. `earlier` is the attempt before it."""
+        return reply
 
     def assess(self, plan: P, earlier: History, step: Step, turn: Turn) -> Assessment:
         """The notes that the turn still lacks. Each is saved as it comes."""
@@ -119,7 +123,7 @@ class Mode(ABC, Generic[R, P]):
         return
 
     def on_summary(self, db: Connection, plan: P, before: SessionRecord, summary: Summary) -> None:
-        """Called again whenever a retry or a late note may have changed the summary."""
+        """Called again whenever the summary may have changed, and with an empty one on a discard."""
         return
 
 

@@ -1,35 +1,46 @@
 """One session, behind both faces: a saved plan, and turns that are only ever added."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import takewhile
 from typing import Any
 
 from coach.audio.tips import compare, with_tips
-from coach.core.errors import ConflictError
+from coach.core.errors import ConflictError, NotFoundError
 from coach.core.feedback import Transcript
 from coach.core.limits import ANSWER_CHARACTERS, checked_text
-from coach.core.notes import Change, Compared, Correction, Disputed, Hints, Judged, Note
+from coach.core.notes import (
+    Change,
+    Compared,
+    Correction,
+    Disputed,
+    Fixed,
+    Hints,
+    Note,
+    Settled,
+)
 from coach.core.records import Clock, Profile, SessionRecord
-from coach.core.steps import Action, AnyStep, Choose, End, Present, Repeat, Respond, Step
-from coach.core.turns import Event, History, Noted, Reply, Sentence, Turn
+from coach.core.steps import Action, AnyStep, Choose, End, Present, Repeat, Respond, Step, Summary
+from coach.core.turns import Draft, Event, History, Noted, Reply, Sentence, Turn
 from coach.practice.marking import Marking
 from coach.practice.mode import Mode
 from coach.progress import memory, trends
-from coach.store import sessions, turns
+from coach.store import drafts, sessions, turns
 from coach.store.database import Connection, Database
 from coach.store.recordings import Recordings
 from scoring.delivery import Delivery
 from scoring.priorities import words_to_work_on
+from scoring.result import Score
+from scoring.score import worst_first
 from scoring.totals import change
 from speech.audio import Audio
 from speech.errors import SaysoError
 
-_MOVED_ON = "This session has moved on, perhaps in another window. Reload it to go on."
+_MOVED_ON = "This step was finished in another window, so this was not saved."
 
 
-def _latest(all_turns: list[Turn]) -> History:
+def _latest(all_turns: Sequence[Turn]) -> History:
     return {turn.step: turn for turn in all_turns}
 
 
@@ -47,7 +58,8 @@ class Session:
     _database: Database
     _marking: Marking
     _clock: Clock
-    _recordings: Recordings | None  # None where they are not kept
+    _recordings: Recordings
+    _keeps_recordings: bool
 
     @property
     def id(self) -> int:
@@ -57,9 +69,12 @@ class Session:
     def _plan(self) -> Any:
         return self.mode.plan_type.model_validate_json(self.record.plan)
 
-    def history(self) -> History:
+    def attempts(self) -> list[Turn]:
         with self._database.read() as db:
-            return _latest(turns.of_session(db, self.id))
+            return turns.of_session(db, self.id)
+
+    def history(self) -> History:
+        return _latest(self.attempts())
 
     def step(self) -> AnyStep:
         step = self.mode.next_step(self._plan, self.history())
@@ -91,7 +106,7 @@ class Session:
         history = _latest(all_turns)
         step = self.step_of(key, history)
         number = history[key].attempt + 1 if key in history else 1
-        is_retry = number > 1 and step.can_retry and key == next(reversed(history))
+        is_retry = self.can_retry(step, history)
         if isinstance(step, End) or attempt not in (None, number) or not (number == 1 or is_retry):
             raise ConflictError(_MOVED_ON)
         return step, number
@@ -116,12 +131,12 @@ class Session:
             text=step.text,
             score=score,
             provenance=provenance,
-            recording=self._recordings.keep(audio) if self._recordings else None,
+            recording=self._recordings.keep(audio) if self._keeps_recordings else None,
         )
-        if step.previous:
+        if step.previous and reply.marks:
             reply = reply.noted(Change(value=change(step.previous.headline, score.headline)))
         last = self.history().get(key)
-        if before := (last and last.score) or step.previous:
+        if before := reply.marks and ((last and last.marks) or step.previous):
             reply = reply.noted(Compared(value=compare(before, score)))
         return self._save(key, reply, attempt, request_key)
 
@@ -142,19 +157,31 @@ class Session:
         if not isinstance(step, Respond | Choose):
             raise SaysoError("This step takes no written answer.")
         reply = Reply(kind="answer", text=text, delivery=delivery)
-        return self._save(key, self._judged(step, reply), attempt, request_key)
+        return self._save(key, reply, attempt, request_key)
 
     def act(self, key: str, action: Action, request_key: str | None = None) -> Turn:
-        step, reply = self.step_of(key), Reply(kind=action)
+        """After an attempt that can be retried, this takes that attempt's place."""
+        history = self.history()
+        step, last = self.step_of(key, history), history.get(key)
         if action not in step.actions:
             raise SaysoError(f"This step cannot be marked as {action}.")
-        return self._save(
-            key, self._judged(step, reply) if action == "skipped" else reply, 1, request_key
-        )
+        replaces = last and last.kind in ("reading", "answer") and self.can_retry(step, history)
+        attempt = (last.attempt + bool(replaces)) if last else 1
+        return self._save(key, Reply(kind=action), attempt, request_key)
 
-    def _judged(self, step: Step, reply: Reply) -> Reply:
-        outcome = self.mode.outcome(step, reply.text)
-        return reply.noted(Judged(value=outcome)) if outcome else reply
+    @staticmethod
+    def can_retry(step: Step, history: History) -> bool:
+        return step.can_retry and step.key == next(reversed(history), None)
+
+    def draft(self, key: str, last: Turn | None) -> Draft | None:
+        with self._database.read() as db:
+            found = drafts.find(db, self.id, key)
+        return found if found and found.attempt == (last.attempt + 1 if last else 1) else None
+
+    def keep_draft(self, key: str, draft: Draft) -> None:
+        with self._database.write() as db:
+            if not isinstance(self._admit(db, key, draft.attempt, None), Turn):
+                drafts.keep(db, self.id, key, draft)
 
     def _save(self, key: str, reply: Reply, attempt: int | None, request_key: str | None) -> Turn:
         with self._database.write() as db:
@@ -162,9 +189,11 @@ class Session:
             if isinstance(admitted, Turn):
                 return admitted
             step, number = admitted
+            reply = self.mode.judge(step, reply, _latest(turns.of_session(db, self.id)).get(key))
             turn = turns.add(db, self.id, key, number, reply, self._clock(), request_key)
-            if turn.score:
-                memory.remember_reading(db, turn, turn.score)
+            drafts.forget(db, self.id, key)
+            if turn.marks:
+                memory.remember_reading(db, turn, turn.marks)
             self.mode.on_turn(db, self._plan, step, turn)
             self._finish_if_over(db)
         return turn
@@ -176,10 +205,12 @@ class Session:
             sessions.finish(db, self.id, self._clock().date(), summary.score, summary.figures)
             self.mode.on_summary(db, self._plan, before, summary)
 
-    def feedback(self, turn_id: int) -> Iterator[Event]:
+    def feedback(self, turn_id: int, again: bool = False) -> Iterator[Event]:
         """The tutor's part, after the turn is safe. Called again, it does only what is missing."""
         with self._database.read() as db:
             turn = turns.get(db, turn_id)
+        if again:  # the tutor may be back since it was last found missing
+            self._marking.tutor.problem(fresh=True)
         history = self.history()
         step = self.step_of(turn.step, history)
         if turn.score and turn.note(Hints) is None:
@@ -231,11 +262,57 @@ class Session:
         return following.text if isinstance(following, Repeat) and not following.within else ""
 
     def dispute(self, turn_id: int, index: int) -> Turn:
+        return self._settle_word(turn_id, index, Disputed)
+
+    def retry_word(self, turn: Turn, index: int, audio: Audio) -> Score | None:
+        """One of a reading's words on its own. If it was marked and is now right, it is fixed."""
+        if not (turn.marks and index < len(turn.marks.words)):
+            raise NotFoundError("That word is not in this reading.")
+        heard = self._marking.reading(
+            audio, turn.marks.words[index].word, self.profile.first_language
+        )
+        if heard and not worst_first(heard[0].words) and index in words_to_work_on(turn.marks, {}):
+            self._settle_word(turn.id, index, Fixed)
+        return heard[0] if heard else None
+
+    def _settle_word(self, turn_id: int, index: int, how: type[Disputed | Fixed]) -> Turn:
         with self._database.write() as db:
             turn = turns.get(db, turn_id)
-            if not (turn.score and index in words_to_work_on(turn.score, {})):
+            if not (turn.marks and index in words_to_work_on(turn.marks, {})):
                 raise SaysoError("That word is not marked.")
-            if index not in (disputed := turn.note(Disputed) or []):
-                memory.dispute(db, turn, turn.score, index)
-                turns.save_notes(db, turn := turn.noted(Disputed(value=[*disputed, index])))
+            if index in (before := turn.note(how) or []):
+                return turn
+            if how is Disputed:
+                memory.dispute(db, turn, turn.marks, index)
+            turn = turn.noted(how(value=[*before, index]))
+            if turns.of_session(db, self.id)[-1].id == turn_id:
+                turn = turn.noted(Settled(value=[*(turn.note(Settled) or []), index]))
+            turns.save_notes(db, turn)
+            self._finish_if_over(db)
         return turn
+
+    def delete_take(self, turn_id: int) -> None:
+        with self._database.write() as db:
+            if (turn := turns.get(db, turn_id)).kind != "reading":
+                raise SaysoError(
+                    "Only a reading can be deleted. For anything else, delete its session."
+                )
+            memory.forget_turn(db, turn)
+            turns.blank(db, turn_id)
+            self._finish_if_over(db)
+        self._delete_recordings([turn])
+
+    def discard(self) -> None:
+        with self._database.write() as db:
+            before, all_turns = sessions.get(db, self.id), turns.of_session(db, self.id)
+            for turn in all_turns:
+                memory.forget_turn(db, turn)
+            sessions.delete(db, self.id)
+            self.mode.on_summary(db, self._plan, before, Summary(headline=""))
+        self._delete_recordings(all_turns)
+
+    def _delete_recordings(self, of: Sequence[Turn]) -> None:
+        with self._database.read() as db:
+            for name in {turn.recording for turn in of if turn.recording}:
+                if not turns.uses_recording(db, self.profile.id, name):
+                    self._recordings.delete(name)

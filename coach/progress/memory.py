@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import fsrs
 
 from coach.core.feedback import Check, Grade
-from coach.core.notes import Grading
+from coach.core.notes import Correction, Disputed, Grading
 from coach.core.records import Card
 from coach.core.turns import Turn
 from coach.store import answers, cards, tallies
@@ -57,30 +57,49 @@ def _count_faults(db: Connection, turn: Turn, word: WordResult, count: int) -> N
     tallies.add(db, turn.profile_id, "slip", turn.day, slips, count)
 
 
-def remember_reading(db: Connection, turn: Turn, score: Score) -> None:
+def remember_reading(db: Connection, turn: Turn, score: Score, count: int = 1) -> None:
+    """A `count` of -1 takes it all back."""
     if score.pronunciation is not None and len(score.words) > 2:
-        measures = [("pronunciation", score.pronunciation), ("pace", score.words_per_minute or 0)]
-        tallies.add(db, turn.profile_id, "measure", turn.day, measures)
+        measures = [
+            ("pronunciation", count * score.pronunciation),
+            ("pace", count * (score.words_per_minute or 0)),
+        ]
+        tallies.add(db, turn.profile_id, "measure", turn.day, measures, count)
     tried = [
         (one.phone, 0.0) for word in score.words if word.problem != "missing" for one in word.sounds
     ]
-    tallies.add(db, turn.profile_id, "sound", turn.day, tried)
-    for word in score.words:
-        _count_faults(db, turn, word, 1)
-    for index in _carded(score):
-        cards.meet(db, turn.profile_id, word_card(score, index), turn.day)
+    tallies.add(db, turn.profile_id, "sound", turn.day, tried, count)
+    disputed, carded = turn.note(Disputed) or [], _carded(score)
+    for index, word in enumerate(score.words):
+        if index not in disputed:
+            _count_faults(db, turn, word, count)
+            if index in carded:
+                _meet(db, turn, word_card(score, index), count)
+
+
+def _meet(db: Connection, turn: Turn, card: Card, count: int) -> None:
+    if count > 0:
+        cards.meet(db, turn.profile_id, card, turn.day)
+    else:
+        cards.retract(db, turn.profile_id, card)
 
 
 def dispute(db: Connection, turn: Turn, score: Score, index: int) -> None:
     """For “I said it right”: the mark stays in the record, but leaves the queue and the trends."""
     _count_faults(db, turn, score.words[index], -1)
-    if index in _carded(score):
-        cards.retract(db, turn.profile_id, word_card(score, index))
+    cards.forget(db, turn.profile_id, word_card(score, index))
 
 
-def remember_check(db: Connection, turn: Turn, check: Check) -> None:
+def forget_turn(db: Connection, turn: Turn) -> None:
+    if turn.marks:
+        remember_reading(db, turn, turn.marks, -1)
+    if check := turn.note(Correction):
+        remember_check(db, turn, check, -1)
+
+
+def remember_check(db: Connection, turn: Turn, check: Check, count: int = 1) -> None:
     rules = [(rule, 0.0) for rule in set(check.rules) - {"capital letters"}]
-    tallies.add(db, turn.profile_id, "rule", turn.day, rules)
+    tallies.add(db, turn.profile_id, "rule", turn.day, rules, count)
     if rules and check.corrected and len(check.corrected.split()) <= _MAX_CARD_WORDS:
         card = Card(
             kind="sentence",
@@ -88,12 +107,12 @@ def remember_check(db: Connection, turn: Turn, check: Check) -> None:
             prompt=check.original,
             answer=check.corrected,
         )
-        cards.meet(db, turn.profile_id, card, turn.day)
+        _meet(db, turn, card, count)
 
 
 def remember_grade(db: Connection, turn: Turn, question: Question, grade: Grade) -> None:
     """It takes the place of any estimate that the turn has."""
-    answers.record(db, turn.id, turn.profile_id, question.topic, question.question, grade.score)
+    answers.record(db, turn, question, grade)
     for card in _point_cards(question.question, turn.note(Grading)):
         cards.retract(db, turn.profile_id, card)
     for card in _point_cards(question.question, grade):

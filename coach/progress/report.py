@@ -7,7 +7,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from coach.core.records import Clock, Profile, SessionRecord
+from coach.core.errors import NotFoundError
+from coach.core.library import key_of
+from coach.core.records import Card, Clock, Profile, SessionRecord
 from coach.core.turns import Turn
 from coach.progress import trends
 from coach.progress.topics import Dashboard, dashboard
@@ -68,7 +70,7 @@ class Reports:
                 today=today,
                 streak=streak,
                 days=days.since(db, who, first_day),
-                idioms=[card.answer for card in cards.latest(db, who, "idiom")],
+                idioms=cards.learned(db, who),
                 due=due,
                 pronunciation=trends.measure(db, who, "pronunciation", today),
                 pace=trends.measure(db, who, "pace", today),
@@ -91,10 +93,37 @@ class Reports:
         with self.database.read() as db:
             return dashboard(db, names, profile)
 
-    def recording(self, turn_id: int) -> Audio | None:
+    def history(
+        self, profile: Profile, count: int = 30, before: int | None = None
+    ) -> list[SessionRecord]:
         with self.database.read() as db:
-            turn = turns.get(db, turn_id)
-        return Recordings(self.home, turn.profile_id).load(turn.recording)
+            return sessions.recent(db, profile.id, None, count, before)
+
+    def known(self, profile: Profile) -> list[Card]:
+        """What the learner said they know."""
+        with self.database.read() as db:
+            return cards.muted(db, profile.id)
+
+    def undo_known(self, profile: Profile, answer: str) -> Card:
+        with self.database.write() as db:
+            if not (
+                found := [
+                    one
+                    for one in cards.muted(db, profile.id)
+                    if key_of(one.answer) == key_of(answer)
+                ]
+            ):
+                raise NotFoundError(
+                    f"You have not said that you know “{answer}”. History lists what you have."
+                )
+            for card in found:
+                cards.unmute(db, profile.id, card)
+        return found[0]
+
+    def kept_recording(self, turn: Turn) -> Audio:
+        if audio := Recordings(self.home, turn.profile_id).load(turn.recording):
+            return audio
+        raise NotFoundError("This recording was not kept. You can keep recordings in Settings.")
 
 
 def _kept(turn: Turn) -> KeptTake:

@@ -16,6 +16,7 @@ class Standing(BaseModel, frozen=True):
     average: float | None
     level: Difficulty
     focus: bool
+    estimated: int  # how many of the answers were graded without the tutor
 
 
 class Dashboard(BaseModel, frozen=True):
@@ -27,14 +28,15 @@ class Dashboard(BaseModel, frozen=True):
 def dashboard(db: Connection, topics: Sequence[str], profile: Profile) -> Dashboard:
     averages, standings = answers.averages(db, profile.id), []
     for topic in topics:
-        count, average = averages.get(topic, (0, None))
+        count, average, estimated = averages.get(topic, answers.Average())
         shown = None if average is None else round(average, 1)
         standings.append(
             Standing(
                 topic=topic,
                 answers=count,
                 average=shown,
-                level=level_for(average),
+                level=level_for(average, count),
+                estimated=estimated,
                 focus=topic in profile.focus_topics,
             )
         )
@@ -45,7 +47,7 @@ def dashboard(db: Connection, topics: Sequence[str], profile: Profile) -> Dashbo
     reason = (
         "you have not tried it yet"
         if weakest.average is None
-        else f"your average there is {weakest.average:g}"
+        else f"your average there is {weakest.average:g}{' (an estimate)' * bool(weakest.estimated)}"
     )
     advice = f"Spend the next ten minutes on {weakest.topic}: {reason}."
     return Dashboard(topics=standings, next_topic=weakest.topic, advice=advice)

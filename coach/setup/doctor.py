@@ -97,8 +97,13 @@ class Doctor:
 
     def readiness(self, thorough: bool = False) -> Readiness:
         """`thorough` also reads every model file, runs the models and opens the devices."""
+        chosen, speaking = self.settings.chosen_voice, self.settings.speaking_voice
         parts = [
-            _part(_NAMES[one.kind], partial(_model, one, thorough))
+            _part(
+                _NAMES[one.kind],
+                partial(_model, one, thorough),
+                required=one != chosen or one == speaking,
+            )
             for one in self.settings.needed_models
         ]
         if thorough:

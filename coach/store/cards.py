@@ -11,12 +11,15 @@ _ONE = "profile_id = ? AND kind = ? AND key = ?"
 
 
 def meet(db: Connection, profile_id: int, card: Card, today: date) -> None:
-    """A card that is met, or met again, is due tomorrow at the latest."""
+    """A card that is met, or met again, is due tomorrow at the latest.
+
+    A mistake that is made again comes back, even if the learner once said that they know it.
+    """
     db.execute(
         """INSERT INTO cards (profile_id, kind, key, prompt, answer, due, met_day)
            VALUES (?, ?, ?, ?, ?, ?, ?)
            ON CONFLICT DO UPDATE SET met = met + 1, met_day = excluded.met_day,
-               due = min(due, excluded.due)""",
+               due = min(due, excluded.due), muted = muted AND kind = 'idiom'""",
         (
             *(profile_id, card.kind, card.key, card.prompt, card.answer),
             *((today + timedelta(1)).isoformat(), today.isoformat()),
@@ -25,8 +28,38 @@ def meet(db: Connection, profile_id: int, card: Card, today: date) -> None:
 
 
 def mute(db: Connection, profile_id: int, card: Card, today: date) -> None:
-    meet(db, profile_id, card, today)
-    db.execute(f"UPDATE cards SET muted = 1 WHERE {_ONE}", (profile_id, card.kind, card.key))
+    db.execute(
+        """INSERT INTO cards (profile_id, kind, key, prompt, answer, due, met_day, met, muted)
+           VALUES (?, ?, ?, ?, ?, ?, ?, 0, 1) ON CONFLICT DO UPDATE SET muted = 1""",
+        (profile_id, card.kind, card.key, card.prompt, card.answer, *[today.isoformat()] * 2),
+    )
+
+
+def muted(db: Connection, profile_id: int) -> list[Card]:
+    return [
+        Card(**row)
+        for row in db.execute("SELECT * FROM cards WHERE profile_id = ? AND muted", (profile_id,))
+    ]
+
+
+def unmute(db: Connection, profile_id: int, card: Card) -> None:
+    which = (profile_id, card.kind, card.key)
+    db.execute(f"UPDATE cards SET muted = 0 WHERE {_ONE}", which)
+    db.execute(f"DELETE FROM cards WHERE {_ONE} AND met <= 0", which)
+
+
+def forget(db: Connection, profile_id: int, card: Card) -> None:
+    db.execute(f"DELETE FROM cards WHERE {_ONE}", (profile_id, card.kind, card.key))
+
+
+def learned(db: Connection, profile_id: int) -> list[str]:
+    """The idioms of finished lessons, the latest first."""
+    rows = db.execute(
+        """SELECT answer FROM cards INDEXED BY cards_by_meeting WHERE profile_id = ? AND kind = 'idiom'
+           AND met > 0 ORDER BY met_day DESC, rowid DESC""",
+        (profile_id,),
+    )
+    return [row["answer"] for row in rows]
 
 
 def retract(db: Connection, profile_id: int, card: Card) -> None:

@@ -1,6 +1,7 @@
 """Days with a finished lesson. Each row holds its streak, so reading one costs no scan."""
 
 from datetime import date, datetime
+from itertools import takewhile
 
 from pydantic import BaseModel
 
@@ -33,6 +34,23 @@ def record(db: Connection, profile_id: int, day: date, score: float, now: dateti
            ON CONFLICT (profile_id, day) DO UPDATE SET score = excluded.score""",
         (profile_id, day.isoformat(), score, streak(db, profile_id, now) + 1, now.isoformat()),
     )
+
+
+def remove(db: Connection, profile_id: int, day: date) -> None:
+    """The days after it, for as long as their streak ran through it, begin again from 1."""
+    rows = db.execute(
+        "SELECT day, streak FROM days WHERE profile_id = ? AND day >= ? ORDER BY day",
+        (profile_id, day.isoformat()),
+    ).fetchall()
+    if rows and rows[0]["day"] == day.isoformat():
+        db.execute(
+            "DELETE FROM days WHERE profile_id = ? AND day = ?", (profile_id, day.isoformat())
+        )
+        for streak, row in enumerate(takewhile(lambda row: row["streak"] > 1, rows[1:]), 1):
+            db.execute(
+                "UPDATE days SET streak = ? WHERE profile_id = ? AND day = ?",
+                (streak, profile_id, row["day"]),
+            )
 
 
 def since(db: Connection, profile_id: int, first: date) -> list[Day]:

@@ -27,6 +27,9 @@ class Recordings:
         except (OSError, ValueError):
             return None
 
+    def delete(self, name: str) -> None:
+        (self._folder / Path(name).name).unlink(missing_ok=True)
+
     def delete_all(self) -> None:
         if self._folder.exists():
             shutil.rmtree(self._folder)

@@ -30,14 +30,26 @@ def get(db: Connection, session_id: int) -> SessionRecord:
     raise NotFoundError("That session does not exist. Start a new one.")
 
 
-def recent(db: Connection, profile_id: int, mode: str | None, count: int) -> list[SessionRecord]:
-    """The newest first."""
+def recent(
+    db: Connection, profile_id: int, mode: str | None, count: int, before: int | None = None
+) -> list[SessionRecord]:
+    """The latest begun first. `before` is the session to go on from."""
     which = "mode = :mode" if mode else "1"
+    earlier = (
+        "(started_at, id) < (SELECT started_at, id FROM sessions WHERE id = :before)"
+        if before
+        else "1"
+    )
     rows = db.execute(
-        f"SELECT * FROM sessions WHERE profile_id = :profile AND {which} ORDER BY id DESC LIMIT :count",
-        {"profile": profile_id, "mode": mode, "count": count},
+        f"""SELECT * FROM sessions WHERE profile_id = :profile AND {which} AND {earlier}
+            ORDER BY started_at DESC, id DESC LIMIT :count""",
+        {"profile": profile_id, "mode": mode, "count": count, "before": before},
     )
     return [_record(row) for row in rows]
+
+
+def delete(db: Connection, session_id: int) -> None:
+    db.execute("DELETE FROM sessions WHERE id = ?", (session_id,))
 
 
 def unfinished(db: Connection, profile_id: int, mode: str) -> list[SessionRecord]:

@@ -75,13 +75,24 @@ def save_notes(db: Connection, turn: Turn) -> None:
     db.execute("UPDATE turns SET notes = ? WHERE id = ?", (_json(turn.notes), turn.id))
 
 
-def any_exist(db: Connection) -> bool:
-    return db.execute("SELECT 1 FROM turns").fetchone() is not None
+def blank(db: Connection, turn_id: int) -> None:
+    """It stays as a skipped step, so that the session keeps its order."""
+    db.execute(
+        """UPDATE turns SET kind = 'skipped', text = '', score = NULL, provenance = NULL, notes = '{}',
+           recording = NULL WHERE id = ?""",
+        (turn_id,),
+    )
+
+
+def uses_recording(db: Connection, profile_id: int, name: str) -> bool:
+    query = "SELECT 1 FROM turns WHERE profile_id = ? AND recording = ?"
+    return db.execute(query, (profile_id, name)).fetchone() is not None
 
 
 def first_and_latest(db: Connection, profile_id: int, count: int) -> list[tuple[Turn, Turn]]:
     """Of the lines recorded lately, those first recorded the longest before."""
     mine = "FROM turns WHERE profile_id = ? AND recording IS NOT NULL"
+    mine += " AND json_extract(score, '$.other_text') IS NOT 1"
     pairs: dict[str, tuple[int, int]] = {}
     for row in db.execute(
         f"SELECT id, text {mine} ORDER BY id DESC LIMIT 40", (profile_id,)

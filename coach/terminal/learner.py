@@ -161,7 +161,7 @@ class Learner:
         try:
             line = keys.read_line("> ")
         except EOFError:
-            if "finished" in step.actions:
+            if "finished" in step.actions and not step.can_retry:  # writing has no natural end
                 return "/end"
             raise SaysoError(
                 "There are no more typed answers. Give one a line on standard input."

@@ -71,6 +71,8 @@ def _word(word: WordResult, span: tuple[int, int] | None) -> list[Piece]:
 
 
 def score(result: Score, comparison: Comparison | None = None) -> None:
+    if result.other_text:
+        return  # its one tip says so, and no number would be true
     spans = {tip.index: tip.letters for tip in result.tips}
     show(*(piece for at, word in enumerate(result.words) for piece in _word(word, spans.get(at))))
     figures = {

@@ -47,7 +47,7 @@ class Repetition:
                 if take in _LISTEN:
                     self._model(slow=take == "s")
                     continue
-                self._session.act(step.key, ACTIONS[take][0])  # after a take, this keeps the take
+                self._session.act(step.key, ACTIONS[take][0])
                 return None
             with screen.status("Scoring…"):
                 turn = self._session.read_aloud(step.key, take, attempt)
@@ -90,7 +90,9 @@ class Repetition:
                 self._practise_word(audio, score, worst)
             elif key == "d" and worst is not None:
                 self._session.dispute(turn.id, worst)
-                show(f"OK. “{text}” will not come back for review.")
+                show(
+                    f"OK. “{text}” is out of your review. It comes back only if it is marked again."
+                )
             else:
                 self._model(slow=key == "s")
         return key == "t"

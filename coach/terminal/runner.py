@@ -159,7 +159,7 @@ class Runner:
 
     def _wait(self, step: Wait) -> None:
         try:
-            self._follow(self._session.history()[step.owed])
+            self._follow(self._session.history()[step.owed], again=True)
         except TutorError as error:
             if not self._learner.is_present:
                 raise
@@ -180,9 +180,9 @@ class Runner:
                 raise
             warn(str(error))  # the engine now gives a "wait" step, which tries again
 
-    def _follow(self, turn: Turn) -> None:
+    def _follow(self, turn: Turn, again: bool = False) -> None:
         """The tutor writes on while the partner's sentences are being spoken."""
-        events = read_ahead(self._session.feedback(turn.id))
+        events = read_ahead(self._session.feedback(turn.id, again))
         label = "Partner: "
         while True:
             with screen.status("Thinking…"):

@@ -2,7 +2,12 @@
 
 import hashlib
 import html
-import tempfile
+import json
+import sqlite3
+import time
+import zipfile
+from contextlib import closing
+from itertools import count
 from pathlib import Path
 from typing import get_args
 
@@ -49,21 +54,27 @@ def write_deck(database: Database, narrator: Narrator, profile: Profile, out: Pa
         ]
     if not wanted:
         raise SaysoError("There are no cards yet. Finish a lesson first.")
-    deck = genanki.Deck(_DECK_ID, "Sayso")
-    with tempfile.TemporaryDirectory() as work:
-        for card in reversed(wanted):
-            wav = narrator.line(card.prompt if card.kind == "word" else card.answer).to_wav()
-            clip = Path(work) / f"sayso-{hashlib.sha256(wav).hexdigest()[:16]}.wav"
-            clip.write_bytes(wav)
-            fields = [
-                _as_text(card.prompt),
-                _as_text(card.answer),
-                _TASKS[card.kind],
-                f"[sound:{clip.name}]",
-            ]
-            deck.add_note(
-                genanki.Note(
-                    _MODEL, fields, guid=genanki.guid_for(card.kind, card.key), tags=[card.kind]
-                )
+    deck, clips = genanki.Deck(_DECK_ID, "Sayso", _as_text(f"The cards of {profile.name}")), {}
+    for card in reversed(wanted):
+        wav = narrator.line(card.prompt if card.kind == "word" else card.answer).to_wav()
+        clips[clip := f"sayso-{hashlib.sha256(wav).hexdigest()[:16]}.wav"] = wav
+        fields = [
+            _as_text(card.prompt),
+            _as_text(card.answer),
+            _TASKS[card.kind],
+            f"[sound:{clip}]",
+        ]
+        deck.add_note(
+            genanki.Note(
+                _MODEL, fields, guid=genanki.guid_for(card.kind, card.key), tags=[card.kind]
             )
-        genanki.Package(deck, media_files=sorted(map(str, Path(work).iterdir()))).write_to_file(out)
+        )
+    # genanki's own writer would leave the learner's sentences in the temporary folder.
+    with closing(sqlite3.connect(":memory:")) as collection, zipfile.ZipFile(out, "w") as archive:
+        now = time.time()
+        genanki.Package(deck).write_to_db(collection.cursor(), now, count(int(now * 1000)))
+        collection.commit()
+        archive.writestr("collection.anki2", collection.serialize())
+        archive.writestr("media", json.dumps(dict(enumerate(clips))))
+        for number, wav in enumerate(clips.values()):
+            archive.writestr(str(number), wav)

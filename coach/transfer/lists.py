@@ -1,6 +1,6 @@
 """Import a teacher's idioms or a question bank: all of the file, or none of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,7 +21,7 @@ Entry = TypeVar("Entry", Idiom, Question)
 _FILE = "imported.json"
 
 
-def import_list(home: Path, data: bytes, name: str) -> str:
+def import_list(home: Path, data: bytes, name: str, preview: bool = False) -> str:
     """Returns a sentence that says what was added."""
     rows, library = read_rows(as_text(data, name), name), Library(home)
     if not rows:
@@ -29,10 +29,12 @@ def import_list(home: Path, data: bytes, name: str) -> str:
     if any("question" in row.values for row in rows):
         questions = {key_of(one.question): one for one in map(_question, rows)}
         known = {key_of(one.question): one for one in library.questions()}
-        return _merge(home, "questions", questions, known, library.own_questions(_FILE))
+        return _merge(
+            None if preview else home, "questions", questions, known, library.own_questions(_FILE)
+        )
     idioms = {key_of(one.idiom): one for one in map(_idiom, rows)}
     taught = {key_of(one.idiom): one for one in library.own_idioms()}
-    return _merge(home, "idioms", idioms, taught, library.own_idioms(_FILE))
+    return _merge(None if preview else home, "idioms", idioms, taught, library.own_idioms(_FILE))
 
 
 def _validated(row: Row, shape: type[Entry], values: dict[str, object]) -> Entry:
@@ -67,17 +69,25 @@ def _question(row: Row) -> Question:
     )
 
 
+def as_list_file(entries: Iterable[BaseModel]) -> bytes:
+    lines = ",\n".join(entry.model_dump_json(exclude_defaults=True) for entry in entries)
+    return f"[\n{lines}\n]\n".encode()
+
+
 def _merge(
-    home: Path, kind: str, wanted: dict[str, Entry], known: dict[str, Entry], saved: Sequence[Entry]
+    home: Path | None,
+    kind: str,
+    wanted: dict[str, Entry],
+    known: dict[str, Entry],
+    saved: Sequence[Entry],
 ) -> str:
     fresh: dict[str, Entry] = {
         key: entry for key, entry in wanted.items() if known.get(key) != entry
     }
     replaced: list[Entry] = [known[key] for key in fresh if key in known]
-    if fresh:
+    if fresh and home:
         entries: list[BaseModel] = [*(one for one in saved if one not in replaced), *fresh.values()]
-        lines = ",\n".join(entry.model_dump_json(exclude_defaults=True) for entry in entries)
-        write_whole(home / kind / _FILE, f"[\n{lines}\n]\n".encode())
+        write_whole(home / kind / _FILE, as_list_file(entries))
     return (
         f"{kind.capitalize()}: {len(fresh) - len(replaced)} added, {len(replaced)} updated, "
         f"{len(wanted) - len(fresh)} already there."

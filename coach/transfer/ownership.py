@@ -1,30 +1,29 @@
 """What a learner can do with their data: take it out, bring it in, or erase it."""
 
+import re
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from coach.audio.narrator import Narrator
 from coach.core.records import Clock, Profile
-from coach.core.settings import CLIPS_FOLDER, load_settings
+from coach.core.settings import CLIPS_FOLDER
 from coach.progress.report import Reports
 from coach.store import profiles, turns
 from coach.store.database import Database
 from coach.store.people import People
 from coach.store.recordings import Recordings
-from coach.transfer.backup import restore_backup, write_backup
+from coach.transfer.backup import write_backup
 from coach.transfer.deck import write_deck
+from coach.transfer.destination import SUFFIXES, Kind, require_free
 from coach.transfer.documents import read_limited
 from coach.transfer.lists import import_list
 from coach.transfer.report import write_report
+from coach.transfer.restore import restore_backup
 from coach.transfer.spreadsheet import write_csv
 from speech.errors import SaysoError
 from speech.files import replacing
-
-Kind = Literal["backup", "anki", "csv", "report"]
-SUFFIXES: dict[Kind, str] = {"backup": ".zip", "anki": ".apkg", "csv": ".csv", "report": ".html"}
 
 
 @dataclass(frozen=True)
@@ -37,15 +36,20 @@ class Ownership:
     clock: Clock
     change_settings: Callable[..., None]
 
-    def file_name(self, kind: Kind) -> str:
-        return f"sayso-{kind}-{self.clock().date()}{SUFFIXES[kind]}"
+    def file_name(self, kind: Kind, person: Profile | None = None) -> str:
+        name = re.sub(r"\W+", "-", f"-{person.name}-") if person else "-"
+        return f"sayso-{kind}{name}{self.clock().date()}{SUFFIXES[kind]}"
 
-    def export(self, kind: Kind, out: Path) -> None:
+    def export(self, kind: Kind, out: Path, everyone: bool = True) -> None:
+        """Only a backup can hold `everyone`."""
+        require_free(kind, out)
         with replacing(out) as draft:
-            if kind == "backup":
-                write_backup(self.home, self.database, draft)
+            if kind == "backup" and everyone:
+                write_backup(self.home, self.database, draft, None)
             elif not (profile := self.people.current()):
                 raise SaysoError("There is nothing to export yet. Do a lesson first.")
+            elif kind == "backup":
+                write_backup(self.home, self.database, draft, profile)
             elif kind == "anki":
                 write_deck(self.database, self.narrator, profile, draft)
             elif kind == "csv":
@@ -53,15 +57,16 @@ class Ownership:
             else:
                 write_report(self.database, self.reports, profile, draft)
 
-    def import_file(self, path: Path, name: str) -> str:
-        data = read_limited(path)
-        if not data.startswith(b"PK\x03\x04"):
-            return import_list(self.home, data, name)
-        restore_backup(self.home, self.database, path)
-        # A profile made here just before the restore has gone with the old database.
-        chosen = load_settings(home=self.home).profile
-        self.change_settings(profile=chosen if People(self.database, chosen).known() else "")
-        return "The backup was restored."
+    def import_file(self, path: Path, name: str, preview: bool = False) -> str:
+        """Says what it added. With `preview` it says what it would add, and changes nothing."""
+        if not is_backup(path):
+            return import_list(self.home, read_limited(path), name, preview)
+        current = self.people.known()
+        is_in_use = current and self.reports.history(current)
+        message, chosen = restore_backup(self.home, self.database, path, name, preview)
+        if chosen and not is_in_use:
+            self.change_settings(profile=chosen.name)
+        return message
 
     def delete_recordings(self, profile: Profile) -> None:
         Recordings(self.home, profile.id).delete_all()
@@ -77,3 +82,8 @@ class Ownership:
         shutil.rmtree(self.home / CLIPS_FOLDER, ignore_errors=True)
         if self.people.chosen_name.casefold() == profile.name.casefold():
             self.change_settings(profile="")
+
+
+def is_backup(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"PK\x03\x04"

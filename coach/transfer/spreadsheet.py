@@ -21,6 +21,7 @@ _HEADER = (
     "corrected",
     "why",
     "grade",
+    "name",
 )
 
 
@@ -39,6 +40,8 @@ def write_csv(database: Database, profile: Profile, out: Path) -> None:
             if turn.kind in ("reading", "answer"):
                 session, check = owners[turn.session_id], turn.note(Correction)
                 cells = [turn.day, session.mode, session.title, turn.step, turn.attempt, turn.text]
-                cells += [getattr(turn.score, name, None) for name in ("heard", *_MEASURES)]
+                cells += [getattr(turn.marks, name, None) for name in ("heard", *_MEASURES)]
                 cells += [getattr(check, name, None) for name in ("corrected", "why")]
-                writer.writerow(map(_inert, [*cells, getattr(turn.note(Grading), "score", None)]))
+                writer.writerow(
+                    map(_inert, [*cells, getattr(turn.note(Grading), "score", None), profile.name])
+                )

@@ -80,8 +80,8 @@ class Tutor:
             ) from error
         except (httpx.TimeoutException, TimeoutError) as error:
             message = (
-                "The tutor took too long. Close other programs, choose a smaller model, or raise "
-                "the `tutor_timeout` setting."
+                "The tutor took too long. Close other programs, or choose a smaller model in Settings. "
+                "`sayso settings` can also give it more time."
             )
             self._finding = (time.monotonic(), message)  # so that the next job does not wait too
             raise TutorError(message) from error
@@ -130,7 +130,7 @@ class Tutor:
     def problem(self, fresh: bool = False) -> str | None:
         """Why the tutor cannot be used, with the fix; None if it can."""
         if self.is_off:
-            return "The tutor is turned off. To add it, set `tutor_model` to gemma4:e2b and run `sayso setup`."
+            return "The tutor is turned off. To add it, choose a model in Settings, and run `sayso setup`."
         if fresh or time.monotonic() - self._finding[0] >= _TRUST_SECONDS:
             try:
                 self._require_local(self.model)
@@ -257,7 +257,7 @@ class Tutor:
             ]
         raise UnusableReplyError(
             "The tutor gave no answer that passed Sayso's checks. Try again, or choose another "
-            "model with the `tutor_model` setting."
+            "model in Settings or with `sayso settings`."
         )
 
     def ask(

@@ -107,6 +107,5 @@ def reply(
             yield spare_question
             return
     raise UnusableReplyError(
-        "Your partner gave no usable reply. Try again, or choose another model with the "
-        "`tutor_model` setting."
+        "Your partner gave no usable reply. Try again, or choose another model in Settings."
     )

@@ -10,8 +10,10 @@ from coach.core.errors import (
     ConflictError,
     NotFoundError,
     NothingDueError,
+    PersonGoneError,
     StorageError,
     TutorError,
+    UnfinishedError,
     describe_os_error,
 )
 from coach.web.guard import problem
@@ -20,6 +22,8 @@ from speech.errors import AudioError, ModelError, SaysoError
 _KINDS: list[tuple[type[Exception], int, str]] = [
     (NotFoundError, 404, "NOT_FOUND"),
     (ConflictError, 409, "CONFLICT"),
+    (PersonGoneError, 409, "PERSON_GONE"),
+    (UnfinishedError, 409, "UNFINISHED"),
     (NothingDueError, 409, "NOTHING_DUE"),
     (AudioError, 422, "BAD_AUDIO"),
     (TutorError, 503, "MODEL_UNAVAILABLE"),

@@ -10,8 +10,8 @@ from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import FileResponse
 
+from coach.transfer.destination import Kind
 from coach.transfer.documents import document_text
-from coach.transfer.ownership import Kind
 from coach.web.shared import FILE_BODY, Done, TheApp
 
 router = APIRouter(prefix="/api")
@@ -22,11 +22,13 @@ class Document(BaseModel):
 
 
 @router.get("/export/{kind}", response_class=FileResponse)
-def export(app: TheApp, kind: Kind) -> FileResponse:
+def export(app: TheApp, kind: Kind, everyone: bool = True) -> FileResponse:
+    """A backup holds `everyone`, or else one person. The other kinds always hold one."""
+    person = None if kind == "backup" and everyone else app.people.current()
     work = Path(tempfile.mkdtemp(prefix="sayso-"))
-    path = work / app.ownership.file_name(kind)
+    path = work / app.ownership.file_name(kind, person)
     try:
-        app.ownership.export(kind, path)
+        app.ownership.export(kind, path, everyone)
     except Exception:
         shutil.rmtree(work)
         raise
@@ -34,14 +36,14 @@ def export(app: TheApp, kind: Kind) -> FileResponse:
 
 
 @router.post("/import", openapi_extra=FILE_BODY)
-async def import_file(request: Request, app: TheApp, name: str) -> Done:
-    """Idioms or questions as CSV or JSON, or a backup. `name` is the file's name."""
+async def import_file(request: Request, app: TheApp, name: str, preview: bool = False) -> Done:
+    """Idioms or questions as CSV or JSON, or a backup. `name` is the file's name. A `preview` changes nothing."""
     with tempfile.TemporaryDirectory(prefix="sayso-") as work:
         path = Path(work) / "upload"
         with path.open("wb") as out:
             async for chunk in request.stream():
                 out.write(chunk)
-        return Done(message=await run_in_threadpool(app.ownership.import_file, path, name))
+        return Done(message=await run_in_threadpool(app.ownership.import_file, path, name, preview))
 
 
 @router.post("/document", openapi_extra=FILE_BODY)

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import reduce
 from typing import Annotated, Any, Literal
 
@@ -10,16 +11,17 @@ from fastapi.sse import ServerSentEvent
 from pydantic import BaseModel, Field
 
 from coach.app import App
+from coach.core.errors import ConflictError
 from coach.core.feedback import Transcript
 from coach.core.records import NOBODY
-from coach.core.steps import Action
+from coach.core.steps import Action, AnyStep
 from coach.core.threads import read_ahead
-from coach.core.turns import Event, Noted
+from coach.core.turns import Draft, Event, History, Noted
 from coach.practice.marking import as_audio
 from coach.practice.modes import mode_types
 from coach.practice.session import Session
 from coach.web.released import Step, Turn
-from coach.web.shared import FILE_BODY, Id, TheApp, streaming, until_done, with_recording
+from coach.web.shared import FILE_BODY, Done, Id, TheApp, streaming, until_done, with_recording
 from scoring.delivery import Delivery
 from scoring.result import NoSpeech, Score
 
@@ -27,7 +29,6 @@ router = APIRouter(prefix="/api")
 
 RequestKey = Annotated[str | None, Header(alias="Idempotency-Key", max_length=200)]
 Attempt = Annotated[int | None, Query(ge=1)]
-_TURNS_SHOWN = 40
 
 
 class View(BaseModel):
@@ -36,8 +37,12 @@ class View(BaseModel):
     title: str
     stages: list[str]
     step: Step
-    turns: list[Turn]  # the latest attempt at each of the last steps
+    turns: list[Turn]  # the latest attempt at each step
     opening: Step  # the first step, which a talk shows above its messages
+    turn: Turn | None  # the latest attempt at this step
+    can_retry: bool
+    following: str | None  # the next step's key, if it has been answered too
+    draft: Draft | None
 
 
 class Saved(BaseModel):
@@ -73,16 +78,32 @@ class FeedbackEvents(BaseModel):
     turn: Turn
 
 
-def _view(app: App, session: Session) -> View:
-    step, history = session.step(), session.history()
-    app.lookahead.begin(session, step, app.narrator.timings, app.listener.warm)
+def _answered(session: Session, key: str | None, history: History) -> AnyStep | None:
+    """None also for a word step whose line has since been deleted."""
+    with suppress(ConflictError):
+        return session.step_of(key, history) if key and key in history else None
+    return None
+
+
+def _view(app: App, session: Session, key: str | None = None) -> View:
+    history = session.history()
+    if not (step := _answered(session, key, history)):
+        app.lookahead.begin(
+            session, step := session.step(), app.narrator.timings, app.listener.warm
+        )
+    turn, keys = history.get(step.key), list(history)
+    later = keys[keys.index(step.key) + 1 :] if turn else []
     return View(
+        turn=Turn.of(turn) if turn else None,
+        can_retry=session.can_retry(step, history),
+        following=next((one for one in later if _answered(session, one, history)), None),
+        draft=session.draft(step.key, turn),
         id=session.id,
         mode=session.record.mode,
         title=session.record.title,
         stages=list(session.mode.stages),
         step=Step.of(step),
-        turns=list(map(Turn.of, list(history.values())[-_TURNS_SHOWN:])),
+        turns=list(map(Turn.of, history.values())),
         opening=Step.of(session.step_of(next(iter(history)), history) if history else step),
     )
 
@@ -90,9 +111,12 @@ def _view(app: App, session: Session) -> View:
 def starting() -> APIRouter:
     """The route whose body is the request of any registered mode."""
 
-    def start(app: TheApp, wanted: Any) -> View:
-        """Resume the matching unfinished session, or begin one."""
-        return _view(app, app.engine.open(wanted))
+    def start(app: TheApp, wanted: Any, replace: bool = True) -> View:
+        """Resume the matching unfinished session, or begin one.
+
+        Without `replace`, a `new` session is refused while the unfinished one has work in it.
+        """
+        return _view(app, app.engine.open(wanted, replace))
 
     requests = reduce(operator.or_, (mode.request_type for mode in mode_types().values()))
     start.__annotations__["wanted"] = Annotated[requests, Body(discriminator="mode")]
@@ -102,8 +126,16 @@ def starting() -> APIRouter:
 
 
 @router.get("/sessions/{session_id}")
-def view(app: TheApp, session_id: Id) -> View:
-    return _view(app, app.engine.session(session_id))
+def view(app: TheApp, session_id: Id, step: str | None = None) -> View:
+    """The step that is open, or else `step` if it has been answered."""
+    return _view(app, app.engine.session(session_id), step)
+
+
+@router.put("/sessions/{session_id}/steps/{step}/draft")
+def keep_draft(app: TheApp, session_id: Id, step: str, draft: Draft) -> Done:
+    """What is typed or dictated and not yet sent."""
+    app.engine.session(session_id).keep_draft(step, draft)
+    return Done(message="Saved.")
 
 
 @router.post("/sessions/{session_id}/steps/{step}/recording", openapi_extra=FILE_BODY)
@@ -152,9 +184,9 @@ def act(app: TheApp, session_id: Id, step: str, body: Act, key: RequestKey = Non
     return Saved(turn=Turn.of(app.engine.session(session_id).act(step, body.action, key)))
 
 
-def _feedback(app: TheApp, turn_id: Id) -> Iterable[Event]:
+def _feedback(app: TheApp, turn_id: Id, again: bool = False) -> Iterable[Event]:
     """A dependency, so that an unknown turn is refused before the stream begins."""
-    return read_ahead(app.engine.session_of(turn_id).feedback(turn_id))
+    return read_ahead(app.engine.session_of(turn_id).feedback(turn_id, again))
 
 
 @router.post("/turns/{turn_id}/feedback", **streaming(FeedbackEvents))
@@ -170,6 +202,20 @@ def feedback(events: Annotated[Iterable[Event], Depends(_feedback)]) -> Iterator
 def dispute(app: TheApp, turn_id: Id, body: Dispute) -> Saved:
     """Keep a marked word out of review: "I said it right"."""
     return Saved(turn=Turn.of(app.engine.session_of(turn_id).dispute(turn_id, body.word)))
+
+
+@router.post("/turns/{turn_id}/word/recording", openapi_extra=FILE_BODY)
+async def retry_word(
+    request: Request, app: TheApp, turn_id: Id, index: Annotated[int, Query(ge=0)]
+) -> Score | NoSpeech:
+    """Score one of a reading's words on its own. A marked word that is now right is noted as `fixed`."""
+
+    def scored(body: bytes) -> Score | None:
+        return app.engine.session_of(turn_id).retry_word(
+            app.engine.turn(turn_id), index, as_audio(body)
+        )
+
+    return await with_recording(request, scored) or NoSpeech()
 
 
 @router.post("/score", openapi_extra=FILE_BODY)

@@ -75,6 +75,7 @@ class Notes(BaseModel, extra="allow"):
     reworded: str | None = None
     change: float | None = None
     comparison: Comparison | None = None
+    fixed: list[int] | None = None
     disputed: list[int] | None = None
 
 
@@ -111,6 +112,7 @@ class Home(BaseModel):
     due: int
     unfinished: dict[str, int]  # mode: session
     offer_shortcut: bool
+    today: date
 
 
 class ScenarioCard(BaseModel):
@@ -130,6 +132,7 @@ def home(app: TheApp) -> Home:
         lesson=today.state,
         score=today.score,
         streak=streak,
+        today=app.clock().date(),
         due=due,
         unfinished=engine.unfinished(profile),
         offer_shortcut=not app.settings.shortcut_offered,

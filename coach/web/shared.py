@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated, Any, TypeVar
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, Path, Query, Request
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
@@ -29,9 +29,15 @@ class Done(BaseModel):
     message: str
 
 
-async def _app(connection: HTTPConnection) -> App:
+def _app(
+    connection: HTTPConnection,
+    person: Annotated[
+        str | None,
+        Query(max_length=64, description="A profile's `uid`. Without it, the current profile."),
+    ] = None,
+) -> App:
     app: App = connection.app.state.sayso
-    return app
+    return app.afresh(person or None)
 
 
 TheApp = Annotated[App, Depends(_app)]

@@ -9,7 +9,18 @@ from fastapi import FastAPI
 from starlette.staticfiles import StaticFiles
 
 from coach.app import App
-from coach.web import faults, files, overview, practice, released, sound, system, takes
+from coach.web import (
+    faults,
+    files,
+    history,
+    overview,
+    people,
+    practice,
+    released,
+    sound,
+    system,
+    takes,
+)
 from coach.web.guard import Guard
 
 _STATIC = Path(__file__).parent / "static"
@@ -27,7 +38,7 @@ def create_site(sayso: App) -> FastAPI:
     )
     app.state.sayso, app.state.listening = sayso, asyncio.Lock()
     app.include_router(practice.starting())
-    for module in (system, overview, released, practice, takes, sound, files):
+    for module in (system, people, overview, history, released, practice, takes, sound, files):
         app.include_router(module.router)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain
     app.mount("/", StaticFiles(directory=_STATIC, html=True))

@@ -46,9 +46,7 @@ def timings(app: TheApp, text: str, slow: bool = False) -> list[tuple[float, flo
 
 @router.get("/turns/{turn_id}/audio", response_class=Wav)
 def kept_recording(app: TheApp, turn_id: Id) -> Wav:
-    if not (audio := app.reports.recording(turn_id)):
-        raise NotFoundError("This recording was not kept. You can keep recordings in Settings.")
-    return Wav(audio.to_wav())
+    return Wav(app.reports.kept_recording(app.engine.turn(turn_id)).to_wav())
 
 
 @router.post("/excerpt", response_class=Wav, openapi_extra=FILE_BODY)

@@ -1,24 +1,24 @@
-"""Routes for readiness, set-up, settings and profiles."""
+"""Routes for readiness, set-up and settings."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter
 from fastapi.sse import ServerSentEvent
 from pydantic import BaseModel, Field
 
-from coach.app import App
 from coach.core.errors import TutorError
-from coach.core.records import Details, Profile
+from coach.core.records import Profile
 from coach.core.threads import produced_ahead
 from coach.setup import downloads
 from coach.setup.doctor import Readiness
 from coach.setup.shortcut import make_shortcut
-from coach.web.shared import Done, Id, TheApp, streaming, until_done
+from coach.web.shared import Done, TheApp, streaming, until_done
 from content.sounds import LANGUAGES
 from scoring.result import Strictness
+from speech.models import Model
 
 router = APIRouter(prefix="/api")
 
@@ -75,6 +75,14 @@ def fetch_models(app: TheApp) -> Iterator[ServerSentEvent]:
     yield from _downloading(partial(downloads.fetch_models, app.settings.needed_models))
 
 
+@router.post("/setup/voice", **streaming(DownloadEvents))
+def fetch_voice(app: TheApp, name: Literal[_VOICES]) -> Iterator[ServerSentEvent]:  # type: ignore[valid-type]
+    """Download a voice, before it is chosen. Events: `progress`."""
+    yield from _downloading(
+        partial(downloads.fetch_models, [Model("voice", name, app.settings.models)])
+    )
+
+
 @router.post("/setup/tutor", **streaming(DownloadEvents))
 def fetch_tutor(app: TheApp) -> Iterator[ServerSentEvent]:
     """Start Ollama, and have it pull the tutor's model. Events: `progress`."""
@@ -103,36 +111,6 @@ def choices(app: TheApp) -> Choices:
         voices=list(dict.fromkeys([*_VOICES, app.settings.voice])),
         tutor_models=installed,
     )
-
-
-def _save_profile(app: App, details: Details, profile_id: int | None) -> Profile:
-    profile = app.people.save(details, profile_id)
-    app.change_settings(profile=profile.name)
-    return profile
-
-
-@router.post("/profiles")
-def add_profile(app: TheApp, details: Details) -> Profile:
-    """It becomes the current profile."""
-    return _save_profile(app, details, None)
-
-
-@router.put("/profiles/{profile_id}")
-def change_profile(app: TheApp, profile_id: Id, details: Details) -> Profile:
-    """It becomes the current profile."""
-    return _save_profile(app, details, profile_id)
-
-
-@router.delete("/profiles/{profile_id}")
-def delete_profile(app: TheApp, profile_id: Id) -> Done:
-    app.ownership.delete_profile(app.people.get(profile_id))
-    return Done(message="The profile was deleted.")
-
-
-@router.delete("/profiles/{profile_id}/recordings")
-def delete_recordings(app: TheApp, profile_id: Id) -> Done:
-    app.ownership.delete_recordings(app.people.get(profile_id))
-    return Done(message="The recordings were deleted.")
 
 
 @router.post("/shortcut")

@@ -39,7 +39,7 @@ def sentences(coach: App, data: Path) -> Figures:
 
 
 def _passages(settings: Settings, data: Path) -> Figures:
-    coach = App(settings)
+    coach = App(**dict(settings))
     coach.listener.warm()
     coach.narrator.line("The voice is loaded too, as in a lesson.")
     clips: list[np.ndarray] = []

@@ -13,7 +13,6 @@ import uvicorn
 
 from coach.app import App
 from coach.core.records import Card, CardKind
-from coach.core.settings import load_settings
 from coach.practice.modes.read import ReadRequest
 from coach.store import cards, days, sessions, tallies
 from coach.web.server import listen
@@ -69,7 +68,7 @@ def web(coach: App, data: Path) -> Figures:
 
 def _with_history(home: Path, years: int) -> App:
     """Each day a lesson of 14 turns, a review, new cards and a day's tallies."""
-    coach = App(load_settings(home=home, tutor_model="none"))
+    coach = App(home=home, tutor_model="none")
     who, idioms = coach.people.learner().id, coach.library.idioms()
     with coach.database.write() as db:
         for number in range(365 * years):

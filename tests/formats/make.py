@@ -4,7 +4,6 @@ import sqlite3
 import tempfile
 from pathlib import Path
 
-from coach.core.settings import load_settings
 from coach.store.database import MIGRATIONS
 from tests.fakes import Clock, FakeApp, FakeOllama
 from tests.helpers import begin, play
@@ -12,15 +11,13 @@ from tests.helpers import begin, play
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         clock = Clock("2027-02-28T09:00")
-        coach = FakeApp(
-            load_settings(home=home, tutor_model="fake", ollama_host=FakeOllama().host), clock
-        )
+        coach = FakeApp(clock, home=home, tutor_model="fake", ollama_host=FakeOllama().host)
         coach.listener.wrong = {"cake"}
         play(begin(coach), answer=lambda step: "She go for a piece of cake.")
         play(begin(coach, "talk", length=2), answer=lambda step: "She go home.")
         play(begin(coach, "interview", length=2), answer=lambda step: step.question.key_points[0])
         clock.advance(days=1)
-        play(begin(coach, "review"), answer=lambda step: step.card.answer)
+        play(begin(coach, "review"), answer=lambda step: step.cards[0].answer)
         play(begin(coach, "read", text="I like cake. It is sweet."), until="line-2")
         db = sqlite3.connect(coach.database.path)
         pragmas = [

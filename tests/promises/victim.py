@@ -8,14 +8,13 @@ import sys
 import time
 
 from coach.core.errors import StorageError
-from coach.core.settings import load_settings
 from tests.fakes import FakeApp
 from tests.helpers import begin, do_step
 
 
 def practise(home):
     """Prints each turn's id once it is confirmed."""
-    coach = FakeApp(load_settings(home=home, keep_recordings=True))
+    coach = FakeApp(home=home, keep_recordings=True)
     coach.listener.wrong = {"the"}
     session = begin(coach)
     while True:

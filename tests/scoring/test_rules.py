@@ -56,11 +56,19 @@ def test_a_verdict_sets_the_band_of_credit_and_closeness_the_place_in_it():
 
 
 @pytest.mark.parametrize(
-    ("average", "level"),
-    [(None, "easy"), (6.9, "easy"), (7, "medium"), (8.49, "medium"), (8.5, "hard")],
+    ("average", "answers", "level"),
+    [
+        (None, 0, "easy"),
+        (6.9, 9, "easy"),
+        (7, 9, "medium"),
+        (8.49, 9, "medium"),
+        (8.5, 4, "hard"),
+        (10, 1, "easy"),
+        (10, 3, "medium"),
+    ],
 )
-def test_levels(average, level):
-    assert ratings.level_for(average) == level
+def test_levels(average, answers, level):
+    assert ratings.level_for(average, answers) == level
 
 
 @pytest.mark.parametrize(

@@ -159,8 +159,8 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
         """The topic's questions nearest to the learner's level, never-asked ones first."""
         with self.database.read() as db:
             asked = answers.asked(db, profile_id, topic)
-            _, average = answers.averages(db, profile_id).get(topic, (0, None))
-        level = DIFFICULTIES.index(level_for(average))
+            count, average, _ = answers.averages(db, profile_id).get(topic, answers.Average())
+        level = DIFFICULTIES.index(level_for(average, count))
         ranked: dict[tuple[bool, int], list[Question]] = defaultdict(list)
         for one in self.library.questions():
             if one.topic == topic and one.question not in asked_now:
@@ -194,10 +194,9 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
         if not (tried := [one for one in board.topics if one.average is not None]):
             return summary
         best = max(tried, key=lambda one: one.average or 0)
-        advice = [
-            f"Your strongest topic is {best.topic} ({best.average:g} out of 10).",
-            board.advice,
-        ]
+        doubt = ", an estimate" * bool(best.estimated)
+        strongest = f"Your strongest topic is {best.topic} ({best.average:g} out of 10{doubt})."
+        advice = [strongest] * (best.topic != board.next_topic) + [board.advice]
         return summary.model_copy(update={"advice": summary.advice + advice})
 
     def on_note(self, db: Connection, step: Step, turn: Turn, note: Note[Any]) -> None:
@@ -212,7 +211,8 @@ def _choice(standing: Standing) -> Choice:
         title=standing.topic,
         detail="Not tried yet"
         if average is None
-        else f"{average:g} out of 10, over {count} answer{'s' * (count > 1)} · {standing.level}",
+        else f"{average:g} out of 10, over {count} answer{'s' * (count > 1)} · {standing.level}"
+        + f" · {standing.estimated} estimated" * bool(standing.estimated),
         start=InterviewRequest(topic=standing.topic, new=True).offer("Start"),
         level=average and average / 10,
         focus=standing.focus,

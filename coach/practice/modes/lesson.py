@@ -11,11 +11,22 @@ from pydantic import Field
 
 from coach.core.library import Library, key_of
 from coach.core.menus import Choice, Picker, Tile
-from coach.core.notes import Correction
+from coach.core.notes import Correction, Disputed
 from coach.core.records import Card, Clock, Profile, SessionRecord
-from coach.core.steps import AnyStep, End, Line, Present, Repeat, Respond, Step, Summary, Wait
+from coach.core.steps import (
+    SKIP_OR_END,
+    AnyStep,
+    End,
+    Line,
+    Present,
+    Repeat,
+    Respond,
+    Step,
+    Summary,
+    Wait,
+)
 from coach.core.turns import History, Turn
-from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, first_open
+from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, first_open, was_ended
 from coach.practice.modes.talk import TalkRequest
 from coach.store import cards, days, sessions
 from coach.store.database import Connection, Database
@@ -86,10 +97,13 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
     def today(self, profile: Profile | None) -> Today:
         who = profile.id if profile else 0
         with self.database.read() as db:
-            if started := sessions.unfinished(db, who, self.name()):
-                return Today(started[0].title, "started", None)
-            if done := self._scored(db, who, self.clock().date()):
-                return Today(done[0].title, "done", done[0].score)
+            started = sessions.unfinished(db, who, self.name())
+            done = self._scored(db, who, self.clock().date())
+        best = max(done, key=lambda one: one.score or 0, default=None)
+        if started:
+            return Today(started[0].title, "started", best.score if best else None)
+        if best:
+            return Today(best.title, "done", best.score)
         return Today(self._next_idiom(who).idiom, "new", None)
 
     def tile(self, profile: Profile | None) -> Tile:
@@ -135,8 +149,13 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
 
     def next_step(self, plan: LessonPlan, history: History) -> AnyStep:
         if "learn" in history and history["learn"].kind == "known":
-            summary = Summary(headline=f"You know “{plan.title}”, so it will not come back.")
+            summary = Summary(
+                headline=f"You know “{plan.title}”, so it will not come back. You can undo this in History."
+            )
             return End(key="score", title="Skipped", stage=_SCORE, summary=summary)
+        if was_ended(history):
+            summary = Summary(headline="You ended this lesson early, so it has no score.")
+            return End(key="score", title="Ended", stage=_SCORE, summary=summary)
         return first_open(_steps(plan, history), history) or End(
             key="score", title="Score", stage=_SCORE, summary=_summary(plan, history)
         )
@@ -161,12 +180,15 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
     def on_summary(
         self, db: Connection, plan: LessonPlan, before: SessionRecord, summary: Summary
     ) -> None:
-        if summary.earns_day:
-            who, day = before.profile_id, before.finished_day or self.clock().date()
-            if before.score is None:
-                cards.meet(db, who, plan.card, day)
-            best = max(one.score or 0 for one in self._scored(db, who, day))
-            days.record(db, who, day, best, self.clock())
+        who, day = before.profile_id, before.finished_day or self.clock().date()
+        if summary.earns_day and before.score is None:
+            cards.meet(db, who, plan.card, day)
+        elif before.score is not None and not summary.earns_day:
+            cards.retract(db, who, plan.card)
+        if scored := self._scored(db, who, day):
+            days.record(db, who, day, max(one.score or 0 for one in scored), self.clock())
+        else:
+            days.remove(db, who, day)
 
 
 def _steps(plan: LessonPlan, history: History) -> Iterator[AnyStep]:
@@ -177,7 +199,7 @@ def _steps(plan: LessonPlan, history: History) -> Iterator[AnyStep]:
         (_SPEAK_AGAIN, "Say it again. Can you do better?"),
     ):
         for number, line in enumerate(lines, 1):
-            first = history[f"try1-{number}"].score if stage == _SPEAK_AGAIN else None
+            first = history[f"try1-{number}"].marks if stage == _SPEAK_AGAIN else None
             yield Repeat(
                 key=f"try{stage}-{number}",
                 title=f"Speak, try {stage}",
@@ -186,6 +208,7 @@ def _steps(plan: LessonPlan, history: History) -> Iterator[AnyStep]:
                 instruction=instruction,
                 text=line,
                 previous=first,
+                actions=SKIP_OR_END,
             )
     for number in range(1, _SENTENCES + 1):
         yield Respond(
@@ -196,6 +219,7 @@ def _steps(plan: LessonPlan, history: History) -> Iterator[AnyStep]:
             instruction=f"Write your own sentence with “{plan.title}”.",
             lines=[Line(label="Meaning", text=plan.idiom.meaning)],
             written=True,
+            actions=SKIP_OR_END,
         )
     for number in range(1, _SENTENCES + 1):
         yield _read_aloud(plan, number, history[f"write-{number}"])
@@ -212,7 +236,9 @@ def _learn(plan: LessonPlan) -> Present:
     }
     lines = [Line(label=label, text=text) for label, text in facts.items() if text]
     lines += [Line(label=f"Example {n}", text=text) for n, text in enumerate(plan.examples, 1)]
-    return Present(key="learn", title="Learn", stage=_LEARN, lines=lines, actions=["seen", "known"])
+    return Present(
+        key="learn", title="Learn", stage=_LEARN, lines=lines, actions=["seen", "known", "finished"]
+    )
 
 
 def _read_aloud(plan: LessonPlan, number: int, written: Turn) -> Repeat | Wait:
@@ -229,6 +255,7 @@ def _read_aloud(plan: LessonPlan, number: int, written: Turn) -> Repeat | Wait:
         stage=_READ,
         position=f"{number} of {_SENTENCES}",
         instruction=f"Listen to {'your sentence' if own else 'this example'}, then say it.",
+        actions=SKIP_OR_END,
         text=own or spares[(number - 1) % len(spares)],
     )
 
@@ -237,7 +264,7 @@ def _summary(plan: LessonPlan, history: History) -> Summary:
     def scores(*stages: int) -> dict[str, Score]:
         """By the line's position, so that a later stage takes the place of an earlier one."""
         steps = (step for step in _steps(plan, history) if step.stage in stages)
-        return {step.position: score for step in steps if (score := history[step.key].score)}
+        return {step.position: score for step in steps if (score := history[step.key].marks)}
 
     checks = [turn.note(Correction) for turn in history.values() if turn.has_final(Correction)]
     total, parts = day_score(
@@ -249,11 +276,20 @@ def _summary(plan: LessonPlan, history: History) -> Summary:
         return Summary(
             headline="You did not speak in this lesson, so it has no score.", figures=parts
         )
-    last = [*scores(_SPEAK_AGAIN).values(), *scores(_READ).values()]
-    tips = (tip for score in last for tip in score.tips[:1] if tip.index is not None)
-    words = list(dict.fromkeys(f"“{tip.word}”" for tip in tips))
+    last = (
+        history[step.key] for step in _steps(plan, history) if step.stage in (_SPEAK_AGAIN, _READ)
+    )
+    words = list(
+        dict.fromkeys(
+            f"“{tip.word}”"
+            for turn in last
+            for tip in (turn.marks.tips[:1] if turn.marks else [])
+            if tip.index not in (None, *(turn.note(Disputed) or []))
+        )
+    )
+    remark = "Excellent work!" if total >= 85 else "Well done!" if total >= 60 else "Keep going!"
     return LessonSummary(
-        headline=f"You learned “{plan.title}”. {'Excellent work!' if total >= 85 else 'Well done!'}",
+        headline=f"You learned “{plan.title}”. {remark}",
         score=total,
         figures=parts,
         advice=[f"Keep practising {', '.join(words[:3])}."] if words else [],

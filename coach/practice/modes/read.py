@@ -11,11 +11,13 @@ from pydantic import Field
 from coach.core.errors import TextNeededError
 from coach.core.limits import DOCUMENT_CHARACTERS, checked_text, plain_text, require_english
 from coach.core.menus import Picker, Tile
+from coach.core.notes import Settled
 from coach.core.records import Profile
 from coach.core.steps import AnyStep, End, Repeat, Summary
 from coach.core.turns import History
 from coach.practice.mode import Document, Mode, Plan, Request, first_open, was_ended
 from coach.progress.memory import word_card
+from scoring.priorities import STRONG
 from scoring.result import Score
 from scoring.score import worst_first
 from scoring.text.normalize import as_written
@@ -104,13 +106,18 @@ def _steps(plan: ReadPlan, history: History) -> Iterator[Repeat]:
             "actions": ["skipped", "finished"],
         }
         yield Repeat(key=f"line-{number}", instruction="Listen, then say it.", text=line, **common)
-        score = history[f"line-{number}"].score
-        if score and len(score.words) > 1:
-            for index in worst_first(score.words)[: max(_WORDS_TO_RETRY, len(score.words) // 20)]:
+        turn = history[f"line-{number}"]
+        if (score := turn.marks) and len(score.words) > 1:
+            marked = [at for at in worst_first(score.words) if at not in (turn.note(Settled) or [])]
+            tried = marked[: max(_WORDS_TO_RETRY, len(score.words) // 20)]
+            of_more = f" We try {len(tried)} of your {len(marked)} marked words." * (
+                tried != marked
+            )
+            for index in tried:
                 card = word_card(score, index)
                 yield WordRetry(
                     key=f"word-{number}-{index}",
-                    instruction="Now try just this word.",
+                    instruction="Now try just this word." + of_more,
                     text=card.answer,
                     within=card.prompt,
                     **common,
@@ -121,12 +128,17 @@ def _summary(plan: ReadPlan, history: History) -> Summary:
     lines: list[Score] = []
     words: list[Score] = []
     for step in takewhile(lambda step: step.key in history, _steps(plan, history)):
-        if score := history[step.key].score:
+        if score := history[step.key].marks:
             (words if isinstance(step, WordRetry) else lines).append(score)
+    total = mean_of(score.headline for score in lines)
     fixed = f"You fixed {sum(not worst_first(one.words) for one in words)} of {len(words)} words."
     return Summary(
-        headline="Well read!" if lines else "You read no line, so there is no score.",
-        score=mean_of(score.headline for score in lines),
+        headline="You read no line, so there is no score."
+        if total is None
+        else "Well read!"
+        if total >= STRONG
+        else "You finished. Keep practising!",
+        score=total,
         figures=known(
             {
                 "Pronunciation": mean_of(score.pronunciation for score in lines),

@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
 
+from coach.audio.sound_names import sound_name
 from coach.core.errors import NothingDueError
 from coach.core.feedback import Outcome
 from coach.core.menus import Tile
 from coach.core.notes import Grading, Judged, Note
-from coach.core.records import Card, Clock, Profile
+from coach.core.records import NOBODY, Card, Clock, Profile, SessionRecord
 from coach.core.settings import Settings
 from coach.core.steps import AnyStep, Choose, End, Line, Repeat, Respond, Step, Summary, Wait
-from coach.core.turns import History, Turn
+from coach.core.turns import History, Reply, Turn
 from coach.practice.drill import Drill, choose_sound, drill_steps, plan_drill
 from coach.practice.mode import Assessment, Mode, Plan, Request, first_open
 from coach.progress import memory, trends
-from coach.store import cards, sessions
+from coach.store import cards, sessions, turns
 from coach.store.database import Connection, Database
 from coach.tutor.grading import grade
-from content.sounds import load_sounds
+from content.sounds import Sound, load_sounds
 from scoring.ratings import Rating, rate_point, rate_sentence, rate_word
+from scoring.score import worst_first
 from scoring.text.idioms import contains_idiom
 from scoring.text.normalize import bare
 from scoring.totals import share_right
@@ -42,14 +45,25 @@ class ReviewPlan(Plan, frozen=True):
     cards: list[Card]
     drill: Drill | None
     is_drill_only: bool = False
+    asks_a_question_once: bool = False  # for all of its points; earlier plans ask once a point
 
 
 class Recall(Respond, frozen=True):
-    card: Card
+    cards: list[Card]  # one idiom, or the missed points of one question
 
 
 class SayAgain(Repeat, frozen=True):
-    card: Card
+    cards: list[Card]  # always one
+
+
+class Rated(Note[list[Rating]], frozen=True):
+    """For each of the step's cards, from the first attempt."""
+
+    tag = "ratings"
+
+    @property
+    def is_final(self) -> bool:
+        return True
 
 
 @dataclass
@@ -68,30 +82,41 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
     def _due(self, db: Connection, profile: Profile) -> list[Card]:
         return cards.due(db, profile.id, self.clock().date(), self.settings.review_cap)
 
+    def _sound_to_drill(self, db: Connection, profile: Profile) -> Sound | None:
+        today = self.clock().date()
+        failing = list(trends.habits(db, profile.id, today))[:3]
+        if failing and not sessions.finished_on(db, profile.id, self.name(), today):
+            return load_sounds()[failing[today.toordinal() % len(failing)]]
+        return None
+
     def tile(self, profile: Profile | None) -> Tile:
         with self.database.read() as db:
-            due = len(self._due(db, profile)) if profile else 0
-        text = (
-            f"{due} thing{'s' * (due > 1)} to remember today." if due else "Nothing is due today."
+            due, sound = (
+                len(self._due(db, profile or NOBODY)),
+                self._sound_to_drill(db, profile or NOBODY),
+            )
+        parts = [f"{due} thing{'s' * (due > 1)} to remember today."] * bool(due)
+        parts += [f"Practise the {sound_name(sound.phone)}."] if sound else []
+        return Tile(
+            text=" ".join(parts) or "Nothing is due today.", start=ReviewRequest().offer("Review")
         )
-        return Tile(text=text, start=ReviewRequest().offer("Review"))
 
     def plan(self, profile: Profile, request: ReviewRequest) -> ReviewPlan:
-        today = self.clock().date()
         with self.database.read() as db:
-            if request.sound:
-                drill = plan_drill(db, profile, choose_sound(request.sound), today)
-                return ReviewPlan(title=drill.title, cards=[], drill=drill, is_drill_only=True)
+            sound = (
+                choose_sound(request.sound) if request.sound else self._sound_to_drill(db, profile)
+            )
+            drill = plan_drill(db, profile, sound, self.clock().date()) if sound else None
             due = self._due(db, profile)
-            failing = [one.phone for one in trends.sounds(db, profile.id, today) if one.needs_drill]
-            if failing and not sessions.finished_on(db, profile.id, self.name(), today):
-                sound = load_sounds()[failing[today.toordinal() % len(failing[:3])]]
-                return ReviewPlan(
-                    title="Review", cards=due, drill=plan_drill(db, profile, sound, today)
-                )
-        if not due:
+        if request.sound and drill:
+            return ReviewPlan(title=drill.title, cards=[], drill=drill, is_drill_only=True)
+        if not (due or drill):
             raise NothingDueError("There is nothing to review today. Come back tomorrow!")
-        return ReviewPlan(title="Review", cards=due, drill=None)
+        return ReviewPlan(title="Review", cards=due, drill=drill, asks_a_question_once=True)
+
+    def has_lapsed(self, record: SessionRecord) -> bool:
+        """The cards that it had left are still due, so today's review has them too."""
+        return record.started_at.date() < self.clock().date()
 
     def answers_request(self, plan: ReviewPlan, request: ReviewRequest) -> bool:
         if request.sound and plan.drill and not plan.cards:
@@ -101,22 +126,26 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
     def next_step(self, plan: ReviewPlan, history: History) -> AnyStep:
         return first_open(_steps(plan, history), history) or _summary(history)
 
-    def outcome(self, step: Step, answer: str) -> Outcome | None:
-        if isinstance(step, Choose):
-            right = bare(answer).lower() == step.played
-            message = "Yes! It was:" if right else "Not this time. It was:"
-            return Outcome(right=right, answer=step.played, message=message)
-        if isinstance(step, Recall) and step.card.kind == "idiom":
-            right = contains_idiom(answer, step.card.answer)
-            message = "Yes! The idiom is:" if right else "The idiom is:"
-            return Outcome(right=right, answer=step.card.answer, message=message)
-        return None
+    def judge(self, step: Step, reply: Reply, earlier: Turn | None) -> Reply:
+        if reply.kind in ("answer", "skipped") and (outcome := _outcome(step, reply.text)):
+            reply = reply.noted(Judged(value=outcome))
+        if not isinstance(step, Recall | SayAgain):
+            return reply
+        ratings = (earlier and earlier.note(Rated)) or [
+            one for card in step.cards if (one := _rating(card, reply))
+        ]
+        return reply.noted(Rated(value=ratings)) if ratings else reply
 
     def assess(self, plan: ReviewPlan, earlier: History, step: Step, turn: Turn) -> Assessment:
         owed = turn.kind == "answer" and not turn.has_final(Grading)
-        if owed and isinstance(step, Recall) and (card := step.card).kind == "point":
-            embed = self.embeddings.vectors
-            yield Grading(value=grade(self.tutor, embed, card.prompt, [card.answer], turn.text))
+        if owed and isinstance(step, Recall) and step.cards[0].kind == "point":
+            points = [card.answer for card in step.cards]
+            graded = grade(
+                self.tutor, self.embeddings.vectors, step.cards[0].prompt, points, turn.text
+            )
+            if not turn.note(Grading):
+                yield Rated(value=[rate_point(one.verdict) for one in graded.points])
+            yield Grading(value=graded)
 
     def closing(self, profile: Profile, summary: Summary) -> Summary:
         with self.database.read() as db:
@@ -130,24 +159,52 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
     def on_turn(self, db: Connection, plan: ReviewPlan, step: Step, turn: Turn) -> None:
         if not isinstance(step, Recall | SayAgain):
             return
-        if turn.kind == "known":
-            cards.mute(db, turn.profile_id, step.card, turn.day)
-        elif turn.attempt == 1 and (rating := _rating(step.card, turn)):
-            memory.review(db, turn, step.card, rating)
+        for card in step.cards if turn.kind == "known" else []:
+            cards.mute(db, turn.profile_id, card, turn.day)
+        # A retry carries the first attempt's ratings along, and is not rated again.
+        if (
+            sum(
+                bool(one.note(Rated))
+                for one in turns.of_session(db, turn.session_id)
+                if one.step == turn.step
+            )
+            == 1
+        ):
+            self.on_note(db, step, turn, Rated(value=turn.note(Rated) or []))
 
     def on_note(self, db: Connection, step: Step, turn: Turn, note: Note[Any]) -> None:
-        if isinstance(step, Recall) and isinstance(note, Grading) and not turn.note(Grading):
-            memory.review(db, turn, step.card, rate_point(note.value.points[0].verdict))
+        if isinstance(step, Recall | SayAgain) and isinstance(note, Rated):
+            for card, rating in zip(step.cards, note.value, strict=False):
+                memory.review(db, turn, card, rating)
 
 
-def _card_step(card: Card, **place: Any) -> Recall | SayAgain:
-    place |= {"title": "Review", "actions": ["skipped", "known"], "card": card}
-    match card.kind:
+def _outcome(step: Step, answer: str) -> Outcome | None:
+    if isinstance(step, Choose):
+        right = bare(answer).lower() == step.played
+        return Outcome(
+            right=right,
+            answer=step.played,
+            message="Yes! It was:" if right else "Not this time. It was:",
+        )
+    if isinstance(step, Recall) and (card := step.cards[0]).kind == "idiom":
+        right = contains_idiom(answer, card.answer)
+        return Outcome(
+            right=right,
+            answer=card.answer,
+            message="Yes! The idiom is:" if right else "The idiom is:",
+        )
+    return None
+
+
+def _card_step(together: list[Card], **place: Any) -> Recall | SayAgain:
+    place |= {"title": "Review", "actions": ["skipped", "known"], "cards": together}
+    match (card := together[0]).kind:
         case "idiom":
             instruction = "Which idiom fits? Say it."
             return Recall(instruction=instruction, lines=[Line(text=card.prompt)], **place)
         case "point":
-            instruction = "You missed a point here before. Answer again."
+            missed = "a point" if len(together) == 1 else f"{len(together)} points"
+            instruction = f"You missed {missed} here before. Answer again."
             lines = [Line(label="Question", text=card.prompt)]
             return Recall(instruction=instruction, lines=lines, **place)
         case "word":
@@ -159,11 +216,16 @@ def _card_step(card: Card, **place: Any) -> Recall | SayAgain:
 
 
 def _steps(plan: ReviewPlan, history: History) -> Iterator[AnyStep]:
-    for number, card in enumerate(plan.cards, 1):
+    groups: dict[object, list[Card]] = defaultdict(list)
+    for card in plan.cards:
+        groups[card.prompt if card.kind == "point" and plan.asks_a_question_once else card].append(
+            card
+        )
+    for number, together in enumerate(groups.values(), 1):
         key = f"card-{number}"
-        yield _card_step(card, key=key, position=f"{number} of {len(plan.cards)}")
+        yield _card_step(together, key=key, position=f"{number} of {len(groups)}")
         if (
-            card.kind == "point"
+            together[0].kind == "point"
             and history[key].kind == "answer"
             and not history[key].note(Grading)
         ):
@@ -172,27 +234,30 @@ def _steps(plan: ReviewPlan, history: History) -> Iterator[AnyStep]:
         yield from drill_steps(plan.drill)
 
 
-def _rating(card: Card, turn: Turn) -> Rating | None:
+def _rating(card: Card, turn: Reply) -> Rating | None:
     """From what was said. None where the tutor has yet to judge it, or there is nothing to judge."""
     if turn.kind == "skipped" and card.kind in ("idiom", "point"):
         return "Again"  # for these, skipping is "I don't remember"
     if outcome := turn.note(Judged):
         return "Good" if outcome.right else "Again"
-    if not turn.score:
+    if not turn.marks:
         return None
-    return rate_word(turn.score, card.key) if card.kind == "word" else rate_sentence(turn.score)
+    return rate_word(turn.marks, card.key) if card.kind == "word" else rate_sentence(turn.marks)
 
 
-def _went_well(turn: Turn) -> bool:
-    if turn.score:
-        return rate_sentence(turn.score) == "Good"
+def _results(turn: Turn) -> list[bool]:
+    """As the cards were rated; a drill's steps have no card."""
+    if ratings := turn.note(Rated):
+        return [rating == "Good" for rating in ratings]
+    if turn.marks:
+        return [not worst_first(turn.marks.words)]
     if graded := turn.note(Grading):
-        return not graded.gaps
-    return (outcome := turn.note(Judged)) is not None and outcome.right
+        return [not graded.gaps]
+    return [outcome.right] if turn.kind == "answer" and (outcome := turn.note(Judged)) else []
 
 
 def _summary(history: History) -> End:
-    results = [_went_well(turn) for turn in history.values() if turn.kind in ("reading", "answer")]
+    results = [right for turn in history.values() for right in _results(turn)]
     headline = f"You got {sum(results)} of {len(results)} right." if results else "Review finished."
     return End(
         key="summary", title="Done", summary=Summary(headline=headline, score=share_right(results))

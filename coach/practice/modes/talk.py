@@ -32,9 +32,12 @@ if TYPE_CHECKING:
 
 SHORT_TALK = 4  # messages: about two minutes
 _DEFAULT_SCENARIO = "small-talk"
+# Perhaps with a name or a "see you" after it, but not in "I said goodbye".
 _FAREWELL = re.compile(
-    r"\W*(ok\w*\W+|thank\w*( you)?\W+)?(good\W?bye|bye(\W+bye)?)\W*", re.IGNORECASE
+    r"(?<!say )(?<!said )(?<!says )(?<!saying )\b(good\W?bye|bye)\b(\W+\w+){0,3}[^\w?]*$",
+    re.IGNORECASE,
 )
+_ONLY_A_FAREWELL_WORDS = 6
 _MAX_NATURAL_WORDS = 30
 
 
@@ -132,7 +135,13 @@ class Talk(Mode[TalkRequest, TalkPlan]):
         key = f"say-{len(messages) + 1}"
         said = messages[-1].note(PartnerReply) if messages else plan.scenario.opening
         if was_ended(history) or (said and _is_over(plan, messages)):
-            return End(key="scorecard", title="Scorecard", summary=_summary(plan, messages))
+            # The scorecard waits for the corrections, so that it never changes afterwards.
+            for turn in _counted(messages):
+                if turn.note(PartnerReply) and not turn.note(Correction):
+                    return Wait(key="correcting", title=plan.title, owed=turn.step, actions=[])
+            return End(
+                key="scorecard", title="Scorecard", summary=_summary(plan, _counted(messages))
+            )
         if not said:
             return Wait(key=key, title=plan.title, owed=messages[-1].step, actions=["finished"])
         goals = list(plan.scenario.goals)
@@ -162,7 +171,7 @@ class Talk(Mode[TalkRequest, TalkPlan]):
                 yield Sentence(sentence)
             yield IdiomsUsed(value=[one for one in plan.idioms if contains_idiom(turn.text, one)])
             yield PartnerReply(value=" ".join(said))
-        if not turn.has_final(Correction):
+        if _counted([turn]) and not turn.has_final(Correction):
             talk = self._conversation(plan, earlier)
             checked = check(self.tutor, turn.text, talk=talk)
             yield Correction(value=checked)
@@ -197,8 +206,17 @@ def _exchanges(history: History) -> list[partner.Exchange]:
 
 def _is_over(plan: TalkPlan, messages: list[Turn]) -> bool:
     return bool(messages) and (
-        len(messages) == plan.length or bool(_FAREWELL.fullmatch(messages[-1].text))
+        len(messages) == plan.length or bool(_FAREWELL.search(messages[-1].text))
     )
+
+
+def _counted(messages: list[Turn]) -> list[Turn]:
+    """A goodbye alone says nothing about the learner's English."""
+    return [
+        one
+        for one in messages
+        if len(one.text.split()) > _ONLY_A_FAREWELL_WORDS or not _FAREWELL.search(one.text)
+    ]
 
 
 def _summary(plan: TalkPlan, messages: list[Turn]) -> Summary:
@@ -209,7 +227,7 @@ def _summary(plan: TalkPlan, messages: list[Turn]) -> Summary:
     figures = scorecard(
         [turn.text for turn in messages],
         [turn.delivery for turn in messages if turn.delivery],
-        [one.original for one in checks],
+        [one.original for one in checks] if len(checks) == len(messages) else [],
         rules.total(),
         len({idiom for turn in messages for idiom in turn.note(IdiomsUsed) or []}),
     )
@@ -219,6 +237,10 @@ def _summary(plan: TalkPlan, messages: list[Turn]) -> Summary:
         "Vocabulary": "add one more detail to each answer. Say why, when or where",
     }
     advice = [f"Practise this: {practice[min(figures, key=figures.__getitem__)]}."]
+    if unchecked := len(messages) - len(checks):
+        advice.append(
+            f"There is no accuracy yet: {unchecked} of your {len(messages)} messages could not be checked."
+        )
     if plan.averages:
         before = ", ".join(f"{name.lower()} {value:.0f}" for name, value in plan.averages.items())
         advice.append(f"Your averages in earlier talks: {before}.")

@@ -11,7 +11,7 @@ from coach.core.feedback import Comparison
 from content.sounds import load_sounds
 from scoring.expected import expect
 from scoring.lexicon import PHONES
-from scoring.result import CalibratedEvidence, Fault, SoundMark, WordMark
+from scoring.result import CalibratedEvidence, SoundMark, WordFault, WordMark
 from scoring.score import score
 from scoring.text.forms import lemmas
 from scoring.text.normalize import american_spelling, bare, readings
@@ -27,7 +27,7 @@ def scored(text, pronunciation=70, pause=0, habits=None, repeated=(), **wrong):
         fields = {"start": start, "end": start + 0.4, "score": 95, "risk": 0, "sounds": sounds}
         if given := wrong.get(bare(piece)):
             kind, place, said, *more = given
-            fault = kind and Fault(kind=kind, at=place, said=said, sureness=0.8)
+            fault = kind and WordFault(kind=kind, at=place, said=said, sureness=0.8)
             fields |= {"score": 30, "risk": 0.9, "fault": fault, **dict(*more)}
         marks.append(WordMark(**fields))
     evidence = CalibratedEvidence(

@@ -147,14 +147,14 @@ def test_without_a_tutor_it_is_a_labelled_estimate(coach):
 
 
 def test_questions_come_from_the_bank_and_get_harder(tutored):
-    session = begin(tutored, "interview", topic="dsa", length=3)
+    session = begin(tutored, "interview", topic="dsa", length=4)
     summary = play(session, answer=perfect)
     asked = [
         session.step_of(key).question for key in session.history() if key.startswith("question")
     ]
-    assert [one.difficulty for one in asked] == ["easy", "hard", "hard"]
-    assert len(set(asked)) == 3 and set(asked) <= set(load_questions())
-    assert (summary.score, summary.figures["Answers"], len(summary.advice)) == (10, 6, 5)
+    assert [one.difficulty for one in asked] == ["easy", "easy", "medium", "hard"]
+    assert len(set(asked)) == 4 and set(asked) <= set(load_questions())
+    assert (summary.score, summary.figures["Answers"], len(summary.advice)) == (10, 8, 5)
     assert "strongest topic is DSA" in summary.advice[3]
 
 
@@ -201,7 +201,7 @@ def test_a_regrade_replaces_the_estimate(ollama, make_coach):
     regraded = begin(coach := make_coach(), "interview").settled(turn).note(Grading)
     assert (turn.note(Grading).status, regraded.status) == ("estimated", "graded")
     with coach.database.read() as db:
-        assert answers.averages(db, 1) == {"DSA": (1, regraded.score)}
+        assert answers.averages(db, 1) == {"DSA": (1, regraded.score, 0)}
 
 
 def test_rewording_is_prepared_ahead_and_must_be_a_question(ollama, make_coach):

@@ -27,12 +27,14 @@ def test_120_days_with_gaps(make_coach, clock):
             for _ in range(2):  # coming back the same day does not lift the cap
                 with suppress(NothingDueError):
                     session = begin(coach, "review")
-                    while card := getattr(session.step(), "card", None):
+                    while card := getattr(session.step(), "cards", [None])[0]:
                         assert card.answer not in released.Step.of(session.step()).model_dump_json()
                         do_step(
                             session,
                             lambda step: (
-                                "no idea" if step.card.answer == forgotten else step.card.answer
+                                "no idea"
+                                if step.cards[0].answer == forgotten
+                                else step.cards[0].answer
                             ),
                         )
                         asked[card.answer].append(day)
@@ -78,9 +80,9 @@ def test_every_mode_feeds_the_queue(tutored, clock, real):
     play(begin(tutored, "talk", length=1), answer=lambda step: "She go home.")
     play(begin(tutored, "interview", length=1), answer=lambda step: step.question.key_points[0])
     clock.advance(days=1)
-    play(session := begin(tutored, "review"), answer=lambda step: step.card.answer)
+    play(session := begin(tutored, "review"), answer=lambda step: step.cards[0].answer)
     steps = [session.step_of(key) for key in session.history()][:3]
-    assert [(step.card.kind, getattr(step, "text", "")) for step in steps] == [
+    assert [(step.cards[0].kind, getattr(step, "text", "")) for step in steps] == [
         ("word", "The soup is hot."),
         ("sentence", "She goes home."),
         ("point", ""),

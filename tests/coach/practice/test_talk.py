@@ -107,7 +107,12 @@ def test_the_scorecard_comes_from_the_evidence(tutored):
     summary = session.step().summary
     assert summary.figures == {"Fluency": 45, "Accuracy": 70, "Vocabulary": 90}
     assert "in one go" in summary.advice[0]
-    assert "fluency 45" in play(begin(tutored, "talk"), answer=lambda step: "Good-bye!").advice[1]
+    assert (
+        "fluency 45"
+        in play(
+            begin(tutored, "talk"), answer=lambda step: "I have to go to work now, so good-bye!"
+        ).advice[1]
+    )
 
 
 def test_a_user_can_add_a_scenario(tutored, home):

@@ -85,7 +85,7 @@ def practised(ollama, make_coach, clock):
     return coach
 
 
-def test_a_backup_restores_whole_into_an_empty_home_only(practised, make_coach, home, tmp_path):
+def test_a_backup_restores_whole(practised, make_coach, home, tmp_path):
     import_list(home, CLEAN.encode(), "list.csv")
     practised.ownership.export("backup", backup := tmp_path / "backup.zip")
     with zipfile.ZipFile(backup, "a") as archive:
@@ -99,8 +99,7 @@ def test_a_backup_restores_whole_into_an_empty_home_only(practised, make_coach, 
         list((home / "recordings").rglob("*.wav"))
     )
     assert not list(tmp_path.rglob("outside.json"))
-    with pytest.raises(SaysoError, match="already practice"):
-        other.ownership.import_file(backup, backup.name)
+    assert "nothing new" in other.ownership.import_file(backup, backup.name)
     backup.write_bytes(backup.read_bytes()[:-200])
     with pytest.raises(SaysoError, match="damaged"):
         make_coach(home=tmp_path / "third").ownership.import_file(backup, backup.name)

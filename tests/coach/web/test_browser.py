@@ -64,9 +64,8 @@ def test_a_whole_lesson_from_the_first_run(app, browser):
             expect(page.locator(".change")).to_contain_text("+")
         if number == 2:
             page.reload()
-            browser.sees("4 of 4")
-        else:
-            browser.button("Next").click()
+            expect(page.locator(".marked")).to_be_visible()
+        browser.button("Next").click()
     for text in (
         "She go <b>fast</b>, a piece of cake.",
         "The exam was a piece of cake.",
@@ -110,6 +109,7 @@ def test_a_hands_free_talk(app, browser):
 
 
 def test_an_interview_with_a_fixed_transcript(app, browser):
+    app.people.learner()
     app.open("start/interview")
     browser.sees("Spend the next ten minutes")
     browser.inspect("topics")
@@ -156,7 +156,8 @@ def test_home_review_read_progress_and_settings(app, browser, make_coach, clock,
     with page.expect_download() as download:
         browser.button("Report for my teacher").click()
     assert (
-        download.value.suggested_filename.endswith(".html") and app.settings.strictness == "strict"
+        download.value.suggested_filename.endswith(".html")
+        and app.afresh().settings.strictness == "strict"
     )
 
     app.open()
@@ -230,7 +231,9 @@ def test_a_refused_microphone_a_failing_tutor_and_a_stopped_server(app, browser,
     expect(browser.page.get_by_text("Sayso has stopped.")).to_be_hidden()
 
 
-def test_without_piper_only_a_system_voice_on_this_computer_speaks(make_coach, serve, browser):
+def test_without_piper_only_a_system_voice_on_this_computer_speaks(
+    make_coach, serve, browser, tmp_path
+):
     browser.page.add_init_script("""
         window.spoken = [];
         window.SpeechSynthesisUtterance = function (text) { this.text = text; };
@@ -240,7 +243,7 @@ def test_without_piper_only_a_system_voice_on_this_computer_speaks(make_coach, s
         ];
         speechSynthesis.speak = ({ text, voice, rate }) => spoken.push([text, voice.name, rate]);
     """)
-    coach = make_coach(voice="en_US-missing-medium")
+    coach = make_coach(models=tmp_path / "none")
     session = begin(coach, "read", text="We like the soup.")
     browser.page.goto(f"{serve(coach).base_url}/#/session/{session.id}")
     browser.page.get_by_role("button", name="Slow").first.click()

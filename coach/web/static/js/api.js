@@ -1,5 +1,7 @@
 // The server's JSON API, and what happens when the server is gone.
 
+import { person } from "./identity.js";
+
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 let comeback = null;
 
@@ -28,18 +30,18 @@ export function serverIsBack() {
  * @template {Url<M>} U
  * @param {M} method
  * @param {U} path
- * @param {{ body?: BodyOf<M, U>, query?: QueryOf<M, U>, signal?: AbortSignal }} options
+ * @param {{ body?: BodyOf<M, U>, query?: QueryOf<M, U>, signal?: AbortSignal, keepalive?: boolean }} options
  */
-export async function request(method, path, { body, query, signal } = {}) {
+export async function request(method, path, { body, query, signal, keepalive } = {}) {
   const isJson = body !== undefined && !(body instanceof Blob);
   const headers = method === "GET" ? {} : { "Idempotency-Key": crypto.randomUUID() };
   if (isJson) headers["Content-Type"] = "application/json";
-  const given = Object.entries(query ?? {}).filter(([, value]) => value != null);
+  const given = Object.entries({ person: person.get(), .../** @type {object} */ (query) }).filter(([, value]) => value != null);
   const url = `/api/${path}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
   for (let tries = 1; ; tries += 1) {
     let response;
     try {
-      response = await fetch(url, { method, headers, signal, body: isJson ? JSON.stringify(body) : /** @type {Blob} */ (body) });
+      response = await fetch(url, { method, headers, signal, keepalive, body: isJson ? JSON.stringify(body) : /** @type {Blob} */ (body) });
     } catch (error) {
       if (error.name === "AbortError") throw error;
       if (tries === 3) throw failure({ message: "That did not reach Sayso. Please try again." });
@@ -64,10 +66,11 @@ export const post = (path, body, query) => call("POST", path, { body, query });
  * @template {Url<"POST">} U
  * @param {U} path
  * @param {AbortSignal} [signal]
+ * @param {QueryOf<"POST", U>} [query]
  * @returns {AsyncGenerator<EventOf<U>>}
  */
-export async function* events(path, signal) {
-  const response = await request("POST", path, { signal });
+export async function* events(path, signal, query) {
+  const response = await request("POST", path, { signal, query });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let pending = "";
   for (;;) {
@@ -87,9 +90,12 @@ export async function* events(path, signal) {
 
 /** @param {Schema["Offer"]["request"]} wanted */
 export async function startSession(wanted) {
-  location.hash = `#/session/${(await post("sessions", wanted)).id}`;
+  const view = await post("sessions", wanted, { replace: false }).catch((error) => {
+    if (error.code !== "UNFINISHED") throw error;
+    return confirm(`${error.message} Start again?`) ? post("sessions", wanted) : null;
+  });
+  if (view) location.hash = `#/session/${view.id}`;
 }
 
 /** @type {(session: number, step: string) => Submit} */
-export const submitTo = (session, step) => (what, body, query) =>
-  /** @type {any} */ (post)(`sessions/${session}/steps/${step}/${what}`, body, query);
+export const submitTo = (session, step) => (what, body) => /** @type {any} */ (post)(`sessions/${session}/steps/${step}/${what}`, body);

@@ -67,6 +67,14 @@ export function waiting(text, slowText = "This is slow on some computers. Please
   return element;
 }
 
+/** Only Sayso's own errors have words for a learner. */
+export function failureNotice(error) {
+  const message = error.constructor === Error ? error.message : "Something went wrong. Please try again.";
+  const shown = notice(message, error.code === "NOTHING_DUE" ? "good" : "bad");
+  if (error.code === "CONFLICT" || error.code === "PERSON_GONE") shown.append(" ", button("Go on", () => dispatchEvent(new Event("hashchange")), "small"));
+  return shown;
+}
+
 /** Runs `work`, and shows a failure just after `anchor`, in place of the last one. */
 export async function reporting(anchor, work) {
   const place = anchor.closest(".row, .field, .line, .tiles, .entry") ?? anchor;
@@ -75,7 +83,7 @@ export async function reporting(anchor, work) {
     return await work();
   } catch (error) {
     if (error.name === "AbortError") return;
-    const shown = notice(error.message, error.code === "NOTHING_DUE" ? "good" : "bad");
+    const shown = failureNotice(error);
     shown.dataset.failure = "yes";
     place.after(shown);
   }

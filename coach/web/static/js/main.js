@@ -1,15 +1,19 @@
 // Which screen is shown, by the address after "#".
 
-import { button, fill, h, notice, title } from "./dom.js";
+import { get } from "./api.js";
+import { button, failureNotice, fill, h, title } from "./dom.js";
+import { person } from "./identity.js";
 import { checkHealth } from "./parts/readiness.js";
 import { stopSound } from "./player.js";
+import { history } from "./screens/history.js";
 import { home } from "./screens/home.js";
+import { people } from "./screens/people.js";
 import { picker } from "./screens/picker.js";
 import { progress } from "./screens/progress.js";
 import { session } from "./screens/session.js";
 import { settings } from "./screens/settings.js";
 
-const SCREENS = new Map(Object.entries({ "": home, session, progress, settings, start: picker }));
+const SCREENS = new Map(Object.entries({ "": home, session, progress, history, settings, people, start: picker }));
 const main = document.getElementById("screen");
 let leaving = new AbortController();
 
@@ -20,18 +24,31 @@ function show(content) {
   heading.focus({ preventScroll: true });
 }
 
+/** A new tab is the current person's. Null if the page's own person is gone, or nobody is current. */
+async function whosePage() {
+  const { profiles, current } = await get("profiles", { person: null });
+  if (!person.get() && current) person.set(current);
+  const own = profiles.find((one) => one.uid === person.get());
+  if (!profiles.length) person.set(null);
+  Object.assign(document.getElementById("who"), { textContent: own?.name ?? "", hidden: !own });
+  return { own, everyone: profiles };
+}
+
 async function redraw() {
   leaving.abort();
   stopSound();
   leaving = new AbortController();
   const { signal } = leaving;
-  const [, name = "", argument] = location.hash.split("/");
+  const [, name = "", argument, detail] = location.hash.split("/");
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.getAttribute("href") === `#/${name}` ? "page" : null;
   let content;
   try {
-    content = await (SCREENS.get(name) ?? home)({ argument, signal, redraw, show, health: await checkHealth() });
+    const [health, { own, everyone }] = await Promise.all([checkHealth(), whosePage()]);
+    const screen = everyone.length && !own ? people : (SCREENS.get(name) ?? home);
+    content = await screen({ argument, detail, signal, redraw, show, health, profile: own, everyone });
   } catch (error) {
-    content = [title("Something is wrong"), notice(error.message, "bad"), h("div.row", button("Try again", redraw))];
+    const ways = h("div.row", button("Try again", redraw), h("a.button.primary", { href: "#/" }, "Home"));
+    content = [title("I can't show this"), failureNotice(error), ways];
   }
   if (signal.aborted) return;
   show(content);

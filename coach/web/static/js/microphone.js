@@ -1,6 +1,7 @@
 // The microphone, streamed to the server's take, which decides when the speech has ended.
 
 import { failure, serverIsBack } from "./api.js";
+import { person } from "./identity.js";
 import { audioContext } from "./player.js";
 
 const TRIES = 3;
@@ -35,7 +36,7 @@ async function open() {
  * @returns {Promise<{ blob?: Blob, heardSpeech?: boolean, heard?: Schema["Dictated"]["result"] } | null>}
  */
 function stream(purpose, take, onLevel) {
-  const query = new URLSearchParams(Object.entries({ rate: audioContext().sampleRate, ...purpose }).map((pair) => pair.map(String)));
+  const query = new URLSearchParams(Object.entries({ rate: audioContext().sampleRate, person: person.get() ?? "", ...purpose }).map((pair) => pair.map(String)));
   const socket = new WebSocket(`ws://${location.host}/api/takes/${"words" in purpose ? "reading" : "speech"}?${query}`);
   let sent = 0;
   take.flush = () => {

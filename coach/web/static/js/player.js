@@ -13,6 +13,8 @@ export function audioContext() {
   return context;
 }
 
+/** Set while the microphone is open, so that nothing that is played is ever recorded. */
+export const openTake = { cancel: null };
 export const stopSound = () => playing.abort();
 export const forgetClips = () => clips.clear();
 export const decode = async (blob) => audioContext().decodeAudioData(await blob.arrayBuffer());
@@ -59,6 +61,7 @@ function systemVoice(text, slow, signal) {
 
 /** Plays sounds in order; each is a function of an abort signal. False if it was cut short. */
 export async function play(...sounds) {
+  openTake.cancel?.();
   stopSound();
   playing = new AbortController();
   const { signal } = playing;
@@ -66,8 +69,8 @@ export async function play(...sounds) {
   return !signal.aborted;
 }
 
-/** Sound that nobody asked for: if the voice fails, the lesson goes on in text. */
-export const autoplay = (...sounds) => play(...sounds).catch(() => true);
+/** Sound that nobody asked for: if the voice fails, the lesson goes on in text. It yields to a take. */
+export const autoplay = async (...sounds) => !openTake.cancel && play(...sounds).catch(() => true);
 
 /** The model voice. `within` makes `text` a word cut from that sentence; `words` are lit in turn. */
 export const voice = (text, { slow = false, within = undefined, words = [] } = {}) => async (signal) => {
@@ -97,7 +100,8 @@ export const silence = (seconds) => () => new Promise((done) => setTimeout(done,
 export const kept = (turn) => async (signal) => playBuffer(await fetchClip(`turns/${turn}/audio`), signal);
 
 /** The learner's own take, or one word of it. */
-export const mine = (blob, word) => async (signal) => {
+export const mine = (take, word) => async (signal) => {
+  const blob = await take();
   const cut = word && (await request("POST", "excerpt", { body: blob, query: { start: word.start, end: word.end } }));
   return playBuffer(await decode(cut ?? blob), signal);
 };

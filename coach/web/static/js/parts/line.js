@@ -2,14 +2,10 @@
 
 import { h, icon, reporting } from "../dom.js";
 import { play, voice } from "../player.js";
-import { cancelRecording } from "./recorder.js";
 
 export function listenButtons(text, options = {}, name = text) {
   const make = (slow) => {
-    const onclick = () => {
-      cancelRecording();
-      reporting(control, () => play(voice(text, { ...options, slow })));
-    };
+    const onclick = () => reporting(control, () => play(voice(text, { ...options, slow })));
     const label = `${slow ? "Slow" : "Play"}: ${name.slice(0, 80)}`;
     const control = h("button", { type: "button", "aria-label": label, onclick }, icon("play"), slow && "Slow");
     return control;

@@ -1,16 +1,28 @@
 // A scored take: the sentence itself is the feedback.
 
-import { post } from "../api.js";
+import { post, request } from "../api.js";
 import { button, fill, h, notice } from "../dom.js";
-import { autoplay, mine, play, silence, voice } from "../player.js";
+import { mine, play, silence, voice } from "../player.js";
 import { figures, ring } from "./charts.js";
-import { listenButtons, sizeOf } from "./line.js";
+import { line, listenButtons, sizeOf } from "./line.js";
 import { recorder } from "./recorder.js";
+
+let latestTake = { turn: 0, blob: null };
+
+export const rememberTake = (turn, blob) => (latestTake = { turn, blob });
+
+/** A function that gives the turn's sound, if it is the one just made or it was kept. @param {Schema["Turn"]} turn */
+export function takeOf({ id, recording }) {
+  const { turn, blob } = latestTake;
+  if (turn === id) return async () => blob;
+  return recording && (async () => (await request("GET", `turns/${id}/audio`)).blob());
+}
 
 const PROBLEMS = { unclear: "not clear", substituted: "another word", missing: "not heard" };
 
 /** @param {Schema["Score"]} score @param {Schema["Comparison"]} [comparison] */
 export function totals(score, comparison) {
+  if (score.other_text) return null;
   const gain = Math.round(comparison?.points ?? 0);
   const more = figures({
     Accuracy: score.accuracy,
@@ -73,10 +85,10 @@ export const remarks = (score, comparison) => [
 ];
 
 /** A take on the side, such as one word. It is scored, and not saved. */
-export function sidePractice(text, label, { signal, settings }) {
+export function sidePractice(text, label, { signal, settings }, send = (blob) => post("score", blob, { text }), onRight = () => {}) {
   const result = h("div.stack.tight", { "aria-live": "polite" });
   const onTake = async ({ blob }) => {
-    const score = await post("score", blob, { text });
+    const score = await send(blob);
     fill(result);
     if (score.status === "no_speech") return score.message;
     // One word is right or not yet; a number would only be 100 or almost 0.
@@ -84,56 +96,55 @@ export function sidePractice(text, label, { signal, settings }) {
     const verdict = notice(isRight ? "Yes! That was clear." : "Not yet. Listen, and try again.", isRight ? "good" : "warn");
     const tips = score.words.length > 1 || !isRight ? score.tips.slice(0, 1) : [];
     fill(result, score.words.length > 1 ? totals(score) : verdict, tips.map((one) => tip(one, settings, false)));
+    if (isRight) onRight();
     return null;
   };
   return [recorder({ label, signal, compact: true, purpose: () => ({ words: text.split(" ").length }), onTake }), result];
 }
 
-/** @param {Schema["Turn"]} turn @param {number} index @param {Blob} take @param {StepContext} context */
-function wordPanel(turn, index, take, context) {
+/** @param {Schema["Turn"]} turn @param {number} index @param {MarksContext} context */
+function wordPanel(turn, index, context, isMarked, settle) {
   const word = turn.score.words[index];
-  const text = word.word;
-  const own = word.start != null && mine(take, word);
-  const model = voice(text, { slow: true, within: context.within });
+  const take = takeOf(turn);
+  const own = take && word.start != null && mine(take, word);
+  const model = voice(word.word, { slow: true, within: context.within });
   const dispute = async (control) => {
     await post(`turns/${turn.id}/dispute`, { word: index });
-    control.replaceWith(h("span.chip.good", { role: "status" }, "OK, it will not come back."));
+    control.replaceWith(h("span.chip.good", { role: "status" }, "OK. I took this mark away."));
+    settle();
   };
-  autoplay(own, own && silence(0.3), model);
+  play(own, own && silence(0.3), model).catch(() => {});
   return h(
     "div.word-panel.stack.tight",
     word.stress && h("p.centred.stress", word.stress),
-    h(
-      "div.row.centre",
-      own && button("▶ Me", () => play(own)),
-      button("▶ Sayso", () => play(model)),
-      (word.problem || word.fault) && button("I said it right", dispute, "quiet"),
-    ),
-    sidePractice(text, `Say “${text}”`, context),
+    h("div.row.centre", own && button("▶ Me", () => play(own)), button("▶ Sayso", () => play(model)), isMarked && button("I said it right", dispute, "quiet")),
+    sidePractice(word.word, `Say “${word.word}”`, context, (blob) => post(`turns/${turn.id}/word/recording`, blob, { index }), settle),
   );
 }
 
-/** @param {Schema["Turn"]} turn @param {Blob} take @param {StepContext} context */
-export function markedSentence(turn, take, context) {
-  const { words } = turn.score;
-  const panel = h("div.stack");
+/** @param {Schema["Turn"]} turn @param {MarksContext} context */
+export function markedSentence(turn, context) {
+  const { words, tips, other_text: isOtherText } = turn.score;
+  if (isOtherText) return line(turn.text, { big: true });
+  const settled = new Set([...(turn.notes.disputed ?? []), ...(turn.notes.fixed ?? [])]);
+  const [panel, legend] = [h("div.stack"), h("div.row.legend")];
   const controls = words.map((word, index) => {
     const onclick = () => {
       controls.forEach((one, at) => (one.ariaExpanded = String(at === index)));
-      fill(panel, wordPanel(turn, index, take, context));
+      fill(panel, wordPanel(turn, index, context, !settled.has(index) && (word.problem || word.fault), () => draw(settled.add(index))));
     };
-    const span = turn.score.tips.find((one) => one.index === index)?.letters ?? (word.slip && word.sounds[word.fault?.at]?.letters);
-    const label = `${word.text} ${PROBLEMS[word.problem] ?? (span ? "almost" : word.score == null && word.confidence == null ? "not checked" : "good")}`;
-    return h(`button.word.${word.problem ?? ""}`, { type: "button", "aria-label": label, "aria-expanded": "false", onclick }, h("span", withLetters(word.text, span)));
+    return h("button", { type: "button", "aria-expanded": "false", onclick });
   });
-  const used = Object.keys(PROBLEMS).filter((problem) => words.some((word) => word.problem === problem));
-  return [
-    h(`div.marked.${sizeOf(turn.text)}`, controls),
-    h(
-      "div.row.apart",
-      h("div.row.legend", used.map((problem) => h(`span.word.${problem}`, PROBLEMS[problem])), h("span.soft.small", "Tap a word to hear it.")),
-      listenButtons(turn.text, { words: controls }),
-    ),
-    panel,
-  ];
+  function draw(without) {
+    const problems = words.map((word, index) => (without.has(index) ? null : word.problem));
+    words.forEach((word, index) => {
+      const span = !without.has(index) && (tips.find((one) => one.index === index)?.letters ?? (word.slip && word.sounds[word.fault?.at]?.letters));
+      const verdict = PROBLEMS[problems[index]] ?? (span ? "almost" : word.confidence == null ? "not checked" : "good");
+      Object.assign(fill(controls[index], h("span", withLetters(word.text, span))), { className: `word ${problems[index] ?? ""}`, ariaLabel: `${word.text} ${verdict}` });
+    });
+    const used = Object.keys(PROBLEMS).filter((problem) => problems.some((one) => one === problem));
+    fill(legend, used.map((problem) => h(`span.word.${problem}`, PROBLEMS[problem])), h("span.soft.small", "Tap a word to hear it."));
+  }
+  draw(settled);
+  return [h(`div.marked.${sizeOf(turn.text)}`, controls), h("div.row.apart", legend, listenButtons(turn.text, { words: controls })), panel];
 }

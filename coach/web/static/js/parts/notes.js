@@ -61,28 +61,35 @@ export function answerNotes({ notes, delivery }) {
   ];
 }
 
+/** @param {Schema["Turn"]} turn @param {FeedbackHandlers} handlers */
+function showRetry(message, turn, status, handlers) {
+  fill(status, notice(message), h("div.row", button("Ask the tutor again", () => follow(turn, status, handlers, true))));
+}
+
+/** Whether the tutor still owes a grade, which can then be asked for. @param {Schema["Turn"]} turn @param {FeedbackHandlers} handlers */
+export function offerRetry(turn, status, handlers) {
+  const message = turn.notes.grade?.message ?? turn.notes.check?.message;
+  if (message) showRetry(message, turn, status, handlers);
+  return Boolean(message);
+}
+
 /**
  * Brings the tutor's notes on a turn. `status` shows the wait, or the fault with a way to retry.
  * @param {Schema["Turn"]} turn
- * @param {{ signal?: AbortSignal, text?: string, onSentence?: (text: string) => void,
- *   onTurn: (turn: Schema["Turn"]) => unknown, onDone?: (turn: Schema["Turn"]) => unknown }} handlers
+ * @param {FeedbackHandlers} handlers
  */
-export async function follow(turn, status, handlers) {
+export async function follow(turn, status, handlers, again = false) {
   const { signal, onTurn, onSentence, text = "Your tutor is thinking…" } = handlers;
-  const retry = (message) =>
-    fill(status, notice(message), h("div.row", button("Ask the tutor again", () => follow(turn, status, handlers))));
   let latest = turn;
   fill(status, waiting(text, "The tutor is slow on this computer. Your work is saved."));
   try {
-    for await (const [name, data] of events(`turns/${turn.id}/feedback`, signal)) {
+    for await (const [name, data] of events(`turns/${turn.id}/feedback`, signal, { again })) {
       if (name === "sentence") onSentence?.(data.text);
       else onTurn((latest = data));
     }
-    const message = latest.notes.grade?.message ?? latest.notes.check?.message;
-    if (message) retry(message);
-    else fill(status);
+    if (!offerRetry(latest, status, handlers)) fill(status);
     handlers.onDone?.(latest);
   } catch (error) {
-    if (error.name !== "AbortError") retry(error.message);
+    if (error.name !== "AbortError") showRetry(error.message, latest, status, handlers);
   }
 }

@@ -4,7 +4,7 @@ import { events, get } from "../api.js";
 import { fill, h } from "../dom.js";
 
 export async function checkHealth() {
-  const health = await get("health");
+  const health = await get("health", { person: null });
   const missing = health.parts.find((part) => !part.ok);
   const badge = document.getElementById("badge");
   badge.hidden = false;
@@ -14,11 +14,11 @@ export async function checkHealth() {
   return health;
 }
 
-/** @param {"models" | "tutor"} what */
-export async function download(what, place) {
+/** @param {"models" | "tutor" | "voice"} what */
+export async function download(what, place, query = undefined) {
   const bars = new Map();
   fill(place);
-  for await (const [, { name, done, total }] of events(`setup/${what}`)) {
+  for await (const [, { name, done, total }] of events(`setup/${what}`, undefined, query)) {
     if (!bars.has(name)) {
       bars.set(name, h("progress"));
       place.append(h("label.field", h("span", name), bars.get(name)));

@@ -1,11 +1,10 @@
 // The big record button. Space works too.
 
-import { fill, h, icon, notice } from "../dom.js";
+import { failureNotice, fill, h, icon, notice } from "../dom.js";
 import { record } from "../microphone.js";
-import { stopSound } from "../player.js";
+import { openTake, stopSound } from "../player.js";
 
 const DOUBLE_CLICK = 500; // milliseconds
-let active = null; // only one take at a time
 let clicked = null;
 
 const source = (event) => event.target;
@@ -43,8 +42,8 @@ export function recorder({ label = "Tap and speak", purpose, signal, compact = f
 
   async function start() {
     if (busy) return;
-    active?.cancel();
-    [stop, began, busy, discard, active] = [new AbortController(), Date.now(), true, false, element];
+    openTake.cancel?.(); // only one at a time
+    [stop, began, busy, discard, openTake.cancel] = [new AbortController(), Date.now(), true, false, cancel];
     stopSound();
     fill(message);
     show("One moment…", true);
@@ -56,13 +55,16 @@ export function recorder({ label = "Tap and speak", purpose, signal, compact = f
         control.style.setProperty("--level", level);
       };
       signal.addEventListener("abort", cancel);
-      const take = await record(await purpose(), stop.signal, onLevel).finally(() => control.style.removeProperty("--level"));
+      const take = await record(await purpose(), stop.signal, onLevel).finally(() => {
+        control.style.removeProperty("--level");
+        if (openTake.cancel === cancel) openTake.cancel = null;
+      });
       stop = null;
       show("One moment…");
       const said = signal.aborted || discard || !element.isConnected ? null : await onTake(take);
       if (said) fill(message, notice(said));
     } catch (error) {
-      fill(message, notice(error.message, "bad"));
+      fill(message, failureNotice(error));
     }
     [stop, busy] = [null, false];
     show(label);
@@ -81,5 +83,3 @@ export function recorder({ label = "Tap and speak", purpose, signal, compact = f
   return Object.assign(element, { start, cancel });
 }
 
-/** Before the model voice plays, so that it is never recorded. */
-export const cancelRecording = () => active?.cancel();

@@ -43,6 +43,15 @@ function shortcutOffer() {
 export async function home(context) {
   const [today, modes] = await Promise.all([get("home"), get("modes")]);
   if (!today.profile || !context.health.ready) return welcome(context, today.profile);
+  // A tab that is left open must not go on showing yesterday, or what another window has changed.
+  const refresh = async () => {
+    const [now, offered] = await Promise.all([get("home"), get("modes")]);
+    if (!context.signal.aborted && JSON.stringify([now, offered]) !== JSON.stringify([today, modes])) context.redraw();
+  };
+  const check = () => document.hidden || refresh().catch(() => {});
+  const timer = setInterval(check, 30_000);
+  context.signal.addEventListener("abort", () => clearInterval(timer));
+  for (const name of ["visibilitychange", "focus"]) addEventListener(name, check, { signal: context.signal });
   return [
     h("div.row.apart", title(`Hello, ${today.profile.name}!`), h("span.chip.warn", `Streak: ${plural(today.streak, "day")}`)),
     modes.filter((mode) => mode.tile.feature).map(tile),

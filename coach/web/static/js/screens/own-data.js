@@ -3,26 +3,33 @@
 import { call, post, request } from "../api.js";
 import { button, card, field, fill, h, notice, reporting } from "../dom.js";
 
-const EXPORTS = { backup: "Full backup", report: "Report for my teacher", anki: "Anki deck", csv: "Spreadsheet" };
+const EXPORTS = { backup: "My backup", report: "Report for my teacher", anki: "Anki deck", csv: "Spreadsheet" };
 
-async function save(kind) {
-  const response = await request("GET", `export/${kind}`);
-  const [, name] = response.headers.get("Content-Disposition").match(/filename="(.+)"/);
+async function save(kind, everyone = false) {
+  const response = await request("GET", `export/${kind}`, { query: { everyone } });
+  const [, name] = response.headers.get("Content-Disposition").match(/filename(?:="|\*=utf-8'')([^"]+)/i);
   const href = URL.createObjectURL(await response.blob());
-  h("a", { href, download: name }).click();
+  h("a", { href, download: decodeURIComponent(name) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** @param {Schema["Profile"]} profile */
-export function ownData(profile) {
+export function ownData(profile, redraw) {
   const result = h("div.stack");
   const file = h("input", { type: "file", accept: ".csv,.tsv,.txt,.json,.zip" });
   file.addEventListener("change", () =>
     reporting(file, async () => {
       const [chosen] = file.files;
       fill(result);
-      const { message } = await post("import", chosen, { name: chosen.name }).finally(() => (file.value = ""));
-      fill(result, notice(message, "good"));
+      const { name } = chosen;
+      try {
+        const isBackup = name.toLowerCase().endsWith(".zip");
+        if (isBackup && !confirm(`${(await post("import", chosen, { name, preview: true })).message} Go on?`)) return;
+        const { message } = await post("import", chosen, { name });
+        fill(result, notice(message, "good"), isBackup && h("div.row", h("a.button", { href: "#/people" }, "Choose who is practising")));
+      } finally {
+        file.value = "";
+      }
     }),
   );
   const erase = (what, /** @type {Url<"DELETE">} */ path, after) => async () => {
@@ -33,14 +40,14 @@ export function ownData(profile) {
   return card(
     "Your data",
     h("p.soft.small", "Everything stays on this computer. You can save a copy:"),
-    h("div.row.small", Object.entries(EXPORTS).map(([kind, label]) => button(label, () => save(kind)))),
+    h("div.row.small", Object.entries(EXPORTS).map(([kind, label]) => button(label, () => save(kind))), button("Backup of everyone", () => save("backup", true))),
     field("Add idioms or questions (CSV, JSON), or restore a backup", file),
     result,
     profile &&
       h(
         "div.row.small",
         button("Delete my recordings", erase(`${profile.name}'s recordings`, `profiles/${profile.id}/recordings`), "danger"),
-        button("Delete my profile", erase(`${profile.name}'s profile`, `profiles/${profile.id}`, () => (location.hash = "#/")), "danger"),
+        button("Delete my profile", erase(`${profile.name}'s profile`, `profiles/${profile.id}`, redraw), "danger"),
       ),
   );
 }

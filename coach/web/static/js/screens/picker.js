@@ -7,12 +7,13 @@ import { starter } from "./home.js";
 const SHOWN = 30;
 
 function textCard() {
-  const text = h("textarea", { rows: 8, spellcheck: "false" });
+  const text = h("textarea", { rows: 8, spellcheck: "false", oninput: () => keep(text.value) }, sessionStorage.getItem("text"));
+  const keep = (value) => sessionStorage.setItem("text", value.slice(0, 250_000));
   const file = h("input", { type: "file", accept: ".txt,.md,.srt" });
   file.addEventListener("change", () =>
     reporting(file, async () => {
       const [chosen] = file.files;
-      if (chosen) text.value = (await post("document", chosen, { name: chosen.name })).text;
+      if (chosen) keep((text.value = (await post("document", chosen, { name: chosen.name })).text));
     }),
   );
   return { text, fields: [field("Paste your text", text), field("Or open a file (.txt, .md or .srt subtitles)", file)] };
@@ -28,15 +29,10 @@ function starts({ intro, starts: offers, text_field: textField }) {
 }
 
 /** @param {Schema["Choice"]} choice */
-function entry({ name, title: heading, detail, start, level, focus }, redraw) {
-  const setFocus = async (on) => {
-    const { id, ...details } = (await get("home")).profile;
-    const others = details.focus_topics.filter((one) => one !== name);
-    await call("PUT", `profiles/${id}`, { body: { ...details, focus_topics: on ? [...others, name] : others } });
-    redraw();
-  };
+function entry({ name, title: heading, detail, start, level, focus }, /** @type {ScreenContext} */ { profile, redraw }) {
+  const setFocus = (on) => reporting(item, () => call("PATCH", `profiles/${profile.id}`, { body: { focus: { [name]: on } } }).then(redraw));
   const bar = level != null && h("progress", { value: level, "aria-label": `${heading} average` });
-  return h(
+  const item = h(
     "li",
     h(
       "div.entry",
@@ -48,14 +44,15 @@ function entry({ name, title: heading, detail, start, level, focus }, redraw) {
       ),
     ),
   );
+  return item;
 }
 
 /** @param {Schema["Choice"][]} choices */
-function list(choices, redraw) {
+function list(choices, context) {
   const [items, count] = [h("ul.list"), h("p.soft.small", { role: "status" })];
   const filter = (text) => {
     const found = choices.filter((one) => `${one.title} ${one.detail}`.toLowerCase().includes(text.toLowerCase()));
-    fill(items, found.slice(0, SHOWN).map((one) => entry(one, redraw)));
+    fill(items, found.slice(0, SHOWN).map((one) => entry(one, context)));
     fill(count, choices.length > SHOWN && `${found.length} found.`, found.length > SHOWN && " Search to see more.");
   };
   filter("");
@@ -64,7 +61,8 @@ function list(choices, redraw) {
 }
 
 /** @param {ScreenContext} context */
-export async function picker({ argument, redraw }) {
+export async function picker(context) {
+  const { argument } = context;
   const [offered, modes] = await Promise.all([get(`modes/${argument}/picker`), get("modes")]);
   const mode = modes.find((one) => one.name === argument);
   const tile = (/** @type {Schema["Choice"]} */ one) =>
@@ -74,6 +72,6 @@ export async function picker({ argument, redraw }) {
     offered.notice && notice(offered.notice),
     mode.unfinished && h("div.row", h("a.button", { href: `#/session/${mode.unfinished}` }, "Go on from last time")),
     offered.starts.length > 0 ? starts(offered) : h("p.soft", offered.intro),
-    offered.choices.length > 0 && (offered.as_tiles ? h("div.tiles", offered.choices.map(tile)) : list(offered.choices, redraw)),
+    offered.choices.length > 0 && (offered.as_tiles ? h("div.tiles", offered.choices.map(tile)) : list(offered.choices, context)),
   ];
 }

@@ -2,6 +2,7 @@ import { get } from "../api.js";
 import { button, capital, card, h, plural, title } from "../dom.js";
 import { calendar, lessonChart, shortDate, trend } from "../parts/charts.js";
 import { kept, play, voice } from "../player.js";
+import { sessionRow } from "./history.js";
 import { starter } from "./home.js";
 
 const orElse = (items, text, shown = items) => (items.length ? shown : h("p.soft", text));
@@ -12,14 +13,6 @@ function soundRow(sound, modes) {
   const mode = modes.find((one) => one.options.includes("sound")).name;
   const drill = starter("Drill", { mode, sound: sound.phone }, "", { "aria-label": `Drill ${sound.label}` });
   return h("div.entry", trend(sound.label, sound.right, "% right"), drill);
-}
-
-/** @param {Schema["SessionRecord"]} record @param {Schema["ModeCard"][]} modes */
-function sessionRow({ id, mode, title: name, started_at: started, finished_day: day, score }, modes) {
-  const outOf = modes.find((one) => one.name === mode)?.out_of ?? 100;
-  const result = score == null ? (day ? "No score" : "Not finished") : outOf < 100 ? `${score} / ${outOf}` : Math.round(score);
-  const about = `${capital(mode)} · ${shortDate(day ?? started.slice(0, 10))}`;
-  return h("div.entry", h("div", h("a", { href: `#/session/${id}` }, name), h("p.soft.small", about)), h("span.chip.plain", result));
 }
 
 /** @param {Schema["FirstAndLatest"]} pair */

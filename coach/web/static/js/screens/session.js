@@ -20,18 +20,20 @@ function stageBar(stages, current) {
 }
 
 /** @param {ScreenContext} context */
-export async function session({ argument, signal, redraw }) {
+export async function session({ argument, detail, signal, redraw }) {
   const id = Number(argument);
-  const [view, settings] = await Promise.all([get(`sessions/${id}`), get("settings")]);
+  const [view, settings] = await Promise.all([get(`sessions/${id}`, { step: detail }), get("settings")]);
   signal.throwIfAborted();
   const { step } = view;
-  /** @type {Submit} */
-  const submit = (what, body, query) =>
-    submitTo(id, step.key)(what, body, query).catch((error) => {
-      if (error.code === "CONFLICT") redraw(); // the terminal or another tab went on
-      throw error;
-    });
-  const draw = step.hands_free ? conversation : KINDS[step.kind];
+  const owesReply = step.kind === "wait" && view.opening.hands_free && !view.turns.find((one) => one.step === step.target).notes.reply;
+  const draw = step.hands_free || owesReply ? conversation : KINDS[step.kind];
+  // Each step has an address of its own, so that a reload, Back and Forward all come back to it.
+  const hasAddress = draw !== conversation && step.kind !== "wait";
+  history.replaceState(null, "", `#/session/${id}${hasAddress ? `/${step.key}` : ""}`);
+  const next = async () => {
+    if (hasAddress) location.hash = `#/session/${id}${view.following ? `/${view.following}` : ""}`;
+    else await redraw();
+  };
   return [
     stageBar(view.stages, step.stage),
     h(
@@ -39,6 +41,6 @@ export async function session({ argument, signal, redraw }) {
       h("div.row.apart", title(step.title), step.position && !step.hands_free && h("span.chip.plain", step.position)),
       h("p.soft", step.instruction),
     ),
-    draw(step, { view, settings, signal, submit, next: redraw }),
+    draw(step, { view, settings, signal, submit: submitTo(id, step.key), next }),
   ];
 }

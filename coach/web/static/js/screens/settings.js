@@ -1,5 +1,5 @@
-import { call, get, post } from "../api.js";
-import { button, capital, card, field, form, h, reporting, select, tick, title, withCommands } from "../dom.js";
+import { call, get } from "../api.js";
+import { button, capital, card, field, fill, h, reporting, select, tick, title, withCommands } from "../dom.js";
 import { chosenDevice } from "../microphone.js";
 import { languageField, microphoneCheck } from "../parts/person.js";
 import { download } from "../parts/readiness.js";
@@ -14,26 +14,14 @@ const STRICTNESS = [["gentle", "Gentle: only big mistakes"], ["normal", "Normal"
 const including = (options, value, label = value) =>
   options.some(([one]) => one === value) ? options : [...options, [value, label]];
 
-/** @param {Schema["Profile"]} profile @param {Schema["Choices"]} choices */
-function people(profile, choices, change, redraw) {
-  const update = (changes) =>
-    reporting(section, async () => {
-      profile = await call("PUT", `profiles/${profile.id}`, { body: { ...profile, ...changes } });
-    });
-  const name = h("input", { maxlength: 60 });
-  const add = button("Add", () => post("profiles", { name: name.value }).then(redraw));
-  const names = choices.profiles.map((one) => [one.name, one.name]);
+/** @param {Schema["Profile"]} profile @param {string[]} languages */
+function aboutMe(profile, languages) {
+  const update = (/** @type {Partial<Schema["Changes"]>} */ body) => reporting(section, () => call("PATCH", `profiles/${profile.id}`, { body }));
   const section = card(
-    "You",
-    profile && [
-      h(
-        "div.columns",
-        field("Who is practising?", select(names, profile.name, (value) => change({ profile: value }).then(redraw))),
-        field("First language", languageField(choices.languages, profile.first_language, (value) => update({ first_language: value }))),
-      ),
-      tick("Keep my recordings, so I can hear my progress", profile.keep_recordings, (on) => update({ keep_recordings: on })),
-    ],
-    h("details", h("summary", "Add a person"), form(add, field("Name", name), h("div.row", add))),
+    profile.name,
+    field("First language", languageField(languages, profile.first_language, (value) => update({ first_language: value }))),
+    tick("Keep my recordings, so I can hear my progress", profile.keep_recordings, (on) => update({ keep_recordings: on })),
+    h("div.row", h("a.button", { href: "#/people" }, "Change or add a person")),
   );
   return section;
 }
@@ -47,14 +35,14 @@ function partsList(health, redraw) {
   return card(
     "What is ready",
     h("ul.list", health.parts.map(row)),
-    h("div.row", !health.ready && fetchButton("Download what is missing", "models"), !health.tutor && fetchButton("Get the tutor", "tutor")),
+    h("div.row", health.parts.some((part) => !part.ok && part.name !== "Tutor") && fetchButton("Download what is missing", "models"), !health.tutor && fetchButton("Get the tutor", "tutor")),
     bars,
   );
 }
 
 /** @param {ScreenContext} context */
-export async function settings({ health, signal, redraw }) {
-  const [values, choices, { profile }] = await Promise.all([get("settings"), get("choices"), get("home")]);
+export async function settings({ health, signal, redraw, profile }) {
+  const [values, choices] = await Promise.all([get("settings"), get("choices")]);
   const devices = (await navigator.mediaDevices.enumerateDevices()).filter((one) => one.kind === "audioinput" && one.label);
   const heading = title("Settings");
   const change = (changes) =>
@@ -65,14 +53,28 @@ export async function settings({ health, signal, redraw }) {
   const choice = (label, name, options, after) =>
     field(label, select(including(options, values[name]), values[name], (value) => change({ [name]: value }).then(after)));
   const voices = choices.voices.map((name) => [name, capital(name.split("-")[1].replace("ljspeech", "Linda"))]);
+  const voiceBars = h("div.stack");
+  const voiceSelect = select(voices, values.voice, (name) =>
+    reporting(voiceSelect, async () => {
+      try {
+        await download("voice", voiceBars, { name });
+      } catch (error) {
+        voiceSelect.value = values.voice;
+        fill(voiceBars);
+        throw error;
+      }
+      await change({ voice: name }).then(redraw);
+    }),
+  );
   const models = [["none", "No tutor"], ...choices.tutor_models.map((name) => [name.replace(/:latest$/, ""), name])];
   const microphones = [["", "The usual one"], ...devices.map((one) => [one.deviceId, one.label])];
   return [
     heading,
-    people(profile, choices, change, redraw),
+    profile && aboutMe(profile, choices.languages),
     card(
       "Voice",
-      h("div.columns", choice("Voice", "voice", voices, redraw), choice("Speed", "speed", SPEEDS)),
+      h("div.columns", field("Voice", voiceSelect), choice("Speed", "speed", SPEEDS)),
+      voiceBars,
       h("div.row", button("▶ Hear the voice", () => play(voice("Hello! This is my voice.")))),
     ),
     card(
@@ -92,6 +94,6 @@ export async function settings({ health, signal, redraw }) {
       tick("Ask interview questions in other words", values.reword_questions, (on) => change({ reword_questions: on })),
     ),
     partsList(health, redraw),
-    ownData(profile),
+    ownData(profile, redraw),
   ];
 }

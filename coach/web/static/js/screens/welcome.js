@@ -1,9 +1,10 @@
 // The first run: downloads, a name, a microphone check, then the lesson.
 
-import { get, post, startSession } from "../api.js";
+import { get, startSession } from "../api.js";
 import { button, field, fill, form, h, notice, title, waiting, withCommands } from "../dom.js";
 import { languageField, microphoneCheck } from "../parts/person.js";
 import { download } from "../parts/readiness.js";
+import { addPerson } from "./people.js";
 
 function downloads({ redraw, health }) {
   const storage = health.parts.find((part) => part.name === "Storage" && !part.ok);
@@ -42,8 +43,8 @@ export async function welcome(context, profile) {
   const name = h("input", { autocomplete: "given-name", maxlength: 60 });
   let language = null;
   const next = button("Next", async () => {
-    if (!name.value.trim()) throw new Error("Please write your name.");
-    await post("profiles", { name: name.value, first_language: language });
+    await addPerson({ name: name.value, first_language: language });
+    Object.assign(document.getElementById("who"), { textContent: name.value.trim(), hidden: false });
     context.show(checkMicrophone(context));
   }, "primary");
   return [

@@ -7,17 +7,18 @@ import { actions, nextButton } from "./actions.js";
 export function choose(step, context) {
   const place = h("div.stack");
   const hear = (word) => voice(word, { within: "" });
-  const pick = (text) => async () => {
-    const { outcome } = (await context.submit("answer", { text }, { attempt: 1 })).turn.notes;
-    const next = nextButton(context);
+  const reveal = (/** @type {Schema["Turn"]} */ { notes: { outcome } }) =>
     fill(
       place,
       notice(`${outcome.message} “${outcome.answer}”`, outcome.right ? "good" : "warn"),
-      h("div.row.centre", step.options.map((word) => button(`▶ ${word}`, () => play(hear(word)))), next),
+      h("div.row.centre", step.options.map((word) => button(`▶ ${word}`, () => play(hear(word)))), nextButton(context)),
     );
-    next.focus();
-  };
-  fill(place, h("div.row.centre.options", step.options.map((word) => button(word, pick(word)))), actions(step, context));
-  autoplay(hear(step.target));
+  const pick = (text) => async () => reveal((await context.submit("answer", { text })).turn);
+  if (context.view.turn) {
+    reveal(context.view.turn);
+  } else {
+    fill(place, h("div.row.centre.options", step.options.map((word) => button(word, pick(word)))), actions(step, context));
+    autoplay(hear(step.target));
+  }
   return h("div.card.stack", h("div.row.centre", listenButtons(step.target, { within: "" }, "the word")), place);
 }

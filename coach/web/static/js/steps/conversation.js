@@ -1,11 +1,11 @@
 // Hands-free steps, drawn as one running conversation.
 
-import { get, submitTo } from "../api.js";
+import { call, get, submitTo } from "../api.js";
 import { button, fill, h, tick } from "../dom.js";
 import { composer } from "../parts/composer.js";
 import { line } from "../parts/line.js";
 import { sidePractice } from "../parts/marks.js";
-import { correction, deliveryLine, follow } from "../parts/notes.js";
+import { correction, deliveryLine, follow, offerRetry } from "../parts/notes.js";
 import { autoplay, prefetch, voice } from "../player.js";
 import { actions } from "./actions.js";
 
@@ -64,11 +64,12 @@ export function conversation(first, context) {
       fill(bubble, line(latest.notes.reply)).hidden = false;
       ({ step } = await get(`sessions/${view.id}`));
       release();
-      input.hidden = toggle.hidden = Boolean(step.summary);
-      fill(ending, step.summary ? h("div.row.centre", button("See my scorecard", context.next, "primary")) : endButtons());
-      (step.summary ? ending : input).scrollIntoView({ block: "nearest" });
+      const isOver = !step.hands_free;
+      input.hidden = toggle.hidden = isOver;
+      fill(ending, isOver ? h("div.row.centre", button("See my scorecard", context.next, "primary")) : endButtons());
+      (isOver ? ending : input).scrollIntoView({ block: "nearest" });
       // Only once the partner has finished, so that their voice is never recorded.
-      if ((await speaking) && handsFree && !step.summary && !signal.aborted) input.listen();
+      if ((await speaking) && handsFree && !isOver && !signal.aborted) input.listen();
     };
     // Asking for the step again lets the server get the next reply ready.
     follow(turn, status, { signal, onSentence, onTurn, onDone: () => get(`sessions/${view.id}`) });
@@ -84,12 +85,18 @@ export function conversation(first, context) {
       },
     });
 
-  const input = composer({
-    ...context,
-    handsFree: () => handsFree,
-    purpose: async () => ({ session: view.id, step: await openStep() }),
-    send: async (said) => answer((await submitTo(view.id, await openStep())("answer", said, { attempt: 1 })).turn),
-  });
+  /** If another window has answered first, the words wait as the draft of the step that is now open. */
+  async function send(said) {
+    try {
+      answer((await submitTo(view.id, await openStep())("answer", said)).turn);
+    } catch (error) {
+      const open = error.code === "CONFLICT" && (await get(`sessions/${view.id}`)).step;
+      if (open?.key && open.kind !== "summary") await call("PUT", `sessions/${view.id}/steps/${open.key}/draft`, { body: { ...said, attempt: 1 } });
+      throw error;
+    }
+  }
+
+  const input = composer({ ...context, draft: view.draft, handsFree: () => handsFree, openStep, send });
   const ending = h("div.stack", endButtons());
   const toggle = tick("Hands-free: listen to me without a tap", false, (on) => {
     handsFree = on;
@@ -98,12 +105,20 @@ export function conversation(first, context) {
 
   let last = partnerSays(view.opening.lines[0].text);
   for (const turn of view.turns.filter((one) => one.kind === "answer")) {
-    addMine(turn);
+    last = null;
+    if (!turn.notes.reply) {
+      answer(turn);
+      continue;
+    }
+    const { about, status } = addMine(turn);
+    const handlers = { signal, onTurn: (latest) => fill(about, aboutMine(latest, context)) };
+    if (!turn.notes.check) follow(turn, status, handlers);
+    else offerRetry(turn, status, handlers);
     last = partnerSays(turn.notes.reply);
   }
-  autoplay(last.sound);
+  if (last) autoplay(last.sound);
   return [
-    h("div.notice", h("p.label", "Your goals"), h("ul", step.goals.map((goal) => h("li", goal)))),
+    h("div.notice", h("p.label", "Your goals"), h("ul", view.opening.goals.map((goal) => h("li", goal)))),
     log,
     input,
     h("div.row.centre.small", toggle),

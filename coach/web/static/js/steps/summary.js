@@ -23,6 +23,7 @@ export function summary({ summary: result }, { view }) {
     h(
       "div.row.centre",
       result.offers.map(({ label, request }) => button(label, () => startSession(request))),
+      h("a.button", { href: `#/history/${view.id}` }, "See all my answers"),
       h("a.button.primary", { href: "#/" }, "Home"),
     ),
   ];

@@ -1,0 +1,72 @@
+"""The command that shows past sessions, and lets the learner put them right."""
+
+from typing import Annotated, Any
+
+import typer
+
+from coach.cli.shared import AsJson, ProfileName, open_app, print_json
+from coach.core.records import NOBODY
+from coach.terminal.screen import show
+
+commands = typer.Typer()
+
+
+def _number(description: str) -> Any:
+    return typer.Option(min=1, max=2**53, help=description)
+
+
+@commands.command()
+def history(
+    session: Annotated[
+        int | None, typer.Argument(min=1, max=2**53, help="Show all of this session.")
+    ] = None,
+    practise: Annotated[int | None, _number("Say the line of this attempt again.")] = None,
+    listen: Annotated[int | None, _number("Play this attempt, if it was kept.")] = None,
+    grade: Annotated[int | None, _number("Ask for this attempt's missing grade.")] = None,
+    delete_take: Annotated[int | None, _number("Delete this take, and its marks.")] = None,
+    discard: Annotated[int | None, _number("Delete this session.")] = None,
+    undo_known: Annotated[
+        str | None, typer.Option(help="Take back “I know this one” for this.")
+    ] = None,
+    as_json: AsJson = False,
+    profile: ProfileName = None,
+) -> None:
+    """Every session by day, with its marks, corrections and grades."""
+    from coach.terminal import history as past
+    from coach.terminal.practice import Practice
+
+    app = open_app(profile=profile)
+    who = app.people.current() or NOBODY
+    app = app.afresh(who.uid or None)  # so that a number cannot reach another person's work
+    engine = app.engine
+    if practise:
+        wanted = {"mode": engine.mode_taking("text"), "text": engine.turn(practise).text}
+        raise typer.Exit(Practice(app, None, typed=False).run(wanted, None))
+    if listen:
+        from speech.devices import Speaker
+
+        Speaker(app.settings.speaker).play(app.reports.kept_recording(engine.turn(listen)))
+    elif grade:
+        app.tutor.require()
+        past.turn(engine.session_of(grade).settled(engine.turn(grade)))
+    elif delete_take:
+        engine.session_of(delete_take).delete_take(delete_take)
+        show("The take was deleted.")
+    elif discard:
+        engine.session(discard).discard()
+        show("The session was deleted.")
+    elif undo_known:
+        show(f"“{app.reports.undo_known(who, undo_known).answer}” can come back now.")
+    elif session and as_json:
+        print_json(
+            [
+                one.model_dump(mode="json", exclude={"provenance", "request_key"})
+                for one in engine.session(session).attempts()
+            ]
+        )
+    elif session:
+        past.session(engine.session(session))
+    elif as_json:
+        print_json([one.model_dump(mode="json") for one in app.reports.history(who, count=-1)])
+    else:
+        past.overview(app.reports.history(who, count=-1), app.reports.known(who))

@@ -1,0 +1,59 @@
+"""Past sessions in the terminal."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from coach.core.notes import Compared, Correction, Grading, Hints, PartnerReply
+from coach.core.records import Card, SessionRecord
+from coach.core.turns import Turn
+from coach.practice.session import Session
+from coach.terminal import render
+from coach.terminal.screen import show
+
+
+def overview(records: Sequence[SessionRecord], known: Sequence[Card]) -> None:
+    for day, of_the_day in groupby(reversed(records), lambda one: one.started_at.date()):
+        show((f"{day:%A %d %B %Y}", "bold"))
+        for one in of_the_day:
+            unscored = "no score" if one.finished_day else "not finished"
+            show(
+                (f"{one.id:>6}  {one.mode:<10}", "dim"),
+                one.title,
+                (f"  {unscored if one.score is None else one.score}", "cyan"),
+            )
+    if known:
+        show(("You said that you know: ", "dim"), ", ".join(f"“{card.answer}”" for card in known))
+    show(
+        "`sayso history NUMBER` shows one session."
+        if records
+        else "There is no practice yet. Start with `sayso lesson`."
+    )
+
+
+def turn(one: Turn) -> None:
+    show((f"\nAttempt {one.id}{' (recording kept)' * bool(one.recording)}", "dim"))
+    if one.score:
+        render.score(one.score, one.note(Compared))
+        for tip in one.note(Hints) or one.score.tips:
+            render.tip(tip)
+    else:
+        show((one.text, "bold"))
+    if graded := one.note(Grading):
+        render.grade(graded)
+    if checked := one.note(Correction):
+        render.check(checked)
+    if reply := one.note(PartnerReply):
+        show(("Partner: ", "dim"), reply)
+
+
+def session(past: Session) -> None:
+    show(
+        (
+            f"{past.record.title} ({past.record.mode}, {past.record.started_at:%d %B %Y})",
+            "bold cyan",
+        )
+    )
+    for one in past.attempts():
+        if one.kind in ("reading", "answer"):
+            turn(one)
+    show(("\nWith an attempt's number: --practise, --listen, --grade or --delete-take.", "dim"))
