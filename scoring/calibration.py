@@ -25,6 +25,10 @@ class WordJudgement:
     faulty: Scores  # for each sound
     added: Scores  # for each edge of its sounds
 
+    @property
+    def worst_fault(self) -> float:
+        return max(float(self.faulty.max()), float(self.added.max()), self.wrong_stress)
+
 
 @dataclass(frozen=True)
 class Judgement:

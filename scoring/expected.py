@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise, product
 
 from scoring.lexicon import Lexicon, Phones
-from scoring.text.forms import AUXILIARIES
+from scoring.text.forms import AUXILIARIES, parts_of_speech
 from scoring.text.heteronyms import choose_reading
 from scoring.text.normalize import Words, bare, plain_letters
 from scoring.text.written import readings_of
@@ -41,6 +41,7 @@ class Expected:
     ways: tuple[Way, ...]  # the usual one first; none for punctuation
     misreadings: tuple[Phones, ...] = ()  # a heteronym's, where the sentence rules them out
     is_plain: bool = True  # one ordinary word, so that Whisper would write it as it stands
+    is_name: bool = False
 
 
 def _ways(words: Words, lexicon: Lexicon) -> list[Way]:
@@ -83,5 +84,6 @@ def expect(pieces: Sequence[str], lexicon: Lexicon) -> list[Expected]:
             ways += [way for words in others for way in _ways(words, lexicon)[:2] if way.phones]
             ways = ways[:_MOST_WAYS] + _contracted(*around[place : place + 3])
             is_plain = usual == (plain_letters(bare(pieces[at])),)
-            found.append(Expected(tuple(ways), tuple(wrong), is_plain))
+            is_name = place > 0 and pieces[at].istitle() and not parts_of_speech(usual[0])
+            found.append(Expected(tuple(ways), tuple(wrong), is_plain, is_name and is_plain))
     return found

@@ -1,9 +1,9 @@
 """The numbers that the fitted models read. Fitting and scoring share this code."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 import numpy as np
@@ -20,11 +20,12 @@ from scoring.acoustics import (
 from scoring.expected import WEAK_WORDS, Expected
 from scoring.lexicon import PHONES, VOWELS, Lexicon
 from scoring.network import GOODNESS, STRESS, Indexes, log_softmax, sigmoid
-from scoring.trellis import Scores
+from scoring.trellis import Scores, Trellis
 
 _IS_VOWEL = np.array([phone in VOWELS for phone in PHONES])
 _SOUND_FEATURES = 3 * len(PHONES) + 2 + 26
 _ADDED_FRAMES = 3
+_PAUSE_FRAMES = 6  # longer than the silence of a "t" or "k"
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,17 +46,41 @@ def _squash(values: object) -> Scores:
     return squashed
 
 
+def _without_inner_pauses(
+    frames: Matrix, letters: Trellis, expected: Sequence[Expected]
+) -> Indexes:
+    """The frames to keep. "$3M" or "late—we" is one chain of sounds, yet a reader may rest in it."""
+    is_silent = frames[:, : SILENCE + 1].argmax(axis=1) == SILENCE
+    kept = np.ones(len(frames), bool)
+    for one, placed in zip(expected, letters.placements, strict=True):
+        if any(len(way.words) > 1 for way in one.ways):
+            for silent, run in groupby(range(placed.start, placed.end), is_silent.__getitem__):
+                if silent and len(pause := list(run)) >= _PAUSE_FRAMES:
+                    kept[pause[1:-1]] = False
+    return np.flatnonzero(kept)
+
+
 class Reading:
     """Evidence aligned with its target. `frames` are the frame reader's."""
 
     def __init__(self, evidence: Evidence, frames: Matrix, lexicon: Lexicon) -> None:
+        expected = evidence.expected
+        self.letters = align_letters(evidence.letters, evidence.alphabet, expected, lexicon)
+        self._kept = kept = _without_inner_pauses(frames, self.letters, expected)
+        if len(kept) < len(frames):
+            frames = frames[kept]
+            evidence = replace(
+                evidence,
+                encoder=evidence.encoder[kept],
+                letters=evidence.letters[kept],
+                states=evidence.states[kept],
+            )
+            self.letters = align_letters(evidence.letters, evidence.alphabet, expected, lexicon)
         self.evidence, self._frames = evidence, frames
         self._chances = log_softmax(frames[:, : SILENCE + 1])
-        expected = evidence.expected
         self.phones = align_phones(
             self._chances, [[way.phones for way in one.ways] for one in expected]
         )
-        self.letters = align_letters(evidence.letters, evidence.alphabet, expected, lexicon)
         self.count = len(expected)
         self.ways = [
             next((way for way in one.ways if phone_chain(way.phones) == placed.chain), one.ways[0])
@@ -209,6 +234,11 @@ class Reading:
             )
         ]
 
+    def was_recognised(self, word: int) -> bool:
+        """Whether neither recogniser had any trouble with it."""
+        letter_fits = self.letters.step_fits(word)
+        return bool(letter_fits) and min(sum(letter_fits), sum(self._forced(word))) > -1
+
     def _own_features(self, word: int) -> Scores:
         forced, placed = self._forced(word), self.phones.placements[word]
         letter_fits = self.letters.step_fits(word) or [-24.0]
@@ -308,7 +338,6 @@ class Reading:
 
     def seconds(self, word: int, offset: float = 0) -> tuple[float, float]:
         span = self._span(word)
-        start, end = (
-            round(max(0, offset + at * FRAME_SECONDS), 2) for at in (span.start, span.stop)
-        )
+        edges = int(self._kept[span.start]), int(self._kept[span.stop - 1]) + 1
+        start, end = (round(max(0, offset + at * FRAME_SECONDS), 2) for at in edges)
         return start, end

@@ -26,6 +26,7 @@ from scoring.text.normalize import Words, as_written, bare, plain_letters
 _DOUBTFUL = min(RISK_LIMITS.values())
 _WHISPERS_HEAD_START = 6.0  # its free decoding is a witness too
 _RIVAL_MARGIN = 2.0
+_SUSPICION_COUNTS = 2.0  # one sound that is 30% likely to be wrong can still mark its word
 _SURE_TOKEN = -0.2
 
 
@@ -100,6 +101,12 @@ class Marker:
                 start=start, end=end, score=None, risk=float(not is_placed), absent=not is_placed
             )
         score, risk, fault = judged.score, judged.risk, None
+        # Learners miss long words more often, but length is no fault of this reader's. And the
+        # recognisers' doubts about a name are about its spelling.
+        is_name = reading.evidence.expected[word].is_name
+        if is_placed and not self.is_lone_word and (is_name or reading.was_recognised(word)):
+            risk = min(risk, judged.worst_fault * (1 if is_name else _SUSPICION_COUNTS))
+            score = max(score, 100 * (1 - risk))
         # Whisper fills in a small word, or a repeated line, that it expects.
         if not is_placed and (
             witness is not None or len(way.phones) > 2 or _is_in_a_gap(reading, word)
