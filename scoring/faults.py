@@ -17,19 +17,31 @@ Confusions = Mapping[tuple[str, str | None], float]
 
 _SUBSTITUTE_MARGIN = 2.0
 _MISREADING_MARGIN = 5.0
+_SURELY_ADDED = 0.7
 _WORTH_NAMING = 0.2  # the least chance at which a sound is kept as a word's likeliest fault
 
 
-def misreading(reading: Reading, word: int) -> WordFault | None:
+def misreading(reading: Reading, word: int, risk: float) -> WordFault | None:
     """A heteronym said in the way that its sentence rules out."""
     wrong = reading.evidence.expected[word].misreadings
     gains = {way: reading.phones.gain(word, phone_chain(way)) for way in wrong}
-    if not gains or gains[said := max(gains, key=gains.__getitem__)] < _MISREADING_MARGIN:
+    margin = _MISREADING_MARGIN if risk < 0.5 else 0  # in a doubtful word, it need only fit better
+    if not gains or gains[said := max(gains, key=gains.__getitem__)] <= margin:
         return None
     edit, *_ = Levenshtein.editops(unstressed(reading.ways[word].phones), unstressed(said))
     instead = unstressed(said)[edit.dest_pos] if edit.tag == "replace" else None
     at = min(edit.src_pos, len(reading.ways[word].phones) - 1)
     return WordFault(kind="reading", at=at, said=instead, sureness=0.9)
+
+
+def is_propped_up(way: Way, extra: str) -> bool:
+    """Whether an extra word before it is the vowel that many learners put before "sch" or "st"."""
+    starts_with_a_cluster = (
+        way.phones[:1] == ("S",) and way.phones[1][:2] not in VOWELS
+        if len(way.phones) > 1
+        else False
+    )
+    return starts_with_a_cluster and extra in ("a", "e", "eh", "as", "is", "es")
 
 
 def substitute(
@@ -82,7 +94,9 @@ def diagnose(
     reading: Reading, word: int, judged: WordJudgement, rival: Phones, confusions: Confusions
 ) -> WordFault | None:
     way = reading.ways[word]
-    if rival and (fault := _of_a_rival(way, rival, judged)):
+    # "Walk-ed" is heard as "walk at", but its ending is not missing.
+    is_shorter_by_mistake = len(rival) < len(way.phones) and judged.added.max() > _SURELY_ADDED
+    if rival and not is_shorter_by_mistake and (fault := _of_a_rival(way, rival, judged)):
         return fault
     if rival and Levenshtein.distance(unstressed(way.phones), rival) > max(2, len(way.phones) // 2):
         return None  # another word altogether

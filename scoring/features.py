@@ -223,8 +223,12 @@ class Reading:
             one = self.evidence.expected[at]
             return one.is_plain and self.ways[at].words == one.ways[0].words and at in self.checked
 
-        if is_plain(word) and (
-            word + 1 == self.count or "'" not in self.ways[word + 1].words[0][:2]
+        # After a name that it cannot spell, it is unsure of the next word too.
+        follows_a_known_word = not word or word - 1 in self.checked
+        if (
+            is_plain(word)
+            and follows_a_known_word
+            and (word + 1 == self.count or "'" not in self.ways[word + 1].words[0][:2])
         ):
             return list(self.evidence.forced[word]) or [0.0]
         return [

@@ -15,7 +15,7 @@ from scoring.asides import is_other_text
 from scoring.calibration import Calibration, Judgement, WordJudgement
 from scoring.delivery import FILLERS
 from scoring.expected import Expected, Way
-from scoring.faults import Confusions, diagnose, misreading, substitute
+from scoring.faults import Confusions, diagnose, is_propped_up, misreading, substitute
 from scoring.features import Evidence, Reading
 from scoring.lexicon import PHONES, Lexicon, Phones, unstressed
 from scoring.result import ExtraWord, SoundMark, WordFault, WordMark
@@ -70,6 +70,10 @@ class Marker:
         ]
         repeats = _repeats(reading)
         added = _supported_extras(alignment, reading, repeats)
+        for extra in list(added):
+            if extra.before < len(pieces) and is_propped_up(reading.ways[extra.before], extra.text):
+                added.remove(extra)
+                marks[extra.before] = _with_a_vowel_in_front(marks[extra.before])
         other_text = is_other_text(
             [way.words for way in reading.ways],
             list(map(as_written, heard)),
@@ -112,7 +116,7 @@ class Marker:
             witness is not None or len(way.phones) > 2 or _is_in_a_gap(reading, word)
         ):
             score, risk = min(score, 10.0), max(risk, 0.95)
-        if is_placed and (fault := misreading(reading, word)):
+        if is_placed and (fault := misreading(reading, word, risk)):
             score, risk = min(score, 45.0), max(risk, fault.sureness)
         rival = self._rival(reading, word, witness) if risk >= _DOUBTFUL and not fault else None
         rival_words = tuple(part for piece in (rival or "").split() for part in as_written(piece))
@@ -188,9 +192,9 @@ class Marker:
                     reading.phones.gain(word, phone_chain(way)) for way in self._sounds(words)
                 )
                 letters = letter_chain(" ".join(words), reading.evidence.alphabet)
-                support[text] = head_start + by_phones + reading.letters.gain(word, letters)
-        best = max(support, key=support.__getitem__, default=None)
-        return best if best and support[best] > 0 else None
+                if (gain := by_phones + reading.letters.gain(word, letters)) + head_start > 0:
+                    support[text] = gain + _RIVAL_MARGIN * (text == witness)
+        return max(support, key=support.__getitem__, default=None)
 
     def _is_everyday_word(self, word: str) -> bool:
         return len(word) > 2 and self.is_common(word) and bool(parts_of_speech(word))
@@ -199,6 +203,12 @@ class Marker:
         if len(words) == 1:
             return self.lexicon.pronunciations(words[0])
         return [sum((self.lexicon.pronunciations(word)[0] for word in words), ())]
+
+
+def _with_a_vowel_in_front(mark: WordMark) -> WordMark:
+    fault = WordFault(kind="added", at=0, said="EH", sureness=0.8)
+    changes = {"fault": fault, "risk": max(mark.risk, fault.sureness), "rival": None}
+    return mark.model_copy(update=changes | {"score": mark.score and min(mark.score, 60.0)})
 
 
 def _witness(alignment: Alignment, word: int, heard: Sequence[str]) -> str | None:

@@ -9,7 +9,7 @@ from scoring.score import RISK_LIMITS, is_sure, worst_first
 from scoring.totals import change
 
 STRONG = 80.0  # a reading with this headline gets at most one tip, and any below it at least one
-NOISE = 6.0  # points between two equal takes; docs/measurements.md has the method
+NOISE = 5.0  # points between two equal takes; docs/measurements.md has the method
 MOST_TIPS = 3
 FREEZE_SECONDS = 0.8
 _SOUND_GAIN = 12.0

@@ -13,7 +13,7 @@ from scoring.text.normalize import bare
 
 Phonemize = Callable[[str], str]
 
-REVISION = 2  # raise it with any change here, so that cached clips are made again
+REVISION = 3  # raise it with any change here, so that cached clips are made again
 
 
 def _table(pairs: str) -> dict[str, str]:
@@ -68,7 +68,7 @@ def in_a_sentence(way: Way, is_last: bool, before_a_vowel: bool) -> Phones:
 
 
 def sentence_phonemes(text: str, lexicon: Lexicon, phonemize: Phonemize, british: bool) -> str:
-    """With a full stop too: the voices learned from whole sentences, and slur a bare phrase."""
+    """With a full stop on both sides: the voices slur a bare phrase, and swallow a first sound."""
     pieces = re.sub(r"\s*[—–](?!\d)\s*|\s+-+\s+", ", ", text).split()
     ways = [one.ways[0] if one.ways else None for one in expect(pieces, lexicon)]
     spoken: list[str] = []
@@ -83,4 +83,4 @@ def sentence_phonemes(text: str, lexicon: Lexicon, phonemize: Phonemize, british
             spoken.append(symbols(phones, british).removesuffix("ɹ" * linked) + "ɹ" * linked + mark)
         elif way:
             spoken.append(phonemize(bare(piece)).strip(".") + mark)
-    return re.sub(r"(?<![.!?])[,;:]?$", ".", " ".join(spoken), count=1)
+    return ". " + re.sub(r"(?<![.!?])[,;:]?$", ".", " ".join(spoken), count=1)

@@ -11,6 +11,7 @@ from speech.files import write_whole
 from speech.voice import Voice
 
 USUAL_PACE, _SLOW_PACE = 0.7, 0.5  # of the voice's own pace, which is quick for a learner
+_WORD_PACE, _SLOW_WORD_PACE = 1.0, 0.8  # any slower, and a word loses its "k" or "p"
 MAX_TIMED_WORDS = 60
 
 
@@ -28,12 +29,13 @@ class Narrator:
 
     def timings(self, text: str, slow: bool = False) -> list[tuple[float, float]]:
         """Start and end of each piece of the text; none for a long passage."""
-        if len(text.split()) > MAX_TIMED_WORDS:
-            return []
-        path = self.voice.clip_path(text, self._pace(slow)).with_suffix(".json")
+        return self._timings(text, self._pace(slow)) if len(text.split()) <= MAX_TIMED_WORDS else []
+
+    def _timings(self, text: str, pace: float) -> list[tuple[float, float]]:
+        path = self.voice.clip_path(text, pace).with_suffix(".json")
         with suppress(OSError, ValueError):
             return [(start, end) for start, end in json.loads(path.read_bytes())]
-        times = self.listener.time_words(self.line(text, slow), text)
+        times = self.listener.time_words(self.voice.speak(text, pace), text)
         with suppress(OSError):
             write_whole(path, json.dumps(times).encode())
         return times
@@ -45,5 +47,8 @@ class Narrator:
             at = pieces.index(wanted)
         else:
             within, at = f"The next word is {bare(word)}.", -1
-        times = self.timings(within, slow)
-        return self.line(within, slow).excerpt(*times[at]) if times else self.line(word, slow)
+        pace = self.speed * (_SLOW_WORD_PACE if slow else _WORD_PACE)
+        audio, times = self.voice.speak(within, pace), self._timings(within, pace)
+        start, end = times[at]
+        # The release of a last consonant comes after the word's last frame.
+        return audio.excerpt(start, audio.seconds if times[at] is times[-1] else end)

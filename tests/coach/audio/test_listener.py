@@ -123,5 +123,7 @@ def test_free_speech_keeps_its_grammar_and_its_terms(real, say):
         in real.listener.transcribe(say("A mutex lets one thread in."), ["mutex", "semaphore"]).text
     )
     assert "childs" in real.listener.transcribe(say("Her three childs go to this school.")).text
-    begun = real.listener.transcribe(say("I went to the park and"))
-    assert begun.unfinished and begun.followed_by(begun).text.startswith("I went to the park and I")
+    begun = real.listener.transcribe(say("I went to the park because"))
+    assert begun.unfinished and begun.followed_by(begun).text.startswith(
+        "I went to the park because I"
+    )

@@ -44,7 +44,7 @@ def marked(result):
             "determine",
             "swapped",
         ),
-        ("We stayed in a nice hotel.", "We stayed in a nice [[ hˈoʊtəl ]].", "hotel", "stress"),
+        ("It is a very nice hotel.", "It is a very nice [[ hˈoʊtəl ]].", "hotel", "stress"),
     ],
 )
 def test_an_error_is_marked_and_named(read, text, spoken, word, kind):
