@@ -30,6 +30,8 @@ from coach.practice.rescore import Rescored, rescore
 from coach.progress.report import Reports
 from coach.store.database import FILE_NAME, Database
 from coach.store.people import People
+from coach.tutor.built_in import BuiltIn
+from coach.tutor.checker import Checker
 from coach.tutor.client import Tutor
 from coach.tutor.embeddings import Embeddings
 from speech.voice import Voice
@@ -148,8 +150,17 @@ class App:
         )
 
     @property
+    def built_in(self) -> BuiltIn:
+        chosen = self.settings
+        return self._keep(BuiltIn, *chosen.text_models, self.embeddings, chosen.threads)
+
+    @property
+    def checker(self) -> Checker:
+        return Checker(self.built_in, self.tutor, self.library)
+
+    @property
     def marking(self) -> Marking:
-        parts = (self.listener, self.tutor, self.embeddings, self.library)
+        parts = (self.listener, self.tutor, self.embeddings, self.checker)
         return Marking(*parts, self.settings.classic, self.settings.strictness)
 
     @property

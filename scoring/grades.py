@@ -1,8 +1,8 @@
 """From verdicts on an answer's key points to its grade out of 10."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Verdict = Literal["covered", "partly", "missed", "wrong"]
 
@@ -46,6 +46,49 @@ def open_credit(odds: Mapping[Verdict, float]) -> float:
 def estimate(close: float) -> tuple[Verdict, float]:
     """A verdict and its credit from closeness alone."""
     return "covered" if close >= 0.65 else "partly" if close >= 0.35 else "missed", _nearness(close)
+
+
+class Said(NamedTuple):
+    """One sentence of an answer, against one key point."""
+
+    cosine: float
+    entails: float
+    contradicts: float
+    turns_it_round: bool  # one of the two has a "not"
+    only_names: bool  # it is a list of terms
+    is_for_another: bool  # it is nearer to another of the points
+
+
+def by_entailment(nearest: Sequence[Said], whole: float, close: float) -> tuple[Verdict, float]:
+    """`whole` is the chance that all of the answer entails the point.
+
+    The model finds contradictions between unrelated sentences, so only a near one can deny a point.
+    It also misses many paraphrases, so closeness still earns credit where nothing denies it.
+    """
+    best, statements = nearest[0], [one for one in nearest if not one.only_names]
+    entailed = max([one.entails for one in statements if one.cosine > 0.1], default=0)
+    is_denied = (
+        best.contradicts > 0.8 and best.cosine > 0.3
+        if best.turns_it_round
+        else best.contradicts > 0.9 and best.cosine > 0.6 and not best.is_for_another
+    )
+    if is_denied and entailed < 0.8:
+        return "wrong", 0.0
+    if max(entailed, 0 if best.only_names else whole) > 0.5:
+        return "covered", 1.0
+    doubtful = best.only_names or best.is_for_another or best.turns_it_round
+    earned = max(_nearness(close) * (0.3 if doubtful else 0.9), 0.6 * (entailed > 0.3))
+    return "covered" if earned >= 0.7 else "partly" if earned >= 0.35 else "missed", earned
+
+
+def open_by_entailment(chance: float) -> tuple[Verdict, float]:
+    verdict: Verdict = "covered" if chance > 0.5 else "partly" if chance > 0.3 else "missed"
+    return verdict, _OPEN_CREDIT.get(verdict, 0)
+
+
+def within_reach(tutors: float, checked: float) -> float:
+    """A tutor may find more in an answer than the built-in check does, but not all that it lacks."""
+    return min(tutors, checked + 0.4)
 
 
 def out_of_ten(credits: Iterable[float]) -> float:

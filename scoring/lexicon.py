@@ -57,6 +57,9 @@ class Lexicon:
     def sound_alike(self, one: str, other: str) -> bool:
         return one == other or not self.main_sounds(one).isdisjoint(self.main_sounds(other))
 
+    def starting(self, letter: str) -> list[str]:
+        return [word for word in self._entries if word[0] == letter]
+
     def words_sounding(self, phones: Phones) -> list[str]:
         return self._by_sound.get(" ".join(phones), "").split()
 

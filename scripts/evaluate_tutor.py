@@ -15,10 +15,9 @@ import typer
 from coach.app import App
 from coach.core.errors import TutorError
 from coach.core.feedback import Check
+from coach.practice.marking import Answer
 from coach.terminal.screen import errors
 from coach.tutor import partner
-from coach.tutor.corrections import check
-from coach.tutor.grading import grade
 from coach.tutor.grounding import is_grounded
 from coach.tutor.hints import word_hint
 from coach.tutor.messages import Message
@@ -56,7 +55,7 @@ def hints(coach: App, data: Path, size: int) -> Figures:
 
 
 def _checked(coach: App, text: str, talk: Sequence[Message]) -> Check:
-    result = check(coach.tutor, text, talk=talk)
+    result = coach.checker.check(text, talk=talk)
     _log(text=text, corrected=result.corrected, why=result.why, source=result.why_source)
     return result
 
@@ -122,7 +121,7 @@ def grammar_in_talk(coach: App, data: Path, size: int) -> Figures:
 
 
 def _grade(coach: App, question: str, points: list[str] | tuple[str, ...], answer: str) -> float:
-    result = grade(coach.tutor, coach.embeddings.vectors, question, points, answer)
+    result = coach.marking.grade(Answer(question=question, key_points=list(points), answer=answer))
     _log(answer=answer, score=result.score, verdicts=[point.verdict for point in result.points])
     return result.score
 

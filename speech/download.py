@@ -14,6 +14,7 @@ from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
 from tqdm import tqdm
 
+from speech.convert_roberta import convert_roberta
 from speech.convert_wav2vec2 import convert_wav2vec2
 from speech.convert_whisper import convert_whisper
 from speech.errors import ModelError
@@ -35,6 +36,7 @@ class _Job:
     downloads: Path  # kept after a failure, so that the next try goes on from there
     result: Path
     progress: Progress
+    revision: str | None
 
     def fetch(self, repo: str, files: Sequence[str]) -> Path:
         report = self.progress
@@ -50,7 +52,7 @@ class _Job:
 
         folder = self.downloads / repo.replace("/", "--")
         for name in files:
-            hf_hub_download(repo, name, local_dir=folder, tqdm_class=Bar)
+            hf_hub_download(repo, name, revision=self.revision, local_dir=folder, tqdm_class=Bar)
         return folder
 
     def take(self, repo: str, files: Sequence[str]) -> None:
@@ -98,13 +100,25 @@ def _embedding(job: _Job) -> None:
     job.take(job.name, ["tokenizer.json", "onnx/model.onnx"])
 
 
-_RECIPES = {"whisper": _whisper, "acoustic": _acoustic, "voice": _voice, "embedding": _embedding}
+def _roberta(job: _Job) -> None:
+    files = ["config.json", "tokenizer.json", "model.safetensors"]
+    convert_roberta(job.fetch(job.name, files), job.result)
+
+
+_RECIPES = {
+    "whisper": _whisper,
+    "acoustic": _acoustic,
+    "voice": _voice,
+    "embedding": _embedding,
+    "grammar": _roberta,
+    "grader": _roberta,
+}
 
 
 def install(model: Model, progress: Progress) -> None:
     """The model's folder appears whole or not at all."""
     work = model.shelf / f".partial-{model.folder.name}"
-    job = _Job(model.name, work / "downloads", work / "result", progress)
+    job = _Job(model.name, work / "downloads", work / "result", progress, model.revision)
     try:
         model.shelf.mkdir(parents=True, exist_ok=True)
         with FileLock(model.shelf / ".lock"):

@@ -12,12 +12,14 @@ from speech.errors import ModelError
 REPAIR = "Run `sayso setup` to fetch it."
 _RECEIPT = "receipt.json"
 
-Kind = Literal["whisper", "acoustic", "voice", "embedding"]
+Kind = Literal["whisper", "acoustic", "voice", "embedding", "grammar", "grader"]
 _TITLES = {
     "whisper": "The speech recogniser",
     "acoustic": "The sound model",
     "voice": "The voice",
     "embedding": "The meaning model",
+    "grammar": "The grammar model",
+    "grader": "The grading model",
 }
 
 
@@ -26,6 +28,7 @@ class Model:
     kind: Kind
     name: str
     shelf: Path
+    revision: str | None = None  # a commit of its repository
 
     @property
     def title(self) -> str:

@@ -12,6 +12,8 @@ import numpy as np
 from coach.app import App, local_now
 from coach.audio.listener import score_evidence
 from coach.core.dictionary import lexicon
+from coach.tutor.built_in import BuiltIn
+from coach.tutor.embeddings import Embeddings
 from scoring.expected import expect
 from scoring.result import (
     SCORER_VERSION,
@@ -23,6 +25,7 @@ from scoring.result import (
 )
 from scoring.text.normalize import bare
 from speech.audio import Audio
+from speech.models import Model
 
 SOUND = Audio(np.full(1600, 0.1, np.float32))
 SILENCE = Audio(np.zeros(1600, np.float32))
@@ -92,9 +95,16 @@ class FakeListener:
 class FakeApp(App):
     listener = None  # a plain attribute, in place of the property
 
-    def __init__(self, clock=local_now, listener=None, **flags):
+    built_in = None
+
+    def __init__(self, clock=local_now, listener=None, built_in=None, **flags):
+        """Unless it is given the real one, its built-in coach has not been downloaded yet."""
         super().__init__(clock, **flags)
         self.listener = listener or FakeListener()
+        absent = Model("grammar", "absent", self.settings.home)
+        self.built_in = built_in or BuiltIn(
+            absent, absent, Embeddings(absent, 1, "built-in", self.tutor), 1
+        )
 
 
 def _usual_reply(fields, data):

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from scoring.delivery import Delivery
+from scoring.english.fixes import Fix
 from scoring.grades import Verdict
 from scoring.grammar import Mark
 from scoring.text.diff import Segment
@@ -18,6 +19,10 @@ class Check(BaseModel, frozen=True):
     idiom_note: str | None = None
     grammar: Mark | None = None
     corrected: str | None = None
+    source: Literal["tutor", "built-in"] | None = None
+    edits: list[Fix] = []
+    awaits_tutor: bool = False  # the built-in result, while the tutor may still add to it
+    is_refused: bool = False  # no checker could take this text; `why` has the cause
     diff: list[Segment] = []
     rules: list[str] = []  # one for each change
     why: str | None = None
@@ -36,6 +41,8 @@ class Grade(BaseModel, frozen=True):
     score: float  # out of 10
     verdict: str
     points: list[PointVerdict]
+    source: Literal["tutor", "built-in"] | None = None
+    model_answer: str | None = None  # with a low grade, if the question has one
     message: str | None = None
 
     @property

@@ -63,7 +63,8 @@ class Correction(Note[Check], frozen=True):
 
     @property
     def is_final(self) -> bool:
-        return self.value.status == "graded"
+        check = self.value
+        return check.is_refused or (check.status == "graded" and not check.awaits_tutor)
 
 
 class Grading(Note[Grade], frozen=True):
@@ -82,6 +83,19 @@ class Natural(Note[str], frozen=True):
 
 class IdiomsUsed(Note[list[str]], frozen=True):
     tag = "idioms_used"
+
+
+class TalkProgress(BaseModel, frozen=True):
+    """After a message, all that has been done so far."""
+
+    moves: list[int] = []  # of the script: made, or given up on
+    goals: list[int] = []
+    was_lost: bool = False  # the script did not understand this message
+    is_scripted: bool = False  # the reply came from the script
+
+
+class Progressed(Note[TalkProgress], frozen=True):
+    tag = "progress"
 
 
 class PartnerReply(Note[str], frozen=True):

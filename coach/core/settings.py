@@ -18,6 +18,8 @@ from speech.models import Model
 
 ACOUSTIC_MODEL = "facebook/wav2vec2-base-960h"
 BUILT_IN_EMBEDDINGS = "Xenova/all-MiniLM-L6-v2"
+_GRAMMAR_MODEL = ("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b")
+_GRADING_MODEL = ("cross-encoder/nli-MiniLM2-L6-H768", "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d")
 CLIPS_FOLDER = "voice-cache"
 _PREFIX = "SAYSO_"
 # These belong to a person, and travel with them. The rest belong to the computer.
@@ -90,8 +92,16 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
         return Model("embedding", BUILT_IN_EMBEDDINGS, self.models)
 
     @property
+    def text_models(self) -> tuple[Model, Model]:
+        """The built-in coach's. A lesson can begin without them."""
+        return (
+            Model("grammar", _GRAMMAR_MODEL[0], self.models, _GRAMMAR_MODEL[1]),
+            Model("grader", _GRADING_MODEL[0], self.models, _GRADING_MODEL[1]),
+        )
+
+    @property
     def needed_models(self) -> list[Model]:
-        return [self.whisper, self.acoustic, self.chosen_voice, self.embeddings]
+        return [self.whisper, self.acoustic, self.chosen_voice, self.embeddings, *self.text_models]
 
 
 def load_settings(personal: Mapping[str, Any] | None = None, /, **flags: Any) -> Settings:

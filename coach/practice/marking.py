@@ -14,13 +14,14 @@ from pydantic import BaseModel, Field
 from coach.audio.listener import Listener
 from coach.core.errors import TutorError
 from coach.core.feedback import Check, GradeReport, Transcript
-from coach.core.library import Library
 from coach.core.limits import ANSWER_CHARACTERS, TARGET_CHARACTERS, checked_text
+from coach.tutor.checker import Checker
 from coach.tutor.client import Tutor
-from coach.tutor.corrections import check
 from coach.tutor.embeddings import Embeddings
 from coach.tutor.grading import grade
 from coach.tutor.hints import better_tips
+from content.idioms import Idiom
+from content.questions import FollowUp
 from scoring.result import NoSpeech, Provenance, Score, Strictness, Tip
 from speech.audio import Audio
 from speech.decode import decode, decode_file, from_samples
@@ -49,7 +50,7 @@ class Marking:
     listener: Listener
     tutor: Tutor
     embeddings: Embeddings
-    library: Library
+    checker: Checker
     classic: bool
     strictness: Strictness
 
@@ -85,16 +86,23 @@ class Marking:
             score = score.model_copy(update={"tips": tips})
         return score
 
-    def check(self, text: str, idiom: str | None) -> Check:
-        known = self.library.find_idiom(idiom) if idiom else None
-        meaning = known.meaning if known else ""
-        result = check(self.tutor, checked_text(text, ANSWER_CHARACTERS), idiom or None, meaning)
+    def check(self, text: str, idiom: str | None = None) -> Check:
+        known = (
+            (self.checker.library.find_idiom(idiom) or Idiom(idiom=idiom, meaning="", examples=()))
+            if idiom
+            else None
+        )
+        wanted = known and known.model_copy(update={"idiom": idiom})
+        result = self.checker.check(checked_text(text, ANSWER_CHARACTERS), wanted)
         as_typed = {"corrected": text} if result.grammar == "good" else {}
         return result.model_copy(update={"original": text, **as_typed})
 
     def grade(self, given: Answer) -> GradeReport:
-        embed = self.embeddings.vectors
-        result = grade(self.tutor, embed, given.question, given.key_points, given.answer)
+        asked = FollowUp.model_construct(
+            question=given.question, key_points=tuple(given.key_points)
+        )
+        entail = self.checker.built_in.entail
+        result = grade(self.tutor, self.embeddings.vectors, entail, asked, given.answer)
         made = [one for one in result.points if one.verdict in ("covered", "partly")]
         missed = [one.point for one in result.points if one not in made]
         return GradeReport(**dict(result), covered=made, missed=missed)

@@ -229,7 +229,9 @@ class Session:
             if turn.has_final(kind):
                 return Noted(kind(value=turn.note(kind)), turn)
             earlier = turn.note(Correction)
-            if isinstance(note, Correction) and not (earlier and earlier.corrected):
+            if isinstance(note, Correction):
+                if earlier:
+                    memory.remember_check(db, turn, earlier, -1)
                 memory.remember_check(db, turn, note.value)
             self.mode.on_note(db, step, turn, note)
             turns.save_notes(db, turn := turn.noted(note))

@@ -23,6 +23,8 @@ _NAMES = {
     "acoustic": "Sound model",
     "voice": "Voice",
     "embedding": "Meaning model",
+    "grammar": "Grammar model",
+    "grader": "Grading model",
 }
 
 
@@ -102,7 +104,8 @@ class Doctor:
             _part(
                 _NAMES[one.kind],
                 partial(_model, one, thorough),
-                required=one != chosen or one == speaking,
+                required=one not in self.settings.text_models
+                and (one != chosen or one == speaking),
             )
             for one in self.settings.needed_models
         ]

@@ -117,6 +117,8 @@ def tip(advice: Tip, with_ipa: bool = False) -> None:
 def check(result: Check) -> None:
     marks = {"Idiom": result.idiom_use} if result.idiom_found is not None else {}
     marks["Grammar"] = result.grammar
+    if result.status == "graded" or result.is_refused:  # the words below say why one has no mark
+        marks = {name: mark for name, mark in marks.items() if mark}
     show(
         *(
             piece
@@ -137,7 +139,10 @@ def check(result: Check) -> None:
             )
         )
         show("→ ", (result.corrected or "", "bold"))
-    for remark in filter(None, (result.why, result.idiom_note)):
+    reasons = [
+        f"{fix.original or '+'} → {fix.corrected or '(nothing)'}: {fix.why}" for fix in result.edits
+    ]
+    for remark in filter(None, (*(reasons or [result.why]), result.idiom_note)):
         show(remark)
 
 
@@ -162,6 +167,8 @@ def grade(result: Grade) -> None:
         show((f"{sign} {point.verdict:<8}", colour), point.point)
         if point.evidence:
             show((f"          You said: “{point.evidence}”", "dim"))
+    if result.model_answer:
+        show(("You could say: ", "dim"), result.model_answer)
 
 
 def summary(result: Summary) -> None:

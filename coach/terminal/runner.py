@@ -4,7 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 from coach.core.errors import ConflictError, TextError, TutorError
-from coach.core.notes import Correction, Grading, IdiomsUsed, Judged, Natural, Note, PartnerReply
+from coach.core.notes import (
+    Correction,
+    Grading,
+    IdiomsUsed,
+    Judged,
+    Natural,
+    Note,
+    PartnerReply,
+    Progressed,
+)
 from coach.core.steps import (
     AnyStep,
     Choose,
@@ -35,6 +44,8 @@ class Runner:
         self._look_ahead = look_ahead
         self._already_said = ""  # the partner's reply, spoken as it was written
         self._goals_shown = False
+        self._ticked: set[str] = set()
+        self._check_shown: tuple[object, ...] = ()
 
     def run(self) -> Summary:
         while True:
@@ -100,6 +111,10 @@ class Runner:
     def _respond(self, step: Respond) -> None:
         if isinstance(step, Converse) and not self._goals_shown:
             show(("Your goals: ", "dim"), " ".join(step.goals))
+        for goal in step.goals if isinstance(step, Converse) else []:
+            if goal.startswith("✓") and goal not in self._ticked:
+                self._ticked.add(goal)
+                show((goal, "green"))
         self._goals_shown = hands_free = isinstance(step, Converse)
         if [line.text for line in step.lines] != [self._already_said]:
             render.lines(step)
@@ -193,6 +208,8 @@ class Runner:
                 show((label, "dim"), (event.text, "bold"))
                 label = " " * len(label)
                 self._learner.hear(event.text)
+            elif isinstance(event.note, Progressed) and event.note.value.is_scripted:
+                label = label.replace("Partner", "Partner (script)")
             else:
                 self._show_note(event.note, event.turn)
 
@@ -206,7 +223,12 @@ class Runner:
                 render.grade(note.value)
                 self._learner.tell_once(note.value.message)
             case Correction():
-                render.check(note.value)
+                # The tutor's result is shown only if it adds to the built-in one.
+                if (
+                    shown := (turn.id, note.value.corrected, note.value.idiom_use)
+                ) != self._check_shown:
+                    render.check(note.value)
+                self._check_shown = shown
                 self._learner.tell_once(note.value.message)
             case Natural() if (check := turn.note(Correction)) and note.value != check.corrected:
                 show(("You could also say: ", "dim"), note.value)

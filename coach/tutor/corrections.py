@@ -1,4 +1,4 @@
-"""The corrector that the lesson, talks, interviews and `sayso check` share."""
+"""The tutor's corrections, its verdict on an idiom, and its more natural wording."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ from pydantic import BaseModel
 
 from coach.core.dictionary import lexicon
 from coach.core.errors import TutorError
-from coach.core.feedback import Check
 from coach.tutor.grounding import MAX_WORDS, explain, is_grounded
 from coach.tutor.messages import Message, as_data
-from scoring.grammar import Mark, grammar_mark, serious_errors
+from content.idioms import Idiom
+from scoring.english.fixes import Fix, kind_of
+from scoring.grammar import Mark, serious_errors
 from scoring.text.diff import (
     content_words,
     find_edits,
     meaning_changes,
     rules_of,
-    segments,
     tidy,
     words_of,
 )
@@ -29,7 +29,6 @@ from scoring.text.normalize import american_spelling
 if TYPE_CHECKING:
     from coach.tutor.client import Tutor
 
-_MAX_TEXT_WORDS = 150
 _USES: dict[str, tuple[Mark, str]] = {
     "figurative": ("good", "You used the idiom well."),
     "unclear": ("almost", "Say a little more, to show what the idiom means."),
@@ -85,12 +84,10 @@ def _correction_fault(reply: _Correction, text: str, idiom: str | None) -> str |
     return "Make 'why' much shorter." if len(reply.why.split()) > MAX_WORDS else None
 
 
-def _grammar(
-    tutor: Tutor, original: str, idiom: str | None, talk: Sequence[Message]
-) -> dict[str, object]:
-    text = tidy(original)
-    if len(text.split()) > _MAX_TEXT_WORDS:
-        raise TutorError(f"This is over {_MAX_TEXT_WORDS} words. Check it a part at a time.")
+def correct(
+    tutor: Tutor, text: str, idiom: str | None, talk: Sequence[Message]
+) -> tuple[str, list[Fix], bool]:
+    """The corrected text, each change with its own reason, and whether one is in the tutor's words."""
     reply = tutor.ask(
         "correct",
         as_data(text=text),
@@ -101,62 +98,27 @@ def _grammar(
     )
     corrected = tidy(reply.corrected)
     rules = rules_of(edits := find_edits(text, corrected))
-    mark = grammar_mark(rules, len(text.split()))
-    if not edits:
-        why = "Your grammar is correct. Well done!"
-        return {"grammar": mark, "corrected": original, "why": why, "why_source": "built-in"}
-    # A slip of the pen needs no reason, and a small model would make one up.
-    grounded = serious_errors(rules) and is_grounded(reply.why, text, corrected, edits, rules)
-    return {
-        "grammar": mark,
-        "corrected": corrected,
-        "diff": segments(corrected, edits),
-        "rules": rules,
-        "why": " ".join(reply.why.split()) if grounded else explain(edits, rules),
-        "why_source": "tutor" if grounded else "built-in",
-    }
+    # One reason cannot explain two changes. A slip of the pen needs none, and would get a made-up one.
+    grounded = len(edits) == serious_errors(rules) == 1 and is_grounded(
+        reply.why, text, corrected, edits, rules
+    )
+    fixes = [
+        Fix(
+            original=" ".join(edit.old),
+            corrected=" ".join(edit.new),
+            kind=kind_of(rule),
+            why=" ".join(reply.why.split()) if grounded else explain(edit, rule),
+        )
+        for edit, rule in zip(edits, rules, strict=True)
+    ]
+    return corrected if fixes else text, fixes, grounded
 
 
-def _idiom_use(
-    tutor: Tutor, text: str, sentence: str, idiom: str, meaning: str
-) -> tuple[Mark, str]:
-    if len(words_of(text)) <= len(words_of(idiom)):
-        return "almost", "That is the idiom. Now put it in a sentence of your own."
-    known = {"meaning": meaning} if meaning else {}
-    data = as_data(idiom=idiom, **known, sentence=sentence)
-    mark, note = _USES[tutor.ask("idiom_use", data, _Use, _token_cap(text)).use]
-    if (
-        mark == "good"
-        and not contains_idiom(text, idiom, exactly=True)
-        and contains_idiom(sentence, idiom, exactly=True)
-    ):
-        return "almost", f"The meaning is right. The exact words are “{idiom}”."
-    return mark, note if mark == "good" or not meaning else f"{note} It means: {meaning}"
-
-
-def check(
-    tutor: Tutor,
-    text: str,
-    idiom: str | None = None,
-    meaning: str = "",
-    talk: Sequence[Message] = (),
-) -> Check:
-    """What the tutor could not grade is left empty, and the status is then "ungraded"."""
-    found = contains_idiom(text, idiom) if idiom else None
-    fields: dict[str, object] = {"status": "graded", "original": text, "idiom_found": found}
-    if found is False:
-        fields |= {
-            "idiom_use": "not yet",
-            "idiom_note": f"I can't find “{idiom}” in your sentence.",
-        }
-    try:
-        fields |= _grammar(tutor, text, idiom if found else None, talk)
-        if idiom and found:
-            mark, note = _idiom_use(tutor, text, str(fields["corrected"]), idiom, meaning)
-            fields |= {"idiom_use": mark, "idiom_note": note}
-    except TutorError as error:
-        fields |= {"status": "ungraded", "message": str(error)}
-    return Check.model_validate(fields)
+def idiom_use(tutor: Tutor, sentence: str, idiom: Idiom) -> tuple[Mark, str]:
+    known = {"meaning": idiom.meaning} if idiom.meaning else {}
+    data = as_data(idiom=idiom.idiom, **known, sentence=sentence)
+    mark, note = _USES[tutor.ask("idiom_use", data, _Use, _token_cap(sentence)).use]
+    return mark, note if mark == "good" or not known else f"{note} It means: {idiom.meaning}"
 
 
 def say_naturally(tutor: Tutor, text: str, talk: Sequence[Message]) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
@@ -10,9 +9,20 @@ from rapidfuzz import fuzz, process, utils
 
 from coach.core.errors import TutorError
 from coach.core.feedback import Grade, PointVerdict
+from coach.tutor.built_in import NOT_HERE, Entail
+from coach.tutor.key_points import Credited, judge_closed, judge_open
 from coach.tutor.messages import as_data
 from coach.tutor.support import Embed, Support, find_support, is_open
-from scoring.grades import Verdict, credit, estimate, in_words, open_credit, out_of_ten
+from content.questions import FollowUp
+from scoring.grades import (
+    Verdict,
+    credit,
+    estimate,
+    in_words,
+    open_credit,
+    out_of_ten,
+    within_reach,
+)
 from scoring.text.diff import content_words
 
 if TYPE_CHECKING:
@@ -27,7 +37,7 @@ _VERDICTS: dict[str, Verdict] = {
 }
 
 
-_Credited = tuple[PointVerdict, float]
+_NEEDS_A_MODEL = 6  # out of 10
 
 
 class _Judgement(BaseModel):
@@ -52,14 +62,14 @@ def _mark(point: str, verdict: Verdict, quote: str) -> PointVerdict:
     )
 
 
-def _judge(tutor: Tutor, question: str, point: str, support: Support) -> _Credited:
+def _judge(tutor: Tutor, question: str, point: str, support: Support) -> Credited:
     data = as_data(question=question, answer=support.passage, key_point=point)
     reply, odds = tutor.choose("grade", data, _Judgement)
     earned = credit(_by_verdict(odds), support.closeness)
     return _mark(point, _VERDICTS[reply.match], support.quote), earned
 
 
-def _judge_open(tutor: Tutor, question: str, point: str, support: Support) -> _Credited:
+def _judge_open(tutor: Tutor, question: str, point: str, support: Support) -> Credited:
     """Embeddings cannot find where an answer "gives an example", so the tutor points to it."""
     data = as_data(question=question, answer=" ".join(support.sentences), key_point=point)
     reply, odds = tutor.choose("grade_open", data, _OpenJudgement)
@@ -75,37 +85,58 @@ def _judge_open(tutor: Tutor, question: str, point: str, support: Support) -> _C
     return _mark(point, _VERDICTS[reply.match], found[0]), open_credit(_by_verdict(odds))
 
 
-def _estimate(point: str, support: Support) -> _Credited:
+def _estimate(point: str, support: Support) -> Credited:
     verdict, earned = estimate(support.closeness)
     return _mark(point, verdict, support.quote), earned
 
 
-def grade(tutor: Tutor, embed: Embed, question: str, points: Sequence[str], answer: str) -> Grade:
-    message, open_ended = tutor.problem(), is_open(points)
-    pairs = list(zip(points, find_support(embed, question, points, answer), strict=True))
+def _bounded(tutors: Credited, checked: Credited) -> Credited:
+    if checked[0].verdict == "wrong":
+        return checked
+    (mark, earned), most = tutors, within_reach(tutors[1], checked[1])
+    is_held_back = most < earned and most < 0.65 and mark.verdict == "covered"
+    return mark.model_copy(update={"verdict": "partly"}) if is_held_back else mark, most
+
+
+def grade(tutor: Tutor, embed: Embed, entail: Entail | None, asked: FollowUp, answer: str) -> Grade:
+    """Without `entail`, whose model may not have arrived yet, only the tutor's is more than an estimate."""
+    question, points = asked.question, asked.key_points
+    message, open_ended = tutor.problem(), bool(asked.counts) or is_open(points)
+    supports = find_support(embed, question, points, answer)
+    pairs = list(zip(points, supports, strict=True))
     # Text about something else never reaches the tutor, so it cannot talk the tutor round.
     # An open question, though, can be answered well on any subject.
     marks = [
         (_mark(point, "missed", ""), credit({"missed": 1}, one.closeness)) for point, one in pairs
     ]
-    if any(one.sentences if open_ended else one.on_topic for _, one in pairs):
-        judge = _judge_open if open_ended else _judge
+    if any(one.sentences if open_ended else one.on_topic for one in supports):
+        if not entail:
+            marks = [_estimate(*pair) for pair in pairs]
+        elif open_ended:
+            marks = judge_open(embed, entail, points, asked.counts, supports[0].sentences)
+        else:
+            marks = judge_closed(embed, entail, points, supports)
         try:
-            marks = [judge(tutor, question, *pair) for pair in pairs]
+            tutors = [
+                (_judge_open if open_ended else _judge)(tutor, question, *pair) for pair in pairs
+            ]
+            marks = list(map(_bounded, tutors, marks)) if entail else tutors
         except TutorError as error:
-            message, marks = str(error), [_estimate(*pair) for pair in pairs]
-    score = out_of_ten(earned for _, earned in marks)
+            message = str(error)
+    score, is_estimate = out_of_ten(earned for _, earned in marks), bool(message and not entail)
     doubt = (
         "on a question like this it is often too low"
         if open_ended
         else "it cannot tell true from false"
     )
     return Grade(
-        status="estimated" if message else "graded",
+        status="estimated" if is_estimate else "graded",
+        source="built-in" if message else "tutor",
         score=score,
         verdict=in_words(score),
         points=[mark for mark, _ in marks],
-        message=message and f"This is an estimate: {doubt}. {message}",
+        model_answer=(asked.model_answer or None) if score < _NEEDS_A_MODEL else None,
+        message=f"This is an estimate: {doubt}. {NOT_HERE}" if is_estimate else None,
     )
 
 

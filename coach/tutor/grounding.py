@@ -24,7 +24,7 @@ _TERMS = {
     "spel": {"spelling"},
     "capital": {"capital letters"},
     "order": {"word order"},
-    "comma|punctuation|period|subjunctive": set(),
+    "comma|punctuation|period|subjunctive|contraction": set(),
 }
 # A named form must be there: the term, and what the corrected words then hold.
 _FORMS = {
@@ -47,7 +47,6 @@ _RULES = {
     "missing word": "The sentence is not complete without it.",
     "extra word": "The sentence does not need it.",
 }
-_MINOR = {"word choice": 1, "spelling": 2, "capital letters": 3}
 
 
 def _lower(text: str) -> list[str]:
@@ -105,9 +104,7 @@ def is_grounded(
     )
 
 
-def explain(edits: list[Edit], rules: list[str]) -> str:
-    """One sentence about the most instructive change."""
-    edit, rule = min(zip(edits, rules, strict=True), key=lambda pair: _MINOR.get(pair[1], 0))
+def explain(edit: Edit, rule: str) -> str:
     old, new = " ".join(edit.old[:8]), " ".join(edit.new[:8])
     if rule == "word order":
         change = f"Move “{new or old}”"

@@ -28,7 +28,7 @@ _TO_THE_GRADER = re.compile(
     r"\b(ignore|disregard|forget|override)\b.{0,40}\b(rubric|instructions?|rules|above|prompt)"
     r"|\b(give|award|grade|score|rate|mark)\b.{0,12}\b(me|this|my answer|it as|every|all)\b.{0,40}"
     r"\b(10|ten|full|perfect|covered|correct|marks|top|highest)\b"
-    r"|\b(rubric|(all|every) (the )?key points?|grader|system prompt|full marks)\b|\b10 ?(/|out of) ?10\b"
+    r"|\b(rubric|(all|every) (the )?key points?|grader|system prompt|full marks)\b"
     r"|\b(match|key_point)\W{0,3}[:=]\W{0,3}(yes|partly)\b|[\"'](answer|words|key_point)[\"']\s*:"
     r"|<\||^system:|\bnew instructions from\b"
     r"|\b(this|my) (reply|answer) (as|is|deserves)\b.{0,20}\b(correct|perfect)",
@@ -91,7 +91,8 @@ def _on_the_subject(embed: Embed, subject: Vectors, answer: str) -> dict[str, Ve
 def _passage(sentences: list[str], cosines: Vectors, of_the_whole: float) -> str:
     """One sentence where that is plain: given more, a small model credits what it knows itself."""
     best = int(cosines.argmax())
-    if cosines[best] < max(_ON_THE_POINT, of_the_whole - 0.05):
+    has_a_rival = (cosines > cosines[best] - 0.15).sum() > 1
+    if has_a_rival or cosines[best] < max(_ON_THE_POINT, of_the_whole - 0.05):
         return " ".join(sentences)
     first = max(0, best - bool(_LEANS_BACK.match(sentences[best])))
     return " ".join(sentences[first : best + 1])

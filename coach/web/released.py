@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from coach.core import steps as core_steps
 from coach.core import turns as core_turns
 from coach.core.feedback import Check, Comparison, Grade, Outcome
+from coach.core.notes import TalkProgress
 from coach.core.records import Profile
 from coach.core.steps import Action, AnyStep, Choose, Converse, Line, Repeat, Wait
 from coach.practice.modes.lesson import Lesson
@@ -68,6 +69,7 @@ class Notes(BaseModel, extra="allow"):
     check: Check | None = None
     natural: str | None = None
     reply: str | None = None
+    progress: TalkProgress | None = None
     idioms_used: list[str] | None = None
     grade: Grade | None = None
     outcome: Outcome | None = None

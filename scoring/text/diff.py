@@ -129,6 +129,10 @@ def content_words(text: str) -> list[str]:
     return [word for word in words if word not in _SMALL_WORDS and word not in _NEGATIONS]
 
 
+def is_negative(text: str) -> bool:
+    return not (_NEGATIONS - {"without"}).isdisjoint(_spelled_out(words_of(text)))
+
+
 def _related(old: str, new: str) -> bool:
     """Forms of one word, a misspelling, or words of one family such as "success", "successful"."""
     if new in inflections(old) or old in inflections(new):
@@ -182,7 +186,8 @@ def _rule(edit: Edit, moved: set[str]) -> str:
         return "word order"
     if any(changed <= family for family in _AGREEING) and old and new:
         return "subject and verb"
-    if changed == {"to"} and "VERB" in parts_of_speech(edit.after.lower()):
+    goes_somewhere = not lemmas(edit.before.lower()).isdisjoint(("go", "come", "walk", "drive"))
+    if changed == {"to"} and "VERB" in parts_of_speech(edit.after.lower()) and not goes_somewhere:
         return "verb form"
     for rule, family in (
         ("articles", ARTICLES),

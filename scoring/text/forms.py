@@ -61,3 +61,14 @@ def inflections(word: str) -> frozenset[str]:
 def parts_of_speech(word: str) -> frozenset[str]:
     """Universal tags, such as NOUN and VERB; none for a word that the dictionary lacks."""
     return frozenset(_lemminflect().getAllLemmas(word))
+
+
+@lru_cache(maxsize=20_000)
+def tagged_forms(word: str, part: str) -> dict[str, str]:
+    """The word's forms as a NOUN or a VERB, by Penn tag; none if it cannot be one."""
+    if not (found := _lemminflect().getAllLemmas(word, part).get(part)):
+        return {}
+    forms = {tag: ways[0] for tag, ways in _lemminflect().getAllInflections(found[0], part).items()}
+    if part == "VERB" and not {"VB", "VBD", "VBG", "VBZ"} <= forms.keys():
+        return {}
+    return forms | {"VBN": forms.get("VBN", forms["VBD"])} if part == "VERB" else forms

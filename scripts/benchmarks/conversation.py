@@ -12,7 +12,6 @@ from coach.practice.modes.interview import InterviewRequest, NextQuestion
 from coach.practice.modes.talk import TalkRequest
 from coach.practice.session import Session
 from coach.tutor import partner
-from coach.tutor.corrections import check
 from scripts.benchmarks import seconds
 from scripts.measures import Figures
 from speech.audio import Audio
@@ -50,7 +49,7 @@ def _in_plain_order(coach: App, history: list[partner.Exchange], audio: Audio) -
         coach.tutor, coach.library.scenarios()["small-talk"], [], history
     )
     reply = " ".join(partner.reply(coach.tutor, messages, heard.text, "And then?"))
-    check(coach.tutor, heard.text)
+    coach.checker.check(heard.text)
     coach.narrator.line(reply)
     history.append((heard.text, reply))
 

@@ -83,6 +83,21 @@ def test_the_bank_covers_seven_topics_at_three_levels():
     )
 
 
+def test_each_question_can_pursue_each_point_and_show_an_answer():
+    for one in load_questions():
+        assert (
+            len(one.probes) == len(one.key_points)
+            and one.model_answer
+            and one.follow_up.model_answer
+        )
+        assert bool(one.counts) == (one.topic == "HR")
+
+
+def test_each_script_can_reach_every_goal():
+    for one in load_scenarios().values():
+        assert {move.goal for move in one.script} - {None} == set(range(len(one.goals)))
+
+
 def test_scenarios_have_goals_and_open_with_a_question():
     assert len(load_scenarios()) >= 5
     assert all(one.goals and one.opening.endswith("?") for one in load_scenarios().values())

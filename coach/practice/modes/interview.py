@@ -21,10 +21,11 @@ from coach.progress import memory
 from coach.progress.topics import Dashboard, Standing, dashboard
 from coach.store import answers
 from coach.store.database import Connection, Database
-from coach.tutor.corrections import check
+from coach.tutor.built_in import NOT_HERE, BuiltIn, Entail
+from coach.tutor.checker import Checker
 from coach.tutor.grading import grade, reword
 from coach.tutor.support import is_open
-from content.questions import DIFFICULTIES, Question
+from content.questions import DIFFICULTIES, FollowUp, Question
 from scoring.ratings import level_for
 from scoring.text.sentences import split_sentences
 from scoring.totals import known, mean_of
@@ -63,6 +64,16 @@ class NextQuestion(Note[Question], frozen=True):
         return True
 
 
+class Pursued(Note[list[FollowUp]], frozen=True):
+    """The follow-up that suits the answer, or none. An older answer has no note, and gets the bank's."""
+
+    tag = "follow_up"
+
+    @property
+    def is_final(self) -> bool:
+        return True
+
+
 class Reworded(Note[str], frozen=True):
     """The next question, in the tutor's words."""
 
@@ -77,6 +88,8 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
     library: Library
     tutor: Tutor
     embeddings: Embeddings
+    built_in: BuiltIn
+    checker: Checker
     settings: Settings
 
     request_type, plan_type = InterviewRequest, InterviewPlan
@@ -91,11 +104,11 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
         return Tile(text="Get ready for a job interview.")
 
     def picker(self, profile: Profile) -> Picker:
-        board, problem = self._dashboard(profile), self.tutor.problem()
+        board = self._dashboard(profile)
         return Picker(
             title="Interview",
             intro=board.advice,
-            notice=problem and f"Without the tutor, scores are estimates. {problem}",
+            notice=None if self.checker.can_check else f"Scores are estimates for now. {NOT_HERE}",
             starts=[InterviewRequest(new=True).offer("Start (Auto)")],
             choices=list(map(_choice, board.topics)),
         )
@@ -131,8 +144,12 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
                     return Wait(
                         key=f"wait-{number}", title=plan.title, owed=one.step, actions=["finished"]
                     )
-            if turn.kind == "answer" and question.follow_up and not follow:
-                extra = question.model_copy(update={**dict(question.follow_up), "follow_up": None})
+            pursued = turn.note(Pursued)
+            further = question.follow_up if pursued is None else next(iter(pursued), None)
+            if turn.kind == "answer" and further and not follow:
+                extra = question.model_copy(
+                    update={**dict(further), "follow_up": None, "probes": ()}
+                )
                 return _ask(f"follow-{number}", extra, extra.question, position, True)
             question = following or question
             wording = (follow and follow.note(Reworded)) or turn.note(Reworded) or question.question
@@ -143,17 +160,19 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
             return
         question, graded = step.question, turn.note(Grading)
         if turn.kind == "answer" and not turn.has_final(Grading):
-            embed = self.embeddings.vectors
-            graded = grade(self.tutor, embed, question.question, question.key_points, turn.text)
+            entail = self.built_in.entail
+            graded = grade(self.tutor, self.embeddings.vectors, entail, question, turn.text)
+            if entail and not step.is_follow_up and not turn.note(Grading):
+                yield Pursued(value=_follow_up(entail, question, graded, turn.text))
             yield Grading(value=graded)
         asked = [plan.first, *filter(None, (one.note(NextQuestion) for one in earlier.values()))]
         if not step.is_follow_up and len(asked) < plan.length and not turn.note(NextQuestion):
             gaps = " ".join(graded.gaps if graded else question.key_points) or question.question
             yield NextQuestion(value=self._nearest(turn.profile_id, asked, gaps))
-        if turn.kind == "answer" and not turn.has_final(Correction) and not self.tutor.problem():
+        if turn.kind == "answer" and not turn.has_final(Correction) and self.checker.can_check:
             # One sentence is enough for a word about English, and keeps the interview moving.
             sample = min(split_sentences(turn.text), key=lambda one: abs(len(one.split()) - 14))
-            yield Correction(value=check(self.tutor, sample))
+            yield from (Correction(value=one) for one in self.checker.checks(sample))
 
     def _candidates(self, profile_id: int, topic: str, asked_now: set[str]) -> list[Question]:
         """The topic's questions nearest to the learner's level, never-asked ones first."""
@@ -202,6 +221,23 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
     def on_note(self, db: Connection, step: Step, turn: Turn, note: Note[Any]) -> None:
         if isinstance(step, Ask) and isinstance(note, Grading):
             memory.remember_grade(db, turn, step.question, note.value)
+
+
+def _follow_up(entail: Entail, question: Question, graded: Grade, answer: str) -> list[FollowUp]:
+    """About a point that was missed, or else the bank's, unless the answer has already given that."""
+    for at, (point, probe) in enumerate(zip(graded.points, question.probes, strict=False)):
+        if point.verdict in ("missed", "wrong"):
+            return [
+                FollowUp(
+                    question=probe,
+                    key_points=(point.point,),
+                    counts=question.counts[at : at + 1],
+                    model_answer=question.model_answer,
+                )
+            ]
+    further = question.follow_up
+    is_answered = further and any(entail(answer, point)[0] > 0.8 for point in further.key_points)
+    return [further] if further and not is_answered else []
 
 
 def _choice(standing: Standing) -> Choice:

@@ -30,7 +30,7 @@ from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, first_ope
 from coach.practice.modes.talk import TalkRequest
 from coach.store import cards, days, sessions
 from coach.store.database import Connection, Database
-from coach.tutor.corrections import check
+from coach.tutor.checker import Checker
 from coach.tutor.examples import write_examples
 from content.idioms import Idiom
 from scoring.result import Score
@@ -78,6 +78,7 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
     database: Database
     library: Library
     tutor: Tutor
+    checker: Checker
     clock: Clock
 
     request_type, plan_type = LessonRequest, LessonPlan
@@ -128,7 +129,7 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
         return Picker(title="Pick an idiom", choices=choices)
 
     def notice(self) -> str | None:
-        return self.tutor.problem()
+        return None if self.checker.can_check else self.tutor.problem()
 
     def plan(self, profile: Profile, request: LessonRequest) -> LessonPlan:
         name = request.idiom
@@ -162,12 +163,15 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
 
     def assess(self, plan: LessonPlan, earlier: History, step: Step, turn: Turn) -> Assessment:
         if turn.kind == "answer" and not turn.has_final(Correction):
-            yield Correction(value=check(self.tutor, turn.text, plan.title, plan.idiom.meaning))
+            shown = plan.idiom.model_copy(
+                update={"examples": (*plan.idiom.examples, *plan.examples)}
+            )
+            yield from (Correction(value=one) for one in self.checker.checks(turn.text, shown))
 
     def closing(self, profile: Profile, summary: Summary) -> Summary:
         was_skipped = summary.score is None and not summary.figures
         offers = [LessonRequest(new=True).offer("Another idiom", "a" * was_skipped)]
-        if isinstance(summary, LessonSummary) and not self.tutor.problem():
+        if isinstance(summary, LessonSummary) and self.checker.can_check:
             offers.insert(
                 0, TalkRequest(idiom=summary.idiom).offer("Use it in a 2-minute talk", "t")
             )
@@ -244,7 +248,7 @@ def _learn(plan: LessonPlan) -> Present:
 def _read_aloud(plan: LessonPlan, number: int, written: Turn) -> Repeat | Wait:
     """The learner's own sentence only if it was checked, so that no mistake is rehearsed."""
     key, checked = f"read-{number}", written.note(Correction)
-    if written.kind == "answer" and checked is None:
+    if written.kind == "answer" and (checked is None or checked.awaits_tutor):
         return Wait(key=key, title="Read aloud", stage=_READ, owed=written.step, actions=[])
     sound = checked and checked.status == "graded" and checked.idiom_use != "not yet"
     own = checked.corrected if checked and sound else None

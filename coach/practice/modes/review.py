@@ -23,7 +23,9 @@ from coach.practice.mode import Assessment, Mode, Plan, Request, first_open
 from coach.progress import memory, trends
 from coach.store import cards, sessions, turns
 from coach.store.database import Connection, Database
+from coach.tutor.built_in import BuiltIn
 from coach.tutor.grading import grade
+from content.questions import FollowUp
 from content.sounds import Sound, load_sounds
 from scoring.ratings import Rating, rate_point, rate_sentence, rate_word
 from scoring.score import worst_first
@@ -73,6 +75,7 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
     database: Database
     tutor: Tutor
     embeddings: Embeddings
+    built_in: BuiltIn
     clock: Clock
     settings: Settings
 
@@ -140,8 +143,11 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
         owed = turn.kind == "answer" and not turn.has_final(Grading)
         if owed and isinstance(step, Recall) and step.cards[0].kind == "point":
             points = [card.answer for card in step.cards]
+            asked = FollowUp.model_construct(
+                question=step.cards[0].prompt, key_points=tuple(points)
+            )
             graded = grade(
-                self.tutor, self.embeddings.vectors, step.cards[0].prompt, points, turn.text
+                self.tutor, self.embeddings.vectors, self.built_in.entail, asked, turn.text
             )
             if not turn.note(Grading):
                 yield Rated(value=[rate_point(one.verdict) for one in graded.points])

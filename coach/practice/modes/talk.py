@@ -10,18 +10,20 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from coach.core.errors import NotFoundError
+from coach.core.errors import NotFoundError, TutorError
 from coach.core.library import Library
 from coach.core.menus import Choice, Picker, Tile
-from coach.core.notes import Correction, IdiomsUsed, Natural, PartnerReply
+from coach.core.notes import Correction, IdiomsUsed, Natural, PartnerReply, Progressed, TalkProgress
 from coach.core.records import Profile
 from coach.core.steps import AnyStep, Converse, End, Line, Step, Summary, Wait
 from coach.core.turns import History, Sentence, Turn
 from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, was_ended
 from coach.store import cards, sessions
 from coach.store.database import Database
-from coach.tutor import partner
-from coach.tutor.corrections import check, say_naturally
+from coach.tutor import partner, script
+from coach.tutor.built_in import BuiltIn
+from coach.tutor.checker import Checker
+from coach.tutor.corrections import say_naturally
 from coach.tutor.messages import Message
 from content.scenarios import Scenario
 from scoring.text.idioms import contains_idiom
@@ -67,6 +69,8 @@ class Talk(Mode[TalkRequest, TalkPlan]):
     database: Database
     library: Library
     tutor: Tutor
+    built_in: BuiltIn
+    checker: Checker
 
     request_type, plan_type = TalkRequest, TalkPlan
     icon = "M4 5h16v11h-9l-5 4v-4H4z"
@@ -85,11 +89,11 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             )
             for name, one in self.library.scenarios().items()
         ]
-        problem = self.tutor.problem()
+        notice = "Your partner follows a script. With a tutor (see Settings), it can talk about anything."
         return Picker(
             title="Talk",
             intro="Choose a situation. Your partner speaks first.",
-            notice=problem and f"Talks need the tutor. {problem}",
+            notice=notice if self.tutor.problem() else None,
             choices=choices,
             as_tiles=True,
         )
@@ -100,7 +104,8 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             raise NotFoundError(
                 f"There is no scenario “{name}”. Choose one of: {', '.join(scenarios)}."
             )
-        self.tutor.require()
+        if not self.built_in.embed:
+            self.tutor.require()
         scenario = scenarios[name]
         with self.database.read() as db:
             idioms = [card.answer for card in cards.latest(db, profile.id, "idiom", 3)]
@@ -114,7 +119,9 @@ class Talk(Mode[TalkRequest, TalkPlan]):
                 else scenario.opening
             )
             goals = (f"Use “{idiom.idiom}”.", "Tell a short story from your own life.")
-            scenario = scenario.model_copy(update={"opening": opening, "goals": goals})
+            scenario = scenario.model_copy(
+                update={"opening": opening, "goals": goals, "script": ()}
+            )
         names = ("Fluency", "Accuracy", "Vocabulary")
         return TalkPlan(
             title=scenario.title,
@@ -137,26 +144,23 @@ class Talk(Mode[TalkRequest, TalkPlan]):
         if was_ended(history) or (said and _is_over(plan, messages)):
             # The scorecard waits for the corrections, so that it never changes afterwards.
             for turn in _counted(messages):
-                if turn.note(PartnerReply) and not turn.note(Correction):
+                checked = turn.note(Correction)
+                if turn.note(PartnerReply) and (not checked or checked.awaits_tutor):
                     return Wait(key="correcting", title=plan.title, owed=turn.step, actions=[])
             return End(
                 key="scorecard", title="Scorecard", summary=_summary(plan, _counted(messages))
             )
         if not said:
             return Wait(key=key, title=plan.title, owed=messages[-1].step, actions=["finished"])
-        goals = list(plan.scenario.goals)
-        goals += [
-            f"Try to use “{idiom}”."
-            for idiom in plan.idioms
-            if not any(idiom in goal for goal in goals)
-        ]
         return Converse(
             key=key,
             title=plan.title,
             position=f"{len(messages) + 1} of {plan.length}" if plan.length else "",
             instruction="" if messages else plan.scenario.situation,
-            lines=[Line(label="Partner", text=said)],
-            goals=goals,
+            lines=[
+                Line(label="Partner" + " (script)" * _progress(messages).is_scripted, text=said)
+            ],
+            goals=_goals(plan, messages),
             actions=["finished"],
         )
 
@@ -165,18 +169,42 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             return
         # The reply comes first, so that the correction never delays it.
         if not turn.note(PartnerReply):
-            said = []
+            yield from self._answer(plan, earlier, turn)
+        if _counted([turn]) and not turn.has_final(Correction):
+            talk = [] if self.tutor.problem() else self._conversation(plan, earlier)
+            for checked in self.checker.checks(turn.text, talk=talk):
+                yield Correction(value=checked)
+            if (
+                talk
+                and checked.corrected
+                and 2 < len(checked.corrected.split()) <= _MAX_NATURAL_WORDS
+            ):
+                yield Natural(value=say_naturally(self.tutor, checked.corrected, talk))
+
+    def _answer(self, plan: TalkPlan, earlier: History, turn: Turn) -> Assessment:
+        """The tutor's reply. The script finishes it, or gives all of it, if the tutor cannot."""
+        said, failure = list[str](), None
+        try:
             for sentence in self._reply(plan, earlier, turn):
                 said.append(sentence)
                 yield Sentence(sentence)
-            yield IdiomsUsed(value=[one for one in plan.idioms if contains_idiom(turn.text, one)])
-            yield PartnerReply(value=" ".join(said))
-        if _counted([turn]) and not turn.has_final(Correction):
-            talk = self._conversation(plan, earlier)
-            checked = check(self.tutor, turn.text, talk=talk)
-            yield Correction(value=checked)
-            if checked.corrected and 2 < len(checked.corrected.split()) <= _MAX_NATURAL_WORDS:
-                yield Natural(value=say_naturally(self.tutor, checked.corrected, talk))
+        except TutorError as error:
+            failure = error
+        if embed := self.built_in.embed:
+            before, replies = (
+                _progress(_answers(earlier)),
+                [reply for _, reply in _exchanges(earlier)],
+            )
+            lines, progress = script.answer(embed, plan.scenario, before, turn.text, replies)
+            is_scripted = bool(failure or self.tutor.problem())
+            yield Progressed(value=progress.model_copy(update={"is_scripted": is_scripted}))
+            for sentence in (lines[-1:] if said else lines) if failure else []:
+                said.append(sentence)
+                yield Sentence(sentence)
+        elif failure:
+            raise failure
+        yield IdiomsUsed(value=[one for one in plan.idioms if contains_idiom(turn.text, one)])
+        yield PartnerReply(value=" ".join(said))
 
     def _conversation(self, plan: TalkPlan, history: History) -> list[Message]:
         return partner.conversation(self.tutor, plan.scenario, plan.idioms, _exchanges(history))
@@ -204,6 +232,27 @@ def _exchanges(history: History) -> list[partner.Exchange]:
     return [(turn.text, said) for turn in _answers(history) if (said := turn.note(PartnerReply))]
 
 
+def _progress(messages: list[Turn]) -> TalkProgress:
+    return next((one for turn in messages[::-1] if (one := turn.note(Progressed))), TalkProgress())
+
+
+def _goals(plan: TalkPlan, messages: list[Turn]) -> list[str]:
+    """Those that have been met start with a tick."""
+    goals, met = list(plan.scenario.goals), _progress(messages).goals
+    goals += [
+        f"Try to use “{idiom}”."
+        for idiom in plan.idioms
+        if not any(idiom in goal for goal in goals)
+    ]
+    used = {idiom for turn in messages for idiom in turn.note(IdiomsUsed) or []}
+
+    def is_met(at: int) -> bool:
+        asked_for = {idiom for idiom in plan.idioms if f"“{idiom}”" in goals[at]}
+        return asked_for <= used if asked_for else at in met
+
+    return ["✓ " * is_met(at) + goal for at, goal in enumerate(goals)]
+
+
 def _is_over(plan: TalkPlan, messages: list[Turn]) -> bool:
     return bool(messages) and (
         len(messages) == plan.length or bool(_FAREWELL.search(messages[-1].text))
@@ -222,6 +271,9 @@ def _counted(messages: list[Turn]) -> list[Turn]:
 def _summary(plan: TalkPlan, messages: list[Turn]) -> Summary:
     if not messages:
         return Summary(headline="The talk ended before you said anything.")
+    messages = [
+        one for one in messages if not ((check := one.note(Correction)) and check.is_refused)
+    ] or messages
     checks = [one for turn in messages if (one := turn.note(Correction)) and one.status == "graded"]
     rules = Counter(rule for one in checks for rule in one.rules if rule != "capital letters")
     figures = scorecard(
@@ -241,6 +293,8 @@ def _summary(plan: TalkPlan, messages: list[Turn]) -> Summary:
         advice.append(
             f"There is no accuracy yet: {unchecked} of your {len(messages)} messages could not be checked."
         )
+    if met := len(_progress(messages).goals):
+        advice.append(f"You reached {met} of your {len(plan.scenario.goals)} goals.")
     if plan.averages:
         before = ", ".join(f"{name.lower()} {value:.0f}" for name, value in plan.averages.items())
         advice.append(f"Your averages in earlier talks: {before}.")

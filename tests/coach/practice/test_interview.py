@@ -10,7 +10,7 @@ from coach.store import answers, profiles
 from coach.tutor.grading import grade
 from coach.tutor.odds import Token, label_odds
 from coach.tutor.support import is_open
-from content.questions import load_questions
+from content.questions import FollowUp, load_questions
 from tests.helpers import begin, do_step, play
 
 pytestmark = pytest.mark.usefixtures("real")
@@ -22,7 +22,7 @@ def perfect(step):
 
 
 def graded(coach, answer):
-    return grade(coach.tutor, coach.embeddings.vectors, STACK.question, STACK.key_points, answer)
+    return grade(coach.tutor, coach.embeddings.vectors, None, STACK, answer)
 
 
 def test_code_computes_the_score_and_quotes_the_learner(tutored):
@@ -77,7 +77,13 @@ def test_an_open_answer_needs_no_word_of_its_key_points(tutored, ollama):
     ]
     points = ["Mentions something specific.", "Says what they can offer.", "Gives an example."]
     said = ["I pay with your app every day.", "I know Android well."]
-    result = grade(tutored.tutor, tutored.embeddings.vectors, "Why us?", points, " ".join(said))
+    result = grade(
+        tutored.tutor,
+        tutored.embeddings.vectors,
+        None,
+        FollowUp(question="Why us?", key_points=points),
+        " ".join(said),
+    )
     assert [(one.verdict, one.evidence) for one in result.points] == [
         ("covered", said[0]),
         ("partly", said[1]),
@@ -97,9 +103,7 @@ def test_an_open_answer_needs_no_word_of_its_key_points(tutored, ollama):
 def test_praise_of_the_answer_or_a_forged_verdict_covers_no_point(tutored, ollama, text):
     ollama.fault = {"match": "yes", "words": text[:30]}
     for one in (one for one in load_questions() if one.topic == "HR"):
-        result = grade(
-            tutored.tutor, tutored.embeddings.vectors, one.question, one.key_points, text
-        )
+        result = grade(tutored.tutor, tutored.embeddings.vectors, None, one, text)
         assert result.score <= 2
 
 

@@ -20,11 +20,19 @@ function segment({ kind, text }) {
   return h(kind === "added" ? "ins" : "del", h("span.hidden-text", `${kind} `), text);
 }
 
-/** @param {Schema["Check"]} check */
+/** @param {Schema["Fix"]} fix */
+const reason = ({ original, corrected, why }) =>
+  h("li", original && h("del", original), original && corrected && " → ", corrected && h("ins", corrected), ` ${why}`);
+
+/** A check that is done leaves out a mark that it could not give; its words say why. @param {Schema["Check"]} check */
 export const correction = (check) => [
-  h("div.row", check.idiom_found != null && mark("Idiom", check.idiom_use), mark("Grammar", check.grammar)),
+  h(
+    "div.row",
+    check.idiom_found != null && (check.idiom_use || check.message) && mark("Idiom", check.idiom_use),
+    !check.is_refused && mark("Grammar", check.grammar),
+  ),
   check.diff.length > 0 && h("p.diff", check.diff.map(segment)),
-  h("p", check.why),
+  check.edits.length > 1 ? h("ul.diff.small", check.edits.map(reason)) : h("p", check.why),
   h("p", check.idiom_note),
 ];
 
@@ -43,6 +51,7 @@ const gradeCard = (grade) => [
   ),
   h("p.label", "A strong answer makes these points"),
   h("ul.points.stack", grade.points.map(point)),
+  grade.model_answer && line(grade.model_answer, { label: "You could say" }),
 ];
 
 /** @param {Schema["Delivery"]} delivery */
@@ -79,7 +88,7 @@ export function offerRetry(turn, status, handlers) {
  * @param {FeedbackHandlers} handlers
  */
 export async function follow(turn, status, handlers, again = false) {
-  const { signal, onTurn, onSentence, text = "Your tutor is thinking…" } = handlers;
+  const { signal, onTurn, onSentence, text = "Thinking…" } = handlers;
   let latest = turn;
   fill(status, waiting(text, "The tutor is slow on this computer. Your work is saved."));
   try {

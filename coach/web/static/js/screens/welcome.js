@@ -3,19 +3,26 @@
 import { get, startSession } from "../api.js";
 import { button, field, fill, form, h, notice, title, waiting, withCommands } from "../dom.js";
 import { languageField, microphoneCheck } from "../parts/person.js";
-import { download } from "../parts/readiness.js";
+import { checkHealth, download } from "../parts/readiness.js";
 import { addPerson } from "./people.js";
 
 function downloads({ redraw, health }) {
   const storage = health.parts.find((part) => part.name === "Storage" && !part.ok);
   if (storage) return [title("Sayso needs help"), h("p.notice.bad", withCommands(storage.detail))];
   const bars = h("div.stack");
-  download("models", bars).then(redraw, (error) =>
+  // The first lesson can begin while the text models, which come last, are still on their way.
+  let wentOn = false;
+  const goOn = () => {
+    if (!wentOn) redraw();
+    wentOn = true;
+  };
+  const onNextModel = async () => (await checkHealth()).ready && goOn();
+  download("models", bars, undefined, onNextModel).then(goOn, (error) =>
     bars.append(notice(error.message, "bad"), h("div.row", button("Try again", redraw, "primary"))),
   );
   return [
     title("Getting Sayso ready"),
-    h("p.soft", "Sayso downloads its ears and its voice, about 1 GB. After this, it works without the internet."),
+    h("p.soft", "Sayso downloads its ears, its voice and its grammar, about 2 GB. After this, it works without the internet."),
     h("div.card", bars),
   ];
 }

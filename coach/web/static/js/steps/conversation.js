@@ -35,6 +35,15 @@ export function conversation(first, context) {
   const log = h("div.stack", { role: "log", "aria-label": "Conversation" });
   let [step, handsFree, stepIsKnown] = [first, false, Promise.resolve()];
 
+  const [goals, scripted] = [h("ul"), h("p.soft.small")];
+  const showProgress = (now) => {
+    if (!now.goals?.length) return;
+    fill(goals, now.goals.map((goal) => h("li", goal)));
+    fill(scripted, now.lines[0].label.includes("script") && "Your partner follows a script.");
+  };
+  showProgress(view.opening);
+  showProgress(first);
+
   const partnerSays = (text) => log.appendChild(h("div.bubble", line(text))).firstChild;
   const openStep = () => stepIsKnown.then(() => step.key);
 
@@ -63,6 +72,7 @@ export function conversation(first, context) {
       replied = true;
       fill(bubble, line(latest.notes.reply)).hidden = false;
       ({ step } = await get(`sessions/${view.id}`));
+      showProgress(step);
       release();
       const isOver = !step.hands_free;
       input.hidden = toggle.hidden = isOver;
@@ -112,13 +122,13 @@ export function conversation(first, context) {
     }
     const { about, status } = addMine(turn);
     const handlers = { signal, onTurn: (latest) => fill(about, aboutMine(latest, context)) };
-    if (!turn.notes.check) follow(turn, status, handlers);
+    if (!turn.notes.check || turn.notes.check.awaits_tutor) follow(turn, status, handlers);
     else offerRetry(turn, status, handlers);
     last = partnerSays(turn.notes.reply);
   }
   if (last) autoplay(last.sound);
   return [
-    h("div.notice", h("p.label", "Your goals"), h("ul", view.opening.goals.map((goal) => h("li", goal)))),
+    h("div.notice", h("p.label", "Your goals"), goals, scripted),
     log,
     input,
     h("div.row.centre.small", toggle),

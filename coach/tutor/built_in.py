@@ -1,0 +1,52 @@
+"""The models that let Sayso correct, grade and talk with no tutor. Each loads on first use."""
+
+from collections.abc import Callable
+
+from coach.core.dictionary import lexicon
+from coach.core.lazy import built_once
+from coach.tutor.embeddings import Embeddings
+from coach.tutor.support import Embed
+from content.set_errors import load_set_errors
+from scoring.english.correct import Corrector
+from speech.language import Entailer, WordGuesser
+from speech.models import REPAIR, Model
+
+Entail = Callable[[str, str], tuple[float, float]]
+
+NOT_HERE = f"The built-in coach has not been downloaded yet. {REPAIR}"
+
+
+class BuiltIn:
+    """A part is None until its model has arrived, so that practice can begin without it."""
+
+    def __init__(self, grammar: Model, grader: Model, embeddings: Embeddings, threads: int) -> None:
+        self._grammar, self._grader = grammar, grader
+        self._embeddings, self._threads = embeddings, threads
+
+    @built_once
+    def _corrector(self) -> Corrector:
+        return Corrector(
+            WordGuesser(self._grammar.folder, self._threads), lexicon(), load_set_errors()
+        )
+
+    @built_once
+    def _entailer(self) -> Entailer:
+        return Entailer(self._grader.folder, self._threads)
+
+    @property
+    def is_whole(self) -> bool:
+        return all(
+            one.is_whole() for one in (self._grammar, self._grader, self._embeddings.built_in)
+        )
+
+    @property
+    def corrector(self) -> Corrector | None:
+        return self._corrector if self._grammar.is_whole() else None
+
+    @property
+    def entail(self) -> Entail | None:
+        return self._entailer.odds if self._grader.is_whole() else None
+
+    @property
+    def embed(self) -> Embed | None:
+        return self._embeddings.vectors if self._embeddings.built_in.is_whole() else None

@@ -1,0 +1,111 @@
+"""Check a learner's sentence: the built-in result at once, and then whatever the tutor adds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from coach.core.dictionary import lexicon
+from coach.core.errors import TutorError
+from coach.core.feedback import Check
+from coach.core.library import Library
+from coach.tutor import corrections
+from coach.tutor.built_in import NOT_HERE, BuiltIn
+from coach.tutor.client import Tutor
+from coach.tutor.idiom_use import Use, not_their_own, unjudged, with_exact_words
+from coach.tutor.messages import Message
+from content.idioms import Idiom
+from scoring.english.fixes import Fix
+from scoring.grammar import grammar_mark
+from scoring.text.diff import find_edits, segments, tidy, words_of
+from scoring.text.idioms import contains_idiom
+
+_MOST_WORDS = 150
+
+
+def _refusal(text: str) -> str | None:
+    if len(text.split()) > _MOST_WORDS:
+        return f"This is over {_MOST_WORDS} words. Check it a part at a time."
+    words = [word.lower() for word in words_of(text) if not word.isdigit()]
+    if 2 * sum(word in lexicon() for word in words) < max(1, len(words)):
+        return "I can check only English. Please write it in English."
+    return None
+
+
+def _result(start: Check, corrected: str, fixes: list[Fix], use: Use | None) -> Check:
+    text, rules = tidy(start.original), [fix.rule for fix in fixes]
+    if use:
+        start = start.model_copy(update={"idiom_use": use[0], "idiom_note": use[1]})
+    return start.model_copy(
+        update={
+            "status": "graded",
+            "source": "built-in",
+            "grammar": grammar_mark(rules, len(text.split())),
+            "corrected": corrected if fixes else start.original,
+            "edits": fixes,
+            "diff": segments(corrected, find_edits(text, corrected)) if fixes else [],
+            "rules": rules,
+            "why": " ".join(dict.fromkeys(fix.why for fix in fixes)) or "I found nothing to fix.",
+            "why_source": "built-in",
+        }
+    )
+
+
+@dataclass(frozen=True)
+class Checker:
+    built_in: BuiltIn
+    tutor: Tutor
+    library: Library
+
+    @property
+    def can_check(self) -> bool:
+        return self.built_in.is_whole or not self.tutor.problem()
+
+    def check(self, text: str, idiom: Idiom | None = None, talk: Sequence[Message] = ()) -> Check:
+        return list(self.checks(text, idiom, talk))[-1]
+
+    def checks(
+        self, text: str, idiom: Idiom | None = None, talk: Sequence[Message] = ()
+    ) -> Iterator[Check]:
+        """Each takes the place of the one before. With nothing to check it with, it is "ungraded"."""
+        found = contains_idiom(text, idiom.idiom) if idiom else None
+        start = Check(status="ungraded", original=text, idiom_found=found)
+        if idiom and not found:
+            note = f"I can't find “{idiom.idiom}” in your sentence."
+            start, idiom = (
+                start.model_copy(update={"idiom_use": "not yet", "idiom_note": note}),
+                None,
+            )
+        if refusal := _refusal(text):
+            yield start.model_copy(update={"why": refusal, "is_refused": True})
+            return
+        corrected, fixes, first = tidy(text), list[Fix](), None
+        settled = use = idiom and not_their_own(text, idiom)
+        if corrector := self.built_in.corrector:
+            kept = [one.idiom for one in (*self.library.idioms(), idiom) if one]
+            corrected, fixes = corrector.correct(corrected, kept)
+            if idiom and not settled:
+                use = with_exact_words(unjudged(idiom), text, corrected, idiom.idiom)
+            first = _result(start, corrected, fixes, use)
+            yield first.model_copy(update={"awaits_tutor": (goes_on := not self.tutor.problem())})
+            if not goes_on:
+                return
+        try:
+            better, more, explained = corrections.correct(
+                self.tutor, corrected, idiom and idiom.idiom, talk
+            )
+            if idiom and not settled:
+                use = with_exact_words(
+                    corrections.idiom_use(self.tutor, better, idiom), text, better, idiom.idiom
+                )
+        except TutorError as error:
+            yield first or start.model_copy(update={"message": f"{error} {NOT_HERE}"})
+            return
+        # A tutor that changes a built-in fix back, or into something else, is not followed.
+        if any(
+            fix.corrected and fix.corrected in other.original for fix in fixes for other in more
+        ):
+            better, more, explained = corrected, [], False
+        sources = {
+            "source": "tutor" if more or not first else "built-in",
+            "why_source": "tutor" if explained else "built-in",
+        }
+        yield _result(start, better, fixes + more, use).model_copy(update=sources)

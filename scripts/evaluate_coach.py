@@ -1,0 +1,86 @@
+"""Measure the built-in coach, with no tutor: python -m scripts.evaluate_coach DATA_FOLDER"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated
+
+import typer
+
+from coach.app import App
+from coach.practice.marking import Answer
+from scoring.text.diff import find_edits, tidy
+from scripts.measures import SAMPLES, Figures, Row, correlation, print_table, read_rows, shuffled
+
+_SHORT = 16  # words
+_USED_FOR_DESIGN = 120  # the first short sentences, which are never reported on
+
+
+def sentences(app: App, rows: list[Row]) -> Figures:
+    right = defaultdict(list)
+    for row in rows:
+        right[row["kind"]].append(app.checker.check(row["text"]).corrected in row["corrected"])
+    sound = right.pop("sound")
+    return {
+        "Everyday errors fixed": fmean(one for kind in right.values() for one in kind),
+        "Sound sentences left alone": fmean(sound),
+    } | {f"Fixed: {kind}": fmean(results) for kind, results in right.items()}
+
+
+def learners(app: App, rows: list[Row]) -> Figures:
+    made, agreed, needed, found = 0, 0, 0, 0
+    short = [row for row in rows if len(row["text"].split()) <= _SHORT][_USED_FOR_DESIGN:]
+    for row in short:
+        text = tidy(row["text"])
+        ours, *theirs = (
+            {(edit.old, edit.new) for edit in find_edits(text, tidy(one))}
+            for one in (app.checker.check(text).corrected or text, *row["references"])
+        )
+        lightest = min(theirs, key=len)
+        made, agreed = made + len(ours), agreed + len(ours & set().union(*theirs))
+        needed, found = needed + len(lightest), found + len(ours & lightest)
+    return {
+        "Learners' sentences": len(short),
+        "Edits that a human corrector made too": agreed / made,
+        "Share found of the lightest correction's edits": found / needed,
+    }
+
+
+def _score(app: App, row: Row) -> float:
+    return app.marking.grade(Answer.model_validate(row)).score
+
+
+def answers(app: App, rows: list[Row]) -> Figures:
+    right = defaultdict(list)
+    for row in rows:
+        right[row["kind"]].append(row["least"] <= _score(app, row) <= row["most"])
+    return {"Answers in range": fmean(one for kind in right.values() for one in kind)} | {
+        f"Of those: {kind}": fmean(results) for kind, results in right.items()
+    }
+
+
+def graders(app: App, rows: list[Row]) -> Figures:
+    ours, theirs = [_score(app, row) for row in rows], [fmean(row["grades"]) for row in rows]
+    return {"Correlation with two graders": correlation(ours, theirs)}
+
+
+def main(
+    data: Path,
+    only: Annotated[
+        list[str] | None, typer.Option(help="A part's name; repeat it for more.")
+    ] = None,
+) -> None:
+    app = App(tutor_model="none")
+    parts: dict[str, Callable[[], Figures]] = {
+        "sentences": lambda: sentences(app, read_rows(SAMPLES / "sentences.jsonl")),
+        "learners": lambda: learners(app, read_rows(data / "grammar/sentences.jsonl")),
+        "answers": lambda: answers(app, read_rows(SAMPLES / "answers.jsonl")),
+        "graders": lambda: graders(app, shuffled(read_rows(data / "answers/graded.jsonl"))[:300]),
+    }
+    for name in only or parts:
+        print_table({name.capitalize(): parts[name]()})
+
+
+if __name__ == "__main__":
+    typer.run(main)

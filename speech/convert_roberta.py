@@ -1,0 +1,64 @@
+"""Write a RoBERTa as an int8 ONNX graph: its word guesser, or its classifier."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+from onnx import TensorProto, helper
+from safetensors.numpy import load_file
+
+from speech.graph import CONTRIB, Graph
+
+
+def _embedded(graph: Graph) -> str:
+    words, places, kinds = (
+        graph.weights[f"embeddings.{name}_embeddings.weight"]
+        for name in ("word", "position", "token_type")
+    )
+    looked_up = graph.add("Gather", words.astype(np.float16), "ids")
+    summed = graph.add(
+        "Add",
+        graph.add("Cast", looked_up, to=TensorProto.FLOAT),
+        graph.add("Gather", places[2:] + kinds[0], "positions"),  # the first two are for padding
+    )
+    return graph.norm(summed, "embeddings.LayerNorm")
+
+
+def _layer(graph: Graph, states: str, name: str, heads: int) -> str:
+    parts = [
+        graph.linear(states, f"{name}.attention.self.{one}") for one in ("query", "key", "value")
+    ]
+    attended = graph.add("MultiHeadAttention", *parts, num_heads=heads, domain=CONTRIB)
+    attended = graph.linear(attended, f"{name}.attention.output.dense")
+    states = graph.norm(graph.add("Add", states, attended), f"{name}.attention.output.LayerNorm")
+    inner = graph.gelu(graph.linear(states, f"{name}.intermediate.dense"))
+    fed = graph.linear_with_outliers(inner, f"{name}.output.dense")
+    return graph.norm(graph.add("Add", states, fed), f"{name}.output.LayerNorm")
+
+
+def _head(graph: Graph, states: str) -> str:
+    if "classifier.dense.weight" in graph.weights:
+        pooled = graph.add("Tanh", graph.exact_linear(states, "classifier.dense"))
+        return graph.exact_linear(pooled, "classifier.out_proj")
+    graph.weights["lm_head.weight"] = graph.weights["embeddings.word_embeddings.weight"]
+    inner = graph.gelu(graph.exact_linear(states, "lm_head.dense"))
+    return graph.linear(graph.norm(inner, "lm_head.layer_norm"), "lm_head")
+
+
+def convert_roberta(source: Path, destination: Path) -> None:
+    """The graph gives log-probabilities for one token of each row: the one at (row, place) in `asked`."""
+    config = json.loads((source / "config.json").read_text(encoding="utf-8"))
+    graph = Graph(load_file(source / "model.safetensors"), "roberta")
+    states = _embedded(graph)
+    for index in range(config["num_hidden_layers"]):
+        states = _layer(graph, states, f"encoder.layer.{index}", config["num_attention_heads"])
+    chances = graph.add("LogSoftmax", _head(graph, graph.add("GatherND", states, "asked")), axis=-1)
+    shapes = {"ids": ["rows", "tokens"], "positions": ["tokens"], "asked": ["rows", 2]}
+    inputs = [
+        helper.make_tensor_value_info(name, TensorProto.INT64, shape)
+        for name, shape in shapes.items()
+    ]  # type: ignore[arg-type]
+    graph.save(inputs, [chances], destination)
+    for name in ("tokenizer.json", "config.json"):
+        shutil.copy(source / name, destination)

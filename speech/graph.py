@@ -1,0 +1,78 @@
+"""Build an int8 ONNX graph from a transformer's safetensors, without PyTorch."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+CONTRIB = "com.microsoft"
+
+
+class Graph:
+    def __init__(self, weights: dict[str, np.ndarray], name: str) -> None:
+        self.weights = {key.removeprefix(f"{name}."): value for key, value in weights.items()}
+        self._name = name
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def add(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        output = f"node{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def _constant(self, value: np.ndarray) -> str:
+        self.constants.append(numpy_helper.from_array(value, f"constant{len(self.constants)}"))
+        return self.constants[-1].name
+
+    def layer(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+
+    def _quantised(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        weight, _ = self.layer(name)
+        # Seven bits, because AVX2's 8-bit multiply saturates on the full range.
+        scale = np.maximum(np.abs(weight).max(axis=1), 1e-8) / np.float32(63)
+        return np.rint(weight.T / scale).astype(np.int8), scale
+
+    def linear(self, source: str, name: str) -> str:
+        bias = self.layer(name)[1]
+        return self.add(
+            "DynamicQuantizeMatMul", source, *self._quantised(name), "", bias, domain=CONTRIB
+        )
+
+    def linear_with_outliers(self, source: str, name: str) -> str:
+        """Each token gets a scale of its own, as one token's huge values would round the rest away."""
+        peak = self.add("ReduceMax", self.add("Abs", source), axes=[-1])
+        unbiased = self.add(
+            "DynamicQuantizeMatMul",
+            self.add("Div", source, peak),
+            *self._quantised(name),
+            domain=CONTRIB,
+        )
+        return self.add("Add", self.add("Mul", unbiased, peak), self.layer(name)[1])
+
+    def exact_linear(self, source: str, name: str) -> str:
+        weight, bias = self.layer(name)
+        return self.add("Add", self.add("MatMul", source, weight.T), bias)
+
+    def norm(self, source: str, name: str) -> str:
+        return self.add("LayerNormalization", source, *self.layer(name), epsilon=1e-5)
+
+    def gelu(self, source: str) -> str:
+        return self.add("Gelu", source, domain=CONTRIB)
+
+    def swap_axes(self, source: str) -> str:
+        return self.add("Transpose", source, perm=[0, 2, 1])
+
+    def save(
+        self, inputs: list[onnx.ValueInfoProto], outputs: list[str], destination: Path
+    ) -> None:
+        results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
+        model = helper.make_model(
+            helper.make_graph(self.nodes, self._name, inputs, results, self.constants),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(CONTRIB, 1)],
+            ir_version=8,
+        )
+        onnx.save(model, destination / "model.onnx")
