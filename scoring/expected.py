@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise, product
 
-from scoring.lexicon import Lexicon, Phones
+from scoring.lexicon import VOWELS, Lexicon, Phones
 from scoring.text.forms import AUXILIARIES, parts_of_speech
 from scoring.text.heteronyms import choose_reading
 from scoring.text.normalize import Words, bare, plain_letters
@@ -27,6 +27,7 @@ _LEANING = {
     "would": ("'d", "D"),
 }
 _HOSTS = frozenset("i you he she it we they that there what who".split())
+_DROPPABLE = {("S", "T"), ("F", "T"), ("N", "D")}
 _BEFORE_NOT = {"do": "D OW1", "will": "W OW1"}
 
 
@@ -61,6 +62,13 @@ def _contracted(before: str, word: str, after: str) -> list[Way]:
     return []
 
 
+def _elided(way: Way, after: str, lexicon: Lexicon) -> list[Way]:
+    """Natives drop the "t" of "next day". An -ed is grammar, and has to be said."""
+    following = lexicon.pronunciations(after.partition(" ")[0])[0][0] if after else "HH"
+    is_hemmed_in = way.phones[-2:] in _DROPPABLE and following not in VOWELS | {"HH"}
+    return [Way(way.words, way.phones[:-1])] * (is_hemmed_in and not way.words[-1].endswith("ed"))
+
+
 def _clauses(pieces: Sequence[str]) -> Iterator[range]:
     ends = [at + 1 for at, piece in enumerate(pieces) if re.search(r"[.!?;:]\W*$", piece)]
     return (range(*edges) for edges in pairwise([0, *ends, len(pieces)]))
@@ -83,6 +91,7 @@ def expect(pieces: Sequence[str], lexicon: Lexicon) -> list[Expected]:
             # Another reading has to be known, or any sound would pass as it.
             ways += [way for words in others for way in _ways(words, lexicon)[:2] if way.phones]
             ways = ways[:_MOST_WAYS] + _contracted(*around[place : place + 3])
+            ways += _elided(ways[0], around[place + 2], lexicon)
             is_plain = usual == (plain_letters(bare(pieces[at])),)
             is_name = place > 0 and pieces[at].istitle() and not parts_of_speech(usual[0])
             found.append(Expected(tuple(ways), tuple(wrong), is_plain, is_name and is_plain))

@@ -66,17 +66,22 @@ def by_entailment(nearest: Sequence[Said], whole: float, close: float) -> tuple[
     It also misses many paraphrases, so closeness still earns credit where nothing denies it.
     """
     best, statements = nearest[0], [one for one in nearest if not one.only_names]
-    entailed = max([one.entails for one in statements if one.cosine > 0.1], default=0)
-    is_denied = (
-        best.contradicts > 0.8 and best.cosine > 0.3
-        if best.turns_it_round
-        else best.contradicts > 0.9 and best.cosine > 0.6 and not best.is_for_another
-    )
+    near = [one for one in statements if one.cosine > max(0.1, best.cosine - 0.2)]
+    entailed = max([one.entails for one in near], default=0)
+    if best.turns_it_round:
+        is_denied = best.contradicts > 0.8 and best.cosine > (
+            0.3 if best.contradicts > 0.9 else 0.45
+        )
+    else:
+        is_sure = best.cosine > (0.6 if whole < 0.5 else 0.8) and not best.is_for_another
+        is_denied = best.contradicts > 0.9 and is_sure
     if is_denied and entailed < 0.8:
         return "wrong", 0.0
     if max(entailed, 0 if best.only_names else whole) > 0.5:
         return "covered", 1.0
-    doubtful = best.only_names or best.is_for_another or best.turns_it_round
+    doubtful = (
+        best.only_names or best.is_for_another or (best.turns_it_round and best.contradicts > 0.1)
+    )
     earned = max(_nearness(close) * (0.3 if doubtful else 0.9), 0.6 * (entailed > 0.3))
     return "covered" if earned >= 0.7 else "partly" if earned >= 0.35 else "missed", earned
 

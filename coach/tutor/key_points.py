@@ -4,18 +4,21 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
+
 from coach.core.feedback import PointVerdict
 from coach.tutor.built_in import Entail
 from coach.tutor.support import Embed, Support, Vectors
 from content.questions import load_open_points
 from scoring.grades import Said, by_entailment, open_by_entailment
-from scoring.text.diff import is_negative, words_of
-from scoring.text.forms import parts_of_speech, tagged_forms
+from scoring.text.diff import content_words, is_negative, words_of
+from scoring.text.forms import lemmas, parts_of_speech, tagged_forms
 
 Credited = tuple[PointVerdict, float]
 
 _MOST_SENTENCES = 12
 _SAME_POINT = 0.45  # a cosine
+_CLAUSE_END = re.compile(r"[,;]|\b(?:and|but|while)\b")
 _PERSONAL = re.compile(r"\b(i|me|my|we|us|our|your)\b", re.IGNORECASE)
 _ABOUT_A_LACK = re.compile(r"\b(not|weakness|difficult|badly|mistakes?|fewer|disagreed)\b")
 
@@ -32,8 +35,38 @@ def _as_a_claim(point: str) -> str:
 
 
 def _is_a_list(text: str) -> bool:
-    items = [words_of(item) for item in re.split(r",|\band\b", text)]
-    return len(items) > 2 and sum(len(item) <= 2 for item in items) >= len(items) - 1
+    items = list(filter(None, map(content_words, re.split(r",|\band\b", text))))
+    return len(items) > 2 and all(len(item) <= 2 for item in items)
+
+
+def _swapped(embed: Embed, points: Sequence[str], sentences: Sequence[str]) -> set[str]:
+    """The points whose claim the answer makes of another point's subject. Entailment overlooks that."""
+    subjects = {
+        point: lemmas(words[0])
+        for point in points
+        if _as_a_claim(point) == point and (words := content_words(point))
+    }
+    if len(set(subjects.values())) < max(2, len(subjects)):
+        return set()
+
+    def named(text: str) -> set[str]:
+        return {
+            point
+            for point, forms in subjects.items()
+            if any(forms & lemmas(word) for word in content_words(text))
+        }
+
+    def claim(text: str) -> str:
+        return " ".join(word for word in words_of(text.lower()) if not named(word))
+
+    clauses = [one for text in sentences for one in _CLAUSE_END.split(text) if len(named(one)) == 1]
+    if len(named(" ".join(clauses))) < 2:
+        return set()
+    cosines = embed(list(map(claim, subjects))) @ embed(list(map(claim, clauses))).T
+    is_own = np.array([[point in named(one) for one in clauses] for point in subjects])
+    leads = np.where(is_own, -1, cosines).max(axis=1) - np.where(is_own, cosines, 0).max(axis=1)
+    found = {point for point, lead in zip(subjects, leads, strict=True) if lead > 0.03}
+    return found if len(found) > 1 else set()  # a swap has two sides
 
 
 def judge_closed(
@@ -41,6 +74,7 @@ def judge_closed(
 ) -> list[Credited]:
     sentences = supports[0].sentences
     cosines, judged = embed(points) @ embed(sentences).T, []
+    swapped = _swapped(embed, points, sentences)
     for point, own, support in zip(points, cosines, supports, strict=True):
         claim = _as_a_claim(point)
         nearest = [
@@ -55,6 +89,8 @@ def judge_closed(
         ]
         whole = entail(" ".join(sentences), claim)[0] if len(sentences) > 1 else 0
         verdict, earned = by_entailment(nearest, whole, support.closeness)
+        if point in swapped:
+            verdict, earned = "wrong", 0
         judged.append(
             (
                 PointVerdict(

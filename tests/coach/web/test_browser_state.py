@@ -24,7 +24,7 @@ def app(ollama, make_coach, serve, browser):
 
 def screen(page):
     expect(page.locator("main h1")).to_be_visible()
-    page.wait_for_load_state("networkidle")
+    page.wait_for_timeout(300)  # Playwright never sees a draft's keep-alive request end
     expect(page.locator(".waiting")).to_have_count(0)
     return page.locator("main").inner_text(), [
         box.input_value() for box in page.locator("textarea").all()
@@ -34,7 +34,7 @@ def screen(page):
 def assert_it_stays(page):
     before = screen(page)
     page.reload()
-    assert screen(page) == before
+    wait_for(lambda: screen(page) == before, 20)
     for leave, come_back in (
         (page.get_by_role("link", name="History", exact=True).click, page.go_back),
         (page.go_forward, page.go_back),
