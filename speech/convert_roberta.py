@@ -54,11 +54,15 @@ def convert_roberta(source: Path, destination: Path) -> None:
     for index in range(config["num_hidden_layers"]):
         states = _layer(graph, states, f"encoder.layer.{index}", config["num_attention_heads"])
     chances = graph.add("LogSoftmax", _head(graph, graph.add("GatherND", states, "asked")), axis=-1)
-    shapes = {"ids": ["rows", "tokens"], "positions": ["tokens"], "asked": ["rows", 2]}
+    shapes: dict[str, list[str | int]] = {
+        "ids": ["rows", "tokens"],
+        "positions": ["tokens"],
+        "asked": ["rows", 2],
+    }
     inputs = [
         helper.make_tensor_value_info(name, TensorProto.INT64, shape)
         for name, shape in shapes.items()
-    ]  # type: ignore[arg-type]
+    ]
     graph.save(inputs, [chances], destination)
     for name in ("tokenizer.json", "config.json"):
         shutil.copy(source / name, destination)

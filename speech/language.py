@@ -42,7 +42,9 @@ class WordGuesser(_Roberta):
         return ids
 
     def _masked(self, rows: Sequence[tuple[list[int], list[int]]]) -> Samples:
-        start, mask, end = map(self._tokenizer.token_to_id, ("<s>", "<mask>", "</s>"))
+        start, mask, end = (
+            self._tokenizer.token_to_id(one) or 0 for one in ("<s>", "<mask>", "</s>")
+        )
         return self._run(
             [[start, *before, mask, *after, end] for before, after in rows],
             [1 + len(before) for before, _ in rows],

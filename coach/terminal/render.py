@@ -142,7 +142,7 @@ def check(result: Check) -> None:
     reasons = [
         f"{fix.original or '+'} → {fix.corrected or '(nothing)'}: {fix.why}" for fix in result.edits
     ]
-    for remark in filter(None, (*(reasons or [result.why]), result.idiom_note)):
+    for remark in filter(None, (*(reasons or [result.why or ""]), result.idiom_note)):
         show(remark)
 
 

@@ -78,7 +78,7 @@ class Checker:
             yield start.model_copy(update={"why": refusal, "is_refused": True})
             return
         corrected, fixes, first = tidy(text), list[Fix](), None
-        settled = use = idiom and not_their_own(text, idiom)
+        settled = use = not_their_own(text, idiom) if idiom else None
         if corrector := self.built_in.corrector:
             kept = [one.idiom for one in (*self.library.idioms(), idiom) if one]
             corrected, fixes = corrector.correct(corrected, kept)
@@ -90,7 +90,7 @@ class Checker:
                 return
         try:
             better, more, explained = corrections.correct(
-                self.tutor, corrected, idiom and idiom.idiom, talk
+                self.tutor, corrected, idiom.idiom if idiom else None, talk
             )
             if idiom and not settled:
                 use = with_exact_words(

@@ -59,7 +59,7 @@ def answer(
     goals = [script[at].goal for at in made]
     if not script and sentences and scenario.goals:
         near = (_examples(embed, scenario.goals) @ embed(sentences).T).max(axis=1)
-        goals = np.flatnonzero(near >= _MEETS_A_GOAL).tolist()
+        goals = [at for at, cosine in enumerate(near) if cosine >= _MEETS_A_GOAL]
     is_lost = not made and (awaited is not None or not is_english)
     # It asks again once, and then goes on: a script is the likelier one to be at fault.
     given_up = [awaited] if is_lost and before.was_lost and awaited is not None else []

@@ -94,7 +94,7 @@ def respellings(sentence: Sentence, at: int, lexicon: Lexicon) -> list[Proposal]
     if parts_of_speech(word) or parts_of_speech(american_spelling(word)):
         return []
     if regular := list(_regularised(word)):
-        return [Proposal(*sentence.spans[at], *one, -9) for one in regular]
+        return [Proposal(*sentence.spans[at], new, kind, why, -9) for new, kind, why in regular]
     near = process.extract(
         word,
         lexicon.starting(word[0]),

@@ -151,9 +151,9 @@ def replacements(sentence: Sentence, at: int) -> list[Proposal]:
     if sentence.is_name(at):
         return []
     return [
-        Proposal(*sentence.spans[at], *option)
-        for option in _options(sentence, at)
-        if option[0].lower() != sentence.words[at]
+        Proposal(*sentence.spans[at], new, kind, why, margin)
+        for new, kind, why, margin in _options(sentence, at)
+        if new.lower() != sentence.words[at]
     ]
 
 

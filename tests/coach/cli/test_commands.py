@@ -31,7 +31,7 @@ def test_a_lesson_from_files_saves_when_they_run_out_and_resumes(lesson_takes, t
     first = sayso("lesson", "--audio-from", tmp_path / "first", "--keep-recordings", status=1)
     assert "I heard “salad” for “soup”." in first.stdout and "saved" in first.stderr
     rest = sayso("lesson", "--audio-from", tmp_path / "rest", stdin=SENTENCES).stdout
-    assert "Learn" not in rest and "(+" in rest and "not graded" in rest and "Streak: 1 day" in rest
+    assert "Learn" not in rest and "(+" in rest and "not graded" not in rest and "Streak: 1 day" in rest
     report = json.loads(sayso("progress", "--json").stdout)
     assert report["streak"] == 1 and report["days"][0]["score"] > 90
     rescored = json.loads(sayso("rescore", "--json").stdout)

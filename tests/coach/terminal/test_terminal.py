@@ -50,7 +50,7 @@ def test_a_whole_lesson_by_voice(lesson_takes):
 def test_keys_and_ctrl_c(real, wav, coach):
     with sound_card() as start:
         terminal = start(
-            "read", "--text", "I like the soup. It is hot. We eat it.", "--silence", "0.6"
+            "read", "--text", "I like the soup. It is hot. We eat it.", "--silence", "1.2"
         )
         terminal.expect("● Listening")
         terminal.press("s")
@@ -68,11 +68,9 @@ def test_keys_and_ctrl_c(real, wav, coach):
         terminal.expect("hear myself")
         terminal.press("\n")
         terminal.expect("● Listening")
-        # A take that the sound card marred adds steps for its words, so the skips are not counted.
-        while "   We eat it." not in terminal.text:
-            terminal.press("n")
-            terminal.expect("──")
-            terminal.expect("● Listening")
+        terminal.press("n")
+        terminal.expect("We eat it.")
+        terminal.expect("● Listening")
         terminal.process.send_signal(signal.SIGINT)
         terminal.expect("Your work is saved")
         terminal.ends_with(130)
