@@ -47,7 +47,7 @@ def history(
 
         Speaker(app.settings.speaker).play(app.reports.kept_recording(engine.turn(listen)))
     elif grade:
-        app.tutor.require()
+        app.checker.require()
         past.turn(engine.session_of(grade).settled(engine.turn(grade)))
     elif delete_take:
         engine.session_of(delete_take).delete_take(delete_take)

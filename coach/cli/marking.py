@@ -139,9 +139,9 @@ def rescore(
 
 @commands.command()
 def regrade(profile: ProfileName = None) -> None:
-    """Ask the tutor again about answers that it could not grade."""
+    """Grade the answers that could not be graded before."""
     app = open_app(profile=profile)
-    app.tutor.require()
+    app.checker.require()
     still_owed = []
     for turn in app.engine.regrade(app.people.current()):
         show(("\n" + turn.text, "bold"))

@@ -59,6 +59,10 @@ class Checker:
     def can_check(self) -> bool:
         return self.built_in.is_whole or not self.tutor.problem()
 
+    def require(self) -> None:
+        if not self.can_check:
+            raise TutorError(f"{self.tutor.problem()} {NOT_HERE}")
+
     def check(self, text: str, idiom: Idiom | None = None, talk: Sequence[Message] = ()) -> Check:
         return list(self.checks(text, idiom, talk))[-1]
 

@@ -31,7 +31,12 @@ def test_a_lesson_from_files_saves_when_they_run_out_and_resumes(lesson_takes, t
     first = sayso("lesson", "--audio-from", tmp_path / "first", "--keep-recordings", status=1)
     assert "I heard “salad” for “soup”." in first.stdout and "saved" in first.stderr
     rest = sayso("lesson", "--audio-from", tmp_path / "rest", stdin=SENTENCES).stdout
-    assert "Learn" not in rest and "(+" in rest and "not graded" not in rest and "Streak: 1 day" in rest
+    assert (
+        "Learn" not in rest
+        and "(+" in rest
+        and "not graded" not in rest
+        and "Streak: 1 day" in rest
+    )
     report = json.loads(sayso("progress", "--json").stdout)
     assert report["streak"] == 1 and report["days"][0]["score"] > 90
     rescored = json.loads(sayso("rescore", "--json").stdout)
@@ -108,10 +113,12 @@ def test_check_and_grade(ollama, real, tmp_path):
     )
 
 
-def test_typed_modes_and_a_later_regrade(ollama, real):
+def test_typed_modes_and_a_later_regrade(ollama, real, tmp_path):
     talk = sayso("talk", "--typed", stdin="She go home.\nbye\n").stdout
     assert talk.count("That sounds nice.") == 1 and "[+goes+]" in talk and "Scorecard" in talk
-    alone = {**os.environ, "SAYSO_TUTOR_MODEL": "none"}
+    (shelf := tmp_path / "models").mkdir()
+    (shelf / real.settings.embeddings.folder.name).symlink_to(real.settings.embeddings.folder)
+    alone = {**os.environ, "SAYSO_TUTOR_MODEL": "none", "SAYSO_MODELS": str(shelf)}
     assert "(estimate)" in sayso("interview", "--typed", stdin="It is a list.\n", env=alone).stdout
     assert "Graded: 1." in sayso("regrade").stdout
     assert "over 1 answer" in sayso("interview", "--dashboard").stdout
