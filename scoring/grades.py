@@ -80,7 +80,7 @@ def by_entailment(nearest: Sequence[Said], whole: float, close: float) -> tuple[
     if max(entailed, 0 if best.only_names else whole) > 0.5:
         return "covered", 1.0
     doubtful = (
-        best.only_names or best.is_for_another or (best.turns_it_round and best.contradicts > 0.1)
+        best.only_names or best.is_for_another or (best.turns_it_round and best.contradicts > 0.6)
     )
     earned = max(_nearness(close) * (0.3 if doubtful else 0.9), 0.6 * (entailed > 0.3))
     return "covered" if earned >= 0.7 else "partly" if earned >= 0.35 else "missed", earned

@@ -26,7 +26,9 @@ from scoring.text.normalize import Words, as_written, bare, plain_letters
 _DOUBTFUL = min(RISK_LIMITS.values())
 _WHISPERS_HEAD_START = 6.0  # its free decoding is a witness too
 _RIVAL_MARGIN = 2.0
-_SUSPICION_COUNTS = 2.0  # one sound that is 30% likely to be wrong can still mark its word
+_SUSPICION_COUNTS = (
+    3.0  # where a recogniser had doubts, a sound 20% likely to be wrong marks its word
+)
 _SURE_TOKEN = -0.2
 
 
@@ -108,8 +110,9 @@ class Marker:
         # Learners miss long words more often, but length is no fault of this reader's. And the
         # recognisers' doubts about a name are about its spelling.
         is_name = reading.evidence.expected[word].is_name
-        if is_placed and not self.is_lone_word and (is_name or reading.was_recognised(word)):
-            risk = min(risk, judged.worst_fault * (1 if is_name else _SUSPICION_COUNTS))
+        is_heard = is_name or reading.was_recognised(word)
+        if is_placed and not self.is_lone_word and (is_heard or witness is None):
+            risk = min(risk, judged.worst_fault * (1 if is_heard else _SUSPICION_COUNTS))
             score = max(score, 100 * (1 - risk))
         # Whisper fills in a small word, or a repeated line, that it expects.
         if not is_placed and (

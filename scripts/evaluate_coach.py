@@ -13,6 +13,7 @@ from coach.practice.marking import Answer
 from scoring.text.diff import find_edits, tidy
 from scripts.measures import SAMPLES, Figures, Row, correlation, print_table, read_rows, shuffled
 
+_UNSEEN_ANSWERS = slice(550, 800)  # those before them shaped the rules
 _SHORT = 16  # words
 _USED_FOR_DESIGN = 120  # the first short sentences, which are never reported on
 
@@ -76,7 +77,9 @@ def main(
         "sentences": lambda: sentences(app, read_rows(SAMPLES / "sentences.jsonl")),
         "learners": lambda: learners(app, read_rows(data / "grammar/sentences.jsonl")),
         "answers": lambda: answers(app, read_rows(SAMPLES / "answers.jsonl")),
-        "graders": lambda: graders(app, shuffled(read_rows(data / "answers/graded.jsonl"))[:300]),
+        "graders": lambda: graders(
+            app, shuffled(read_rows(data / "answers/graded.jsonl"))[_UNSEEN_ANSWERS]
+        ),
     }
     for name in only or parts:
         print_table({name.capitalize(): parts[name]()})

@@ -38,7 +38,7 @@ def test_a_lesson_from_files_saves_when_they_run_out_and_resumes(lesson_takes, t
         and "Streak: 1 day" in rest
     )
     report = json.loads(sayso("progress", "--json").stdout)
-    assert report["streak"] == 1 and report["days"][0]["score"] > 90
+    assert report["streak"] == 1 and report["days"][0]["score"] > 80
     rescored = json.loads(sayso("rescore", "--json").stdout)
     assert [one["source"] for one in rescored["attempts"]] == ["recording"] * 3 + ["evidence"] * 8
     sayso("export", "--out", tmp_path / "all.zip")

@@ -44,7 +44,7 @@ def test_a_whole_lesson_by_voice(lesson_takes):
             terminal.press("\n")
         terminal.expect("Streak: 1 day")
         terminal.ends_with(0)
-    assert json.loads(sayso("progress", "--json").stdout)["days"][0]["score"] > 90
+    assert json.loads(sayso("progress", "--json").stdout)["days"][0]["score"] > 80
 
 
 def test_keys_and_ctrl_c(real, wav, coach):

@@ -111,13 +111,13 @@ def test_only_a_grounded_explanation_is_shown(tutored, ollama, why, source):
 
 @pytest.mark.parametrize("rule", _RULES)
 def test_a_built_in_explanation_quotes_only_the_change(rule):
-    why = explain(find_edits("so we go", "So we go"), [rule])
+    why = explain(*find_edits("so we go", "So we go"), rule)
     assert set(re.findall("“(.+?)”", why)) <= {"so", "So"}
 
 
 def test_a_change_of_case_is_a_change():
     edits = find_edits("so we go", "So we go")
-    why = explain(edits, ["capital letters"])
+    why = explain(edits[0], "capital letters")
     assert is_grounded(why, "so we go", "So we go", edits, ["capital letters"])
 
 

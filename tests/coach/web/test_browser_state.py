@@ -128,6 +128,7 @@ def test_a_second_tab_in_a_talk_keeps_its_words_and_a_reload_keeps_the_talk(app,
     browser.sees("Ollama refused")
     page.reload()
     browser.sees("From the other tab.")
+    browser.sees("Ollama refused")
     ollama.fault = None
     browser.button("Ask the tutor again").click()
     expect(page.get_by_label("Your answer")).to_be_visible()

@@ -4,6 +4,8 @@ import { request } from "../api.js";
 import { button, fill, form, h } from "../dom.js";
 import { recorder } from "./recorder.js";
 
+const CHECK_IT = "Did I hear you right? Fix the text if not.";
+
 /**
  * While `handsFree()` is true, speech sends itself.
  * @param {StepContext & { written?: boolean, draft?: Partial<Schema["Draft"]>, attempt?: number, openStep: () => string | Promise<string>,
@@ -13,7 +15,7 @@ export function composer({ written, draft, attempt = 1, view, signal, settings, 
   const label = written ? "Your sentence" : "Your answer";
   const placeholder = written ? "Write here…" : "Or type here…";
   const box = h("textarea", { rows: 2, maxlength: 4000, "aria-label": label, placeholder, "data-enter-sends": true, spellcheck: "false" }, draft?.text);
-  const hint = h("p.soft.small", { role: "status" });
+  const hint = h("p.soft.small", { role: "status" }, draft?.delivery?.length > 0 && CHECK_IT);
   let [delivery, timer, saving, isSaved] = [draft?.delivery ?? [], null, Promise.resolve(), true];
 
   async function saveDraft() {
@@ -53,7 +55,7 @@ export function composer({ written, draft, attempt = 1, view, signal, settings, 
       fill(hint, "Sending… Tap the text to fix it.");
       timer = setTimeout(() => submit.click(), settings.fix_seconds * 1000);
     } else {
-      fill(hint, "Did I hear you right? Fix the text if not.");
+      fill(hint, CHECK_IT);
       submit.focus();
     }
     return null;
