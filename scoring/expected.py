@@ -91,7 +91,7 @@ def expect(pieces: Sequence[str], lexicon: Lexicon) -> list[Expected]:
             # Another reading has to be known, or any sound would pass as it.
             ways += [way for words in others for way in _ways(words, lexicon)[:2] if way.phones]
             ways = ways[:_MOST_WAYS] + _contracted(*around[place : place + 3])
-            ways += _elided(ways[0], around[place + 2], lexicon)
+            ways += [] if wrong else _elided(ways[0], around[place + 2], lexicon)
             is_plain = usual == (plain_letters(bare(pieces[at])),)
             is_name = place > 0 and pieces[at].istitle() and not parts_of_speech(usual[0])
             found.append(Expected(tuple(ways), tuple(wrong), is_plain, is_name and is_plain))

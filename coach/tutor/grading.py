@@ -37,7 +37,7 @@ _VERDICTS: dict[str, Verdict] = {
 }
 
 
-_NEEDS_A_MODEL = 6  # out of 10
+_NEEDS_A_MODEL = 7  # out of 10
 
 
 class _Judgement(BaseModel):

@@ -13,7 +13,8 @@ from content.scenarios import Move, Scenario
 from scoring.text.diff import words_of
 from scoring.text.sentences import split_sentences
 
-_ALIKE, _EXPECTED = 0.5, 0.22  # cosines: of any move, and of the one that was just asked for
+# Least cosines: of any move, of one that the learner has as a goal, and of the one just asked for.
+_ALIKE, _AIMED_AT, _EXPECTED = 0.5, 0.38, 0.22
 _MEETS_A_GOAL = 0.4
 _QUESTION = re.compile(
     r"\?|^(wh\w+|how|can|could|do|does|is|are|should|will|would)\b", re.IGNORECASE
@@ -38,7 +39,7 @@ def _move_of(
     [vector], asks = embed([sentence]), bool(_QUESTION.search(sentence))
     leads = [
         float((_examples(embed, move.heard) @ vector).max())
-        - (_EXPECTED if at == awaited else _ALIKE)
+        - (_EXPECTED if at == awaited else _ALIKE if move.goal is None else _AIMED_AT)
         if any(bool(_QUESTION.search(one)) == asks for one in move.heard)
         else -1.0
         for at, move in enumerate(script)

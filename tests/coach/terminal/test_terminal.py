@@ -7,10 +7,12 @@ import subprocess
 import numpy as np
 import pytest
 
+from coach.app import local_now
 from coach.core.notes import Correction
+from content.idioms import load_idioms
 from speech.audio import Audio
 from tests.devices import sound_card
-from tests.helpers import SENTENCES, begin, do_step, play, sayso
+from tests.helpers import begin, do_step, play, sayso
 
 pytestmark = pytest.mark.slow
 
@@ -18,8 +20,8 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def wav(real, tmp_path):
     def write(text):
-        (tmp_path / "take.wav").write_bytes(real.narrator.line(text).to_wav())
-        return tmp_path / "take.wav"
+        (path := tmp_path / f"{text}wav").write_bytes(real.narrator.line(text).to_wav())
+        return path
 
     return write
 
@@ -32,7 +34,7 @@ def test_a_whole_lesson_by_voice(lesson_takes):
         terminal.expect("Enter next")
         terminal.press("\n")
         for number, take in enumerate(sorted(lesson_takes.iterdir())):
-            for sentence in SENTENCES.splitlines() if number == 8 else []:
+            for sentence in load_idioms()[0].examples if number == 8 else []:
                 terminal.expect("Type your answer")
                 terminal.press(sentence + "\n")
                 terminal.expect("Enter next")
@@ -48,6 +50,8 @@ def test_a_whole_lesson_by_voice(lesson_takes):
 
 
 def test_keys_and_ctrl_c(real, wav, coach):
+    # Made beforehand: the virtual microphone is dead silent, and an open one is soon given up on.
+    wrong, right = wav("I like the salad."), wav("I like the soup.")
     with sound_card() as start:
         terminal = start(
             "read", "--text", "I like the soup. It is hot. We eat it.", "--silence", "1.2"
@@ -55,14 +59,14 @@ def test_keys_and_ctrl_c(real, wav, coach):
         terminal.expect("● Listening")
         terminal.press("s")
         terminal.expect("s slower")
-        terminal.speak(wav("I like the salad."))
+        terminal.speak(wrong)
         terminal.expect("for “soup”")
         terminal.press("x")
         terminal.expect("I said it right")
         terminal.press("d")
         terminal.expect("hear myself")
         terminal.press("t")
-        terminal.speak(wav("I like the soup."))
+        terminal.speak(right)
         terminal.expect("hear myself")
         terminal.press("m")
         terminal.expect("hear myself")
@@ -92,7 +96,10 @@ def test_keys_and_ctrl_c(real, wav, coach):
 def test_ctrl_c_at_any_step_leaves_a_session_that_resumes(
     real, ollama, tutored, command, at, fault, shown
 ):
-    mode = command.split()[0]
+    mode, tutored.clock = (
+        command.split()[0],
+        local_now,
+    )  # as in the terminal, since a review lapses overnight
     if at:
         play(begin(tutored, mode), until=at)
     ollama.fault = fault
