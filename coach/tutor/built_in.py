@@ -1,15 +1,20 @@
 """The models that let Sayso correct, grade and talk with no tutor. Each loads on first use."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from coach.core.dictionary import lexicon
 from coach.core.lazy import built_once
-from coach.tutor.embeddings import Embeddings
 from coach.tutor.support import Embed
 from content.set_errors import load_set_errors
 from scoring.english.correct import Corrector
-from speech.language import Entailer, WordGuesser
 from speech.models import REPAIR, Model
+
+if TYPE_CHECKING:
+    from coach.tutor.embeddings import Embeddings
+    from speech.language import Entailer
 
 Entail = Callable[[str, str], tuple[float, float]]
 
@@ -25,12 +30,16 @@ class BuiltIn:
 
     @built_once
     def _corrector(self) -> Corrector:
+        from speech.language import WordGuesser  # late, so that `--help` loads no onnxruntime
+
         return Corrector(
             WordGuesser(self._grammar.folder, self._threads), lexicon(), load_set_errors()
         )
 
     @built_once
     def _entailer(self) -> Entailer:
+        from speech.language import Entailer
+
         return Entailer(self._grader.folder, self._threads)
 
     @property

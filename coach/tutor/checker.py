@@ -1,7 +1,10 @@
 """Check a learner's sentence: the built-in result at once, and then whatever the tutor adds."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from coach.core.dictionary import lexicon
 from coach.core.errors import TutorError
@@ -9,7 +12,6 @@ from coach.core.feedback import Check
 from coach.core.library import Library
 from coach.tutor import corrections
 from coach.tutor.built_in import NOT_HERE, BuiltIn
-from coach.tutor.client import Tutor
 from coach.tutor.idiom_use import Use, not_their_own, unjudged, with_exact_words
 from coach.tutor.messages import Message
 from content.idioms import Idiom
@@ -17,6 +19,9 @@ from scoring.english.fixes import Fix
 from scoring.grammar import grammar_mark
 from scoring.text.diff import find_edits, segments, tidy, words_of
 from scoring.text.idioms import contains_idiom
+
+if TYPE_CHECKING:
+    from coach.tutor.client import Tutor
 
 _MOST_WORDS = 150
 
