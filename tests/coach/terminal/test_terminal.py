@@ -50,23 +50,24 @@ def test_a_whole_lesson_by_voice(lesson_takes):
 
 
 def test_keys_and_ctrl_c(real, wav, coach):
-    # Made beforehand: the virtual microphone is dead silent, and an open one is soon given up on.
-    wrong, right = wav("I like the salad."), wav("I like the soup.")
+    # The second take must be flawless, or it adds a step. The voice blurs a last "p", so no "soup".
+    wrong, right = wav("I like the salad."), wav("I like the kitchen.")
     with sound_card() as start:
         terminal = start(
-            "read", "--text", "I like the soup. It is hot. We eat it.", "--silence", "1.2"
+            "read", "--text", "I like the kitchen. It is hot. We eat it.", "--silence", "1.2"
         )
         terminal.expect("● Listening")
         terminal.press("s")
         terminal.expect("s slower")
         terminal.speak(wrong)
-        terminal.expect("for “soup”")
+        terminal.expect("for “kitchen”")
         terminal.press("x")
         terminal.expect("I said it right")
         terminal.press("d")
         terminal.expect("hear myself")
         terminal.press("t")
         terminal.speak(right)
+        terminal.expect("accuracy 100")
         terminal.expect("hear myself")
         terminal.press("m")
         terminal.expect("hear myself")
