@@ -17,7 +17,7 @@ from speech.voice import Voice
 def hub(monkeypatch):
     """Serves every file, but for those named in `hub.failing`."""
 
-    def fetch(repo, name, local_dir, tqdm_class):
+    def fetch(repo, name, revision, local_dir, tqdm_class):
         fetch.asked.append(f"{repo}/{name}")
         for part, error in fetch.failing.items():
             if part in f"{repo}/{name}":
