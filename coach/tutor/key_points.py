@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-import numpy as np
-
 from coach.core.feedback import PointVerdict
 from coach.tutor.built_in import Entail
 from coach.tutor.support import Embed, Support, Vectors
@@ -63,9 +61,11 @@ def _swapped(embed: Embed, points: Sequence[str], sentences: Sequence[str]) -> s
     if len(named(" ".join(clauses))) < 2:
         return set()
     cosines = embed(list(map(claim, subjects))) @ embed(list(map(claim, clauses))).T
-    is_own = np.array([[point in named(one) for one in clauses] for point in subjects])
-    leads = np.where(is_own, -1, cosines).max(axis=1) - np.where(is_own, cosines, 0).max(axis=1)
-    found = {point for point, lead in zip(subjects, leads, strict=True) if lead > 0.03}
+    found = set()
+    for point, row in zip(subjects, cosines, strict=True):
+        own = [point in named(one) for one in clauses]
+        if row[[not one for one in own]].max(initial=-1) > row[own].max(initial=0) + 0.03:
+            found.add(point)
     return found if len(found) > 1 else set()  # a swap has two sides
 
 

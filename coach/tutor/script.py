@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-import numpy as np
-
 from coach.core.dictionary import lexicon
 from coach.core.notes import TalkProgress
 from coach.tutor.support import Embed, Vectors
@@ -44,7 +42,7 @@ def _move_of(
         else -1.0
         for at, move in enumerate(script)
     ]
-    return int(np.argmax(leads)) if max(leads, default=0) > 0 else None
+    return leads.index(max(leads)) if max(leads, default=0) > 0 else None
 
 
 def answer(

@@ -4,16 +4,18 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, TypeAlias
 
 from scoring.grades import UNRELATED, closeness
 from scoring.text.diff import content_words
 from scoring.text.forms import lemmas
 from scoring.text.sentences import split_sentences
 
-Vectors = NDArray[np.float32]
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Vectors: TypeAlias = "NDArray[np.float32]"
 Embed = Callable[[Sequence[str]], Vectors]
 
 _LOOSELY_RELATED, _ON_THE_POINT = 0.3, 0.4  # cosines of the built-in embeddings
@@ -99,6 +101,8 @@ def _passage(sentences: list[str], cosines: Vectors, of_the_whole: float) -> str
 
 
 def find_support(embed: Embed, question: str, points: Sequence[str], answer: str) -> list[Support]:
+    import numpy as np  # late, as it is a quarter of the start of `sayso --help`
+
     subject = embed([question, *points])
     if not (kept := _on_the_subject(embed, subject, answer)):
         return [Support("", "", (), 0.0, False)] * len(points)
