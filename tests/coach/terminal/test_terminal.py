@@ -45,6 +45,8 @@ def test_a_whole_lesson_by_voice(lesson_takes):
             terminal.expect("hear myself")
             terminal.press("\n")
         terminal.expect("Streak: 1 day")
+        terminal.expect("2-minute talk")
+        terminal.press("\n")
         terminal.ends_with(0)
     assert json.loads(sayso("progress", "--json").stdout)["days"][0]["score"] > 80
 
