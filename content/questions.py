@@ -36,7 +36,10 @@ class Question(FollowUp, frozen=True):
 @cache
 def load_questions() -> tuple[Question, ...]:
     reader = TypeAdapter(list[Question])
-    files = sorted((DATA / "questions").glob("*.json"))
+    # Software's topics stay first in every list of them.
+    files = sorted(
+        (DATA / "questions").glob("*.json"), key=lambda one: (one.stem != "software", one)
+    )
     return tuple(question for file in files for question in reader.validate_json(file.read_bytes()))
 
 

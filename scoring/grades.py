@@ -59,31 +59,39 @@ class Said(NamedTuple):
     is_for_another: bool  # it is nearer to another of the points
 
 
-def by_entailment(nearest: Sequence[Said], whole: float, close: float) -> tuple[Verdict, float]:
+def by_entailment(
+    nearest: Sequence[Said], whole: float, close: float, is_only_point: bool
+) -> tuple[Verdict, float]:
     """`whole` is the chance that all of the answer entails the point.
 
     The model finds contradictions between unrelated sentences, so only a near one can deny a point.
-    It also misses many paraphrases, so closeness still earns credit where nothing denies it.
+    It also misses some paraphrases, so closeness still earns credit where nothing denies it.
+    An only point is a whole answer, so there it counts for more how much of it was said.
     """
     best, statements = nearest[0], [one for one in nearest if not one.only_names]
-    near = [one for one in statements if one.cosine > max(0.1, best.cosine - 0.2)]
-    entailed = max([one.entails for one in near], default=0)
-    if best.turns_it_round:
-        is_denied = best.contradicts > 0.8 and best.cosine > (
-            0.3 if best.contradicts > 0.9 else 0.45
-        )
-    else:
-        is_sure = best.cosine > (0.6 if whole < 0.5 else 0.8) and not best.is_for_another
-        is_denied = best.contradicts > 0.9 and is_sure
-    if is_denied and entailed < 0.8:
-        return "wrong", 0.0
-    if max(entailed, 0 if best.only_names else whole) > 0.5:
-        return "covered", 1.0
-    doubtful = (
-        best.only_names or best.is_for_another or (best.turns_it_round and best.contradicts > 0.6)
+    near = [one for one in statements if one.cosine > max(0.1, best.cosine - 0.3)]
+    # A sentence on another point often passes for this one too, unless the rest bears it out.
+    is_borne_out = whole > 0.2 and close >= 0.1
+    entailed = max(
+        [one.entails for one in near if not one.is_for_another or is_borne_out], default=0
     )
-    earned = max(_nearness(close) * (0.3 if doubtful else 0.9), 0.6 * (entailed > 0.3))
-    return "covered" if earned >= 0.7 else "partly" if earned >= 0.35 else "missed", earned
+    if best.turns_it_round:
+        is_denied = best.contradicts > 0.8 and best.cosine > 0.3
+    else:
+        is_denied = best.contradicts > 0.9 and best.cosine > 0.6 and not best.is_for_another
+    if is_denied and max([one.entails for one in near], default=0) < 0.8:
+        return "wrong", 0.4 * _nearness(close) * (is_only_point and not best.turns_it_round)
+    chance = max(entailed, 0 if best.is_for_another and close < 0.1 else whole)
+    if chance > 0.5:
+        least = 0.45 if is_only_point else 0.95
+        return "covered", least + (1 - least) * _nearness(close)
+    is_opposed = best.contradicts > (0.6 if best.turns_it_round else 0.9)
+    if best.only_names or (not is_only_point and (best.is_for_another or is_opposed)):
+        trust = 0.3
+    else:
+        trust = 1 if chance > 0.02 else 0.85 if is_only_point else 0.55
+    earned = max(_nearness(close) * trust, 0.6 * (chance > 0.3))
+    return "covered" if earned > 0.7 else "partly" if earned >= 0.35 else "missed", earned
 
 
 def open_by_entailment(chance: float) -> tuple[Verdict, float]:

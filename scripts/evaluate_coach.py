@@ -10,11 +10,13 @@ import typer
 
 from coach.app import App
 from coach.practice.marking import Answer
+from coach.tutor.idiom_use import SURELY_FIGURATIVE, SURELY_LITERAL
 from scoring.text.diff import find_edits, tidy
 from scripts.measures import SAMPLES, Figures, Row, correlation, print_table, read_rows, shuffled
 
 _UNSEEN_ANSWERS = slice(550, 800)  # those before them shaped the rules
 _SHORT = 16  # words
+_USES = 200
 _USED_FOR_DESIGN = 120  # the first short sentences, which are never reported on
 
 
@@ -48,6 +50,18 @@ def learners(app: App, rows: list[Row]) -> Figures:
     }
 
 
+def senses(app: App, rows: list[Row]) -> Figures:
+    """As many real figurative uses as literal ones."""
+    figures = {}
+    for sense, sign in (("figurative", -1), ("literal", 1)):
+        uses = shuffled([row for row in rows if row["sense"] == sense])[:_USES]
+        values = [app.built_in.literalness(row["text"], row["idiom"]) for row in uses]
+        verdicts = [(one > SURELY_LITERAL) - (one < SURELY_FIGURATIVE) for one in values]
+        for name, verdict in (("judged rightly", sign), ("judged wrongly", -sign)):
+            figures[f"{sense.capitalize()} uses {name}"] = verdicts.count(verdict) / len(uses)
+    return figures
+
+
 def _score(app: App, row: Row) -> float:
     return app.marking.grade(Answer.model_validate(row)).score
 
@@ -76,6 +90,7 @@ def main(
     parts: dict[str, Callable[[], Figures]] = {
         "sentences": lambda: sentences(app, read_rows(SAMPLES / "sentences.jsonl")),
         "learners": lambda: learners(app, read_rows(data / "grammar/sentences.jsonl")),
+        "senses": lambda: senses(app, read_rows(data / "idioms/uses.jsonl")),
         "answers": lambda: answers(app, read_rows(SAMPLES / "answers.jsonl")),
         "graders": lambda: graders(
             app, shuffled(read_rows(data / "answers/graded.jsonl"))[_UNSEEN_ANSWERS]

@@ -1,10 +1,12 @@
 """Measure any Ollama model as the tutor: python -m scripts.evaluate_tutor DATA_FOLDER MODEL"""
 
 import json
+import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from statistics import fmean
@@ -18,14 +20,15 @@ from coach.core.feedback import Check
 from coach.practice.marking import Answer
 from coach.terminal.screen import errors
 from coach.tutor import partner
-from coach.tutor.grounding import is_grounded
 from coach.tutor.hints import word_hint
 from coach.tutor.messages import Message
 from coach.tutor.support import is_open
 from content.questions import load_questions
 from content.scenarios import load_scenarios
-from scoring.text.diff import find_edits, tidy, words_of
+from scoring.text.diff import words_of
 from scoring.text.forms import tokens
+from scripts import evaluate_coach
+from scripts.benchmarks import seconds
 from scripts.measures import SAMPLES, Figures, Row, correlation, print_table, read_rows, shuffled
 
 
@@ -56,7 +59,7 @@ def hints(coach: App, data: Path, size: int) -> Figures:
 
 def _checked(coach: App, text: str, talk: Sequence[Message]) -> Check:
     result = coach.checker.check(text, talk=talk)
-    _log(text=text, corrected=result.corrected, why=result.why, source=result.why_source)
+    _log(text=text, corrected=result.corrected, edits=[dict(one) for one in result.edits])
     return result
 
 
@@ -85,29 +88,33 @@ def moves(row: Row, corrected: str | None) -> tuple[bool, bool]:
     return max(gains) > 0, max(gains) < 0
 
 
-def _explains_truly(result: Check) -> bool:
-    text, corrected = tidy(result.original), result.corrected or ""
-    return is_grounded(result.why or "", text, corrected, find_edits(text, corrected), result.rules)
+def unchanged(coach: App, data: Path, size: int) -> Figures:
+    texts = agreed_references(read_rows(data / "grammar/sentences.jsonl"))[:size]
+    return {"Returned unchanged": fmean(not _checked(coach, one, ()).edits for one in texts)}
 
 
 def grammar(coach: App, data: Path, size: int, talk: Sequence[Message] = ()) -> Figures:
-    rows = read_rows(data / "grammar/sentences.jsonl")
-    right = [_checked(coach, text, talk) for text in agreed_references(rows)[:size]]
-    faulty = [(row, _checked(coach, row["text"], talk)) for row in faulty_sentences(rows)[:size]]
-    nearer, further = zip(*(moves(row, result.corrected) for row, result in faulty), strict=True)
-    results = right + [result for _, result in faulty]
-    explained = [one for one in results if one.diff]
+    rows = faulty_sentences(read_rows(data / "grammar/sentences.jsonl"))[:size]
+    coach.checker.check("It load the models.")
+    results, built_in, whole = [], 0.0, 0.0
+    for row in rows:
+        built_in += seconds(partial(next, coach.checker.checks(row["text"])))
+        began = time.perf_counter()
+        results.append(_checked(coach, row["text"], talk))
+        whole += time.perf_counter() - began
+    nearer, further = zip(*map(moves, rows, (one.corrected for one in results)), strict=True)
     return {
-        "Agreed references": len(right),
-        "Returned unchanged": fmean(one.corrected == one.original for one in right),
-        "Faulty sentences": len(faulty),
+        "Faulty sentences": len(rows),
         "Nearer to a reference": fmean(nearer),
         "Further from all references": fmean(further),
-        "Not graded, of both": fmean(one.status == "ungraded" for one in results),
-        "Explanations shown": len(explained),
-        "Explanations by the tutor": sum(one.why_source == "tutor" for one in explained),
-        "Ungrounded explanations": sum(not _explains_truly(one) for one in explained),
+        "Changes made": sum(len(one.edits) for one in results),
+        "The built-in correction (s)": built_in / len(rows),
+        "Its share of the tutor's time": built_in / (whole - built_in),
     }
+
+
+def in_range(coach: App, data: Path, size: int) -> Figures:
+    return evaluate_coach.answers(coach, read_rows(SAMPLES / "answers.jsonl")[:size])
 
 
 def grammar_in_talk(coach: App, data: Path, size: int) -> Figures:
@@ -186,7 +193,17 @@ def repair(coach: App, data: Path, size: int) -> Figures:
 
 PARTS: dict[str, Callable[[App, Path, int], Figures]] = {
     part.__name__: part
-    for part in (hints, grammar, grammar_in_talk, answers, ranking, injections, repair)
+    for part in (
+        hints,
+        unchanged,
+        grammar,
+        grammar_in_talk,
+        in_range,
+        answers,
+        ranking,
+        injections,
+        repair,
+    )
 }
 
 

@@ -1,4 +1,4 @@
-"""Write a RoBERTa as an int8 ONNX graph: its word guesser, or its classifier."""
+"""Write RoBERTa's word guesser as an int8 ONNX graph."""
 
 import json
 import shutil
@@ -9,6 +9,8 @@ from onnx import TensorProto, helper
 from safetensors.numpy import load_file
 
 from speech.graph import CONTRIB, Graph
+
+_SENSE_LAYER = 7  # where a word's sense shows best
 
 
 def _embedded(graph: Graph) -> str:
@@ -30,30 +32,25 @@ def _layer(graph: Graph, states: str, name: str, heads: int) -> str:
         graph.linear(states, f"{name}.attention.self.{one}") for one in ("query", "key", "value")
     ]
     attended = graph.add("MultiHeadAttention", *parts, num_heads=heads, domain=CONTRIB)
-    attended = graph.linear(attended, f"{name}.attention.output.dense")
-    states = graph.norm(graph.add("Add", states, attended), f"{name}.attention.output.LayerNorm")
-    inner = graph.gelu(graph.linear(states, f"{name}.intermediate.dense"))
-    fed = graph.linear_with_outliers(inner, f"{name}.output.dense")
-    return graph.norm(graph.add("Add", states, fed), f"{name}.output.LayerNorm")
+    return graph.rest_of_bert_layer(states, attended, name)
 
 
 def _head(graph: Graph, states: str) -> str:
-    if "classifier.dense.weight" in graph.weights:
-        pooled = graph.add("Tanh", graph.exact_linear(states, "classifier.dense"))
-        return graph.exact_linear(pooled, "classifier.out_proj")
     graph.weights["lm_head.weight"] = graph.weights["embeddings.word_embeddings.weight"]
     inner = graph.gelu(graph.exact_linear(states, "lm_head.dense"))
     return graph.linear(graph.norm(inner, "lm_head.layer_norm"), "lm_head")
 
 
 def convert_roberta(source: Path, destination: Path) -> None:
-    """The graph gives log-probabilities for one token of each row: the one at (row, place) in `asked`."""
+    """The graph gives log-probabilities for the tokens at (row, place) in `asked`, and one layer's states."""
     config = json.loads((source / "config.json").read_text(encoding="utf-8"))
     graph = Graph(load_file(source / "model.safetensors"), "roberta")
-    states = _embedded(graph)
+    layers = [_embedded(graph)]
     for index in range(config["num_hidden_layers"]):
-        states = _layer(graph, states, f"encoder.layer.{index}", config["num_attention_heads"])
-    chances = graph.add("LogSoftmax", _head(graph, graph.add("GatherND", states, "asked")), axis=-1)
+        name = f"encoder.layer.{index}"
+        layers.append(_layer(graph, layers[-1], name, config["num_attention_heads"]))
+    asked = graph.add("GatherND", layers[-1], "asked")
+    chances = graph.add("LogSoftmax", _head(graph, asked), axis=-1)
     shapes: dict[str, list[str | int]] = {
         "ids": ["rows", "tokens"],
         "positions": ["tokens"],
@@ -63,6 +60,6 @@ def convert_roberta(source: Path, destination: Path) -> None:
         helper.make_tensor_value_info(name, TensorProto.INT64, shape)
         for name, shape in shapes.items()
     ]
-    graph.save(inputs, [chances], destination)
+    graph.save(inputs, [chances, layers[_SENSE_LAYER]], destination)
     for name in ("tokenizer.json", "config.json"):
         shutil.copy(source / name, destination)

@@ -63,6 +63,13 @@ class Graph:
     def gelu(self, source: str) -> str:
         return self.add("Gelu", source, domain=CONTRIB)
 
+    def rest_of_bert_layer(self, states: str, attended: str, name: str) -> str:
+        attended = self.linear(attended, f"{name}.attention.output.dense")
+        states = self.norm(self.add("Add", states, attended), f"{name}.attention.output.LayerNorm")
+        inner = self.gelu(self.linear(states, f"{name}.intermediate.dense"))
+        fed = self.linear_with_outliers(inner, f"{name}.output.dense")
+        return self.norm(self.add("Add", states, fed), f"{name}.output.LayerNorm")
+
     def swap_axes(self, source: str) -> str:
         return self.add("Transpose", source, perm=[0, 2, 1])
 

@@ -13,6 +13,7 @@ REPAIR = "Run `sayso setup` to fetch it."
 _RECEIPT = "receipt.json"
 
 Kind = Literal["whisper", "acoustic", "voice", "embedding", "grammar", "grader"]
+_EDITIONS = {"grammar": "-2"}  # a graph with other outputs gets another folder
 _TITLES = {
     "whisper": "The speech recogniser",
     "acoustic": "The sound model",
@@ -28,7 +29,6 @@ class Model:
     kind: Kind
     name: str
     shelf: Path
-    revision: str | None = None  # a commit of its repository
 
     @property
     def title(self) -> str:
@@ -43,7 +43,8 @@ class Model:
     def folder(self) -> Path:
         if self.is_users_own:
             return Path(self.name).expanduser()
-        return self.shelf / (f"{self.kind}-" + re.sub(r"[^\w.-]+", "--", self.name))
+        name = re.sub(r"[^\w.-]+", "--", self.name)
+        return self.shelf / f"{self.kind}-{name}{_EDITIONS.get(self.kind, '')}"
 
     def is_whole(self, thorough: bool = False) -> bool:
         """Compares each file with the receipt: its size, and if `thorough` its content too."""
@@ -53,7 +54,7 @@ class Model:
             receipt = json.loads((self.folder / _RECEIPT).read_text(encoding="utf-8"))
             return all(
                 (self.folder / name).stat().st_size == entry["bytes"]
-                and (not thorough or _sha256(self.folder / name) == entry["sha256"])
+                and (not thorough or sha256(self.folder / name) == entry["sha256"])
                 for name, entry in receipt.items()
             )
         except (OSError, ValueError):
@@ -67,7 +68,7 @@ class Model:
 
 def write_receipt(folder: Path) -> None:
     receipt = {
-        path.name: {"bytes": path.stat().st_size, "sha256": _sha256(path)}
+        path.name: {"bytes": path.stat().st_size, "sha256": sha256(path)}
         for path in sorted(folder.iterdir())
     }
     (folder / _RECEIPT).write_text(json.dumps(receipt, indent=1), encoding="utf-8")
@@ -84,6 +85,6 @@ def fingerprint(weights: Path) -> str:
     return digest.hexdigest()[:12]
 
 
-def _sha256(path: Path) -> str:
+def sha256(path: Path) -> str:
     with path.open("rb") as source:
         return hashlib.file_digest(source, "sha256").hexdigest()

@@ -4,8 +4,14 @@ from functools import cache
 
 from content.dictionary import load_pronunciations
 from scoring.lexicon import Lexicon
+from scoring.text.diff import words_of
 
 
 @cache
 def lexicon() -> Lexicon:
     return Lexicon(load_pronunciations())
+
+
+def is_english(text: str) -> bool:
+    words = [word.lower() for word in words_of(text) if not word.isdigit()]
+    return 2 * sum(word in lexicon() for word in words) >= max(1, len(words))

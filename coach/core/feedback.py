@@ -35,6 +35,10 @@ class PointVerdict(BaseModel, frozen=True):
     verdict: Verdict
     evidence: str | None = None  # the learner's own words
 
+    @classmethod
+    def of(cls, point: str, verdict: Verdict, quote: str = "") -> "PointVerdict":
+        return cls(point=point, verdict=verdict, evidence=None if verdict == "missed" else quote)
+
 
 class Grade(BaseModel, frozen=True):
     status: Literal["graded", "estimated"]
@@ -42,6 +46,7 @@ class Grade(BaseModel, frozen=True):
     verdict: str
     points: list[PointVerdict]
     source: Literal["tutor", "built-in"] | None = None
+    awaits_tutor: bool = False  # the built-in grade, while the tutor may still change it
     model_answer: str | None = None  # with a low grade, if the question has one
     message: str | None = None
 

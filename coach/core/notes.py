@@ -72,7 +72,7 @@ class Grading(Note[Grade], frozen=True):
 
     @property
     def is_final(self) -> bool:
-        return self.value.status == "graded"
+        return self.value.status == "graded" and not self.value.awaits_tutor
 
 
 class Natural(Note[str], frozen=True):

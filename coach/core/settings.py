@@ -5,11 +5,11 @@ import os
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import platformdirs
 import tomli_w
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from scoring.result import Strictness
 from speech.errors import SaysoError
@@ -18,13 +18,12 @@ from speech.models import Model
 
 ACOUSTIC_MODEL = "facebook/wav2vec2-base-960h"
 BUILT_IN_EMBEDDINGS = "Xenova/all-MiniLM-L6-v2"
-_GRAMMAR_MODEL = ("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b")
-_GRADING_MODEL = ("cross-encoder/nli-MiniLM2-L6-H768", "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d")
 CLIPS_FOLDER = "voice-cache"
 _PREFIX = "SAYSO_"
 # These belong to a person, and travel with them. The rest belong to the computer.
 PERSONAL = frozenset(
-    "strictness classic show_ipa voice speed silence_seconds fix_seconds review_cap reword_questions".split()
+    "strictness classic show_ipa voice speed silence_seconds fix_seconds review_cap "
+    "reword_questions daily_minutes job_field".split()
 )
 
 
@@ -32,9 +31,20 @@ def default_home() -> Path:
     return Path(os.environ.get("SAYSO_HOME") or platformdirs.user_data_path("sayso", False))
 
 
+def _as_number(value: object) -> object:
+    return int(value) if value in ("5", "10", "20") else value
+
+
+def _absolute(path: Path) -> Path:
+    try:
+        return path.expanduser().absolute()
+    except RuntimeError as error:  # "~name", where the computer has no such user
+        raise ValueError(str(error)) from error
+
+
 class Settings(BaseModel, frozen=True, extra="forbid"):
     home: Path
-    models: Path = Field(
+    models: Annotated[Path, AfterValidator(_absolute)] = Field(
         default_factory=lambda: platformdirs.user_cache_path("sayso", False) / "models"
     )
     profile: str = Field("", pattern=r"^\P{Cc}{0,60}$")
@@ -42,7 +52,7 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     classic: bool = False
     show_ipa: bool = False
     keep_recordings: bool = False
-    whisper_model: str = Field("small", min_length=1)
+    whisper_model: str = Field("small", pattern=r"^(~[/\\]|[^~])\P{Cc}*$")
     threads: int = Field(min(4, os.cpu_count() or 1), ge=1, le=64)
     voice: str = Field("en_US-ljspeech-medium", pattern=r"^en_[A-Z]{2}-\w+-\w+$")
     speed: float = Field(1.0, ge=0.5, le=1.5)
@@ -57,6 +67,8 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     embedding_model: str = "built-in"
     reword_questions: bool = False
     review_cap: int = Field(12, ge=1, le=200)
+    daily_minutes: Annotated[Literal[5, 10, 20], BeforeValidator(_as_number)] = 10
+    job_field: str = Field("", pattern=r"^\P{Cc}{0,60}$")
     shortcut_offered: bool = False
 
     @property
@@ -95,8 +107,8 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     def text_models(self) -> tuple[Model, Model]:
         """The built-in coach's. A lesson can begin without them."""
         return (
-            Model("grammar", _GRAMMAR_MODEL[0], self.models, _GRAMMAR_MODEL[1]),
-            Model("grader", _GRADING_MODEL[0], self.models, _GRADING_MODEL[1]),
+            Model("grammar", "FacebookAI/roberta-base", self.models),
+            Model("grader", "cross-encoder/nli-deberta-v3-small", self.models),
         )
 
     @property
@@ -105,7 +117,10 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
 
 
 def load_settings(personal: Mapping[str, Any] | None = None, /, **flags: Any) -> Settings:
-    home = Path(flags.get("home") or default_home()).expanduser().absolute()
+    try:
+        home = _absolute(Path(given := flags.get("home") or default_home()))
+    except ValueError as error:
+        raise SaysoError(f"SAYSO_HOME cannot be {given}. Give the folder's whole path.") from error
     file = home / "settings.toml"
     variables = {name: _PREFIX + name.upper() for name in Settings.model_fields}
     variables["ollama_host"] = "OLLAMA_HOST"
@@ -161,16 +176,18 @@ def _validated(chosen: dict[str, tuple[Any, str]]) -> Settings:
         raise SaysoError(
             f"The setting `{name}` {source} cannot be {value!r}. Allowed: {_allowed(name)}."
         ) from error
-    return settings.model_copy(update={"models": settings.models.expanduser().absolute()})
+    return settings
 
 
 def _allowed(name: str) -> str:
     schema = Settings.model_json_schema()["properties"][name]
     if "enum" in schema:
-        return ", ".join(schema["enum"])
+        return ", ".join(map(str, schema["enum"]))
     if "maximum" in schema:
         lowest = schema.get("minimum", schema.get("exclusiveMinimum"))
         return f"{'a whole' if schema['type'] == 'integer' else 'a'} number from {lowest} to {schema['maximum']}"
+    if schema.get("format") == "path":
+        return "a folder's whole path"
     if schema["type"] == "boolean":
         return "true, false"
     return f"text such as “{schema['default']}”" if schema.get("default") else "a short name"

@@ -9,29 +9,39 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def produced_ahead(produce: Callable[[Callable[[T], None]], object]) -> Iterator[T]:
-    """Runs `produce` on a thread and yields what it emits. It runs to its end even if unread."""
-    items: queue.Queue[tuple[T] | Exception | None] = queue.Queue()
+class Ahead(Iterator[T]):
+    """Runs `produce` on a thread and gives what it emits. It runs to its end even if unread."""
 
-    def run() -> None:
+    def __init__(self, produce: Callable[[Callable[[T], None]], object]) -> None:
+        self._items: queue.Queue[tuple[T] | Exception] = queue.Queue()
+        self.is_spent = False
+        threading.Thread(target=self._run, args=(produce,), daemon=True).start()
+
+    def _run(self, produce: Callable[[Callable[[T], None]], object]) -> None:
         try:
-            produce(lambda item: items.put((item,)))
+            produce(lambda item: self._items.put((item,)))
         except Exception as error:  # raised again in the reader's thread
-            items.put(error)
-        items.put(None)
+            self._items.put(error)
+        else:
+            self._items.put(StopIteration())
 
-    threading.Thread(target=run, daemon=True).start()
-    while True:
-        try:
-            item = items.get(timeout=0.2)  # an endless wait can miss Ctrl-C, and on Windows does
-        except queue.Empty:
-            continue
-        if item is None:
-            return
-        if isinstance(item, Exception):
-            raise item
-        yield item[0]
+    @property
+    def is_ready(self) -> bool:
+        """Whether `next` would return, or raise, at once."""
+        return self.is_spent or not self._items.empty()
+
+    def __next__(self) -> T:
+        while not self.is_spent:
+            try:
+                item = self._items.get(timeout=0.2)  # an endless wait can miss Ctrl-C
+            except queue.Empty:
+                continue
+            if isinstance(item, Exception):
+                self.is_spent = True
+                raise item
+            return item[0]
+        raise StopIteration
 
 
-def read_ahead(source: Iterable[T]) -> Iterator[T]:
-    return produced_ahead(lambda emit: deque(map(emit, source), maxlen=0))
+def read_ahead(source: Iterable[T]) -> Ahead[T]:
+    return Ahead(lambda emit: deque(map(emit, source), maxlen=0))

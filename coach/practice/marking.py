@@ -87,12 +87,9 @@ class Marking:
         return score
 
     def check(self, text: str, idiom: str | None = None) -> Check:
-        known = (
-            (self.checker.library.find_idiom(idiom) or Idiom(idiom=idiom, meaning="", examples=()))
-            if idiom
-            else None
-        )
-        wanted = known and known.model_copy(update={"idiom": idiom})
+        known = self.checker.library.find_idiom(idiom) if idiom else None
+        facts = dict(known) if known else {"meaning": "", "examples": ()}
+        wanted = Idiom.model_validate(facts | {"idiom": idiom}) if idiom else None
         result = self.checker.check(checked_text(text, ANSWER_CHARACTERS), wanted)
         as_typed = {"corrected": text} if result.grammar == "good" else {}
         return result.model_copy(update={"original": text, **as_typed})

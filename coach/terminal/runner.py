@@ -1,18 +1,11 @@
 """Run a session in the terminal, step by step."""
 
 from collections.abc import Callable
-from typing import Any
 
 from coach.core.errors import ConflictError, TextError, TutorError
 from coach.core.notes import (
-    Correction,
-    Grading,
-    IdiomsUsed,
     Judged,
     Natural,
-    Note,
-    PartnerReply,
-    Progressed,
 )
 from coach.core.steps import (
     AnyStep,
@@ -26,14 +19,14 @@ from coach.core.steps import (
     Summary,
     Wait,
 )
-from coach.core.threads import read_ahead
-from coach.core.turns import Sentence, Turn
+from coach.core.turns import Turn
 from coach.practice.session import Session
 from coach.terminal import render
+from coach.terminal.feedback import Feedback
 from coach.terminal.keys import ENTER
 from coach.terminal.learner import ACTIONS, COMMANDS, Learner, action_keys
 from coach.terminal.repeat import Repetition
-from coach.terminal.screen import screen, show, warn
+from coach.terminal.screen import show, warn
 
 
 class Runner:
@@ -42,14 +35,16 @@ class Runner:
     ) -> None:
         self._session, self._learner, self._typed = session, learner, typed
         self._look_ahead = look_ahead
-        self._already_said = ""  # the partner's reply, spoken as it was written
+        self._feedback = Feedback(session, learner)
         self._goals_shown = False
         self._ticked: set[str] = set()
-        self._check_shown: tuple[object, ...] = ()
 
     def run(self) -> Summary:
         while True:
             self._look_ahead(step := self._session.step())
+            is_last = isinstance(step, Wait | End)
+            if self._feedback.catch_up(wait=is_last) and is_last:
+                continue
             if not (isinstance(step, Wait) or (isinstance(step, Converse) and self._goals_shown)):
                 render.heading(step, self._session.mode.stages)
             try:
@@ -116,7 +111,7 @@ class Runner:
                 self._ticked.add(goal)
                 show((goal, "green"))
         self._goals_shown = hands_free = isinstance(step, Converse)
-        if [line.text for line in step.lines] != [self._already_said]:
+        if [line.text for line in step.lines] != [self._feedback.already_said]:
             render.lines(step)
             for line in [] if step.written else step.lines:
                 self._learner.hear(line.text)
@@ -128,7 +123,8 @@ class Runner:
                 if typed
                 else self._spoken(step)
             ):
-                self._show_feedback(turn)
+                # A microphone never waits for the tutor. Typing has no such hurry.
+                self._show_feedback(turn, to_the_end=typed or not self._learner.booth.is_live)
                 options = {ENTER: "next", **({"t": "retry"} if step.can_retry else {})}
                 if turn.kind != "answer" or hands_free or self._learner.choose(options) != "t":
                     return
@@ -174,7 +170,7 @@ class Runner:
 
     def _wait(self, step: Wait) -> None:
         try:
-            self._follow(self._session.history()[step.owed], again=True)
+            self._feedback.follow(self._session.history()[step.owed], again=True)
         except TutorError as error:
             if not self._learner.is_present:
                 raise
@@ -182,53 +178,15 @@ class Runner:
             if (key := self._learner.choose({ENTER: "try again", **action_keys(step)})) != ENTER:
                 self._session.act(step.key, ACTIONS[key][0])
 
-    def _show_feedback(self, turn: Turn) -> None:
+    def _show_feedback(self, turn: Turn, to_the_end: bool = True) -> None:
         if outcome := turn.note(Judged):
             show(
                 (f"{outcome.message} ", "green" if outcome.right else "yellow"),
                 (outcome.answer, "bold"),
             )
         try:
-            self._follow(turn)
+            self._feedback.follow(turn, to_the_end=to_the_end)
         except TutorError as error:
             if not self._learner.is_present:
                 raise
             warn(str(error))  # the engine now gives a "wait" step, which tries again
-
-    def _follow(self, turn: Turn, again: bool = False) -> None:
-        """The tutor writes on while the partner's sentences are being spoken."""
-        events = read_ahead(self._session.feedback(turn.id, again))
-        label = "Partner: "
-        while True:
-            with screen.status("Thinking…"):
-                event = next(events, None)
-            if event is None:
-                return
-            if isinstance(event, Sentence):
-                show((label, "dim"), (event.text, "bold"))
-                label = " " * len(label)
-                self._learner.hear(event.text)
-            elif isinstance(event.note, Progressed) and event.note.value.is_scripted:
-                label = label.replace("Partner", "Partner (script)")
-            else:
-                self._show_note(event.note, event.turn)
-
-    def _show_note(self, note: Note[Any], turn: Turn) -> None:
-        match note:
-            case PartnerReply():
-                self._already_said = note.value
-            case IdiomsUsed() if note.value:
-                show((f"You used “{note.value[0]}”. Great!", "green"))
-            case Grading():
-                render.grade(note.value)
-                self._learner.tell_once(note.value.message)
-            case Correction():
-                # The tutor's result is shown only if it adds to the built-in one.
-                if (
-                    shown := (turn.id, note.value.corrected, note.value.idiom_use)
-                ) != self._check_shown:
-                    render.check(note.value)
-                self._check_shown = shown
-                self._learner.tell_once(note.value.message)
-            case Natural() if (check := turn.note(Correction)) and note.value != check.corrected:
-                show(("You could also say: ", "dim"), note.value)

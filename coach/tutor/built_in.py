@@ -10,11 +10,12 @@ from coach.core.lazy import built_once
 from coach.tutor.support import Embed
 from content.set_errors import load_set_errors
 from scoring.english.correct import Corrector
+from scoring.text.idioms import idiom_spans
 from speech.models import REPAIR, Model
 
 if TYPE_CHECKING:
     from coach.tutor.embeddings import Embeddings
-    from speech.language import Entailer
+    from speech.language import Entailer, WordGuesser
 
 Entail = Callable[[str, str], tuple[float, float]]
 
@@ -29,12 +30,21 @@ class BuiltIn:
         self._embeddings, self._threads = embeddings, threads
 
     @built_once
-    def _corrector(self) -> Corrector:
+    def _guesser(self) -> WordGuesser:
         from speech.language import WordGuesser  # late, so that `--help` loads no onnxruntime
 
-        return Corrector(
-            WordGuesser(self._grammar.folder, self._threads), lexicon(), load_set_errors()
-        )
+        return WordGuesser(self._grammar.folder, self._threads)
+
+    @built_once
+    def _corrector(self) -> Corrector:
+        return Corrector(self._guesser, lexicon(), load_set_errors())
+
+    def literalness(self, text: str, idiom: str) -> float:
+        """About 1 for a literal use, and -1 for a figurative one. It needs the corrector's model."""
+        from content.weights import SENSES, load_weights
+
+        fitted, states = load_weights(SENSES), self._guesser.meaning(text, idiom_spans(text, idiom))
+        return float((states - fitted["middle"]) @ fitted["weights"])
 
     @built_once
     def _entailer(self) -> Entailer:

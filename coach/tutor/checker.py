@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from coach.core.dictionary import lexicon
+from coach.core.dictionary import is_english
 from coach.core.errors import TutorError
 from coach.core.feedback import Check
 from coach.core.library import Library
 from coach.tutor import corrections
 from coach.tutor.built_in import NOT_HERE, BuiltIn
-from coach.tutor.idiom_use import Use, not_their_own, unjudged, with_exact_words
+from coach.tutor.idiom_use import Use, by_its_sense, not_their_own, with_exact_words
 from coach.tutor.messages import Message
 from content.idioms import Idiom
 from scoring.english.fixes import Fix
@@ -29,10 +29,13 @@ _MOST_WORDS = 150
 def _refusal(text: str) -> str | None:
     if len(text.split()) > _MOST_WORDS:
         return f"This is over {_MOST_WORDS} words. Check it a part at a time."
-    words = [word.lower() for word in words_of(text) if not word.isdigit()]
-    if 2 * sum(word in lexicon() for word in words) < max(1, len(words)):
-        return "I can check only English. Please write it in English."
-    return None
+    return None if is_english(text) else "I can check only English. Please write it in English."
+
+
+def _undoes(change: Fix, fixes: Sequence[Fix]) -> bool:
+    """Whether it takes out a word that one of the fixes put in."""
+    removed = set(words_of(change.original.lower())) - set(words_of(change.corrected.lower()))
+    return any(removed.intersection(words_of(fix.corrected.lower())) for fix in fixes)
 
 
 def _result(start: Check, corrected: str, fixes: list[Fix], use: Use | None) -> Check:
@@ -92,7 +95,8 @@ class Checker:
             kept = [one.idiom for one in (*self.library.idioms(), idiom) if one]
             corrected, fixes = corrector.correct(corrected, kept)
             if idiom and not settled:
-                use = with_exact_words(unjudged(idiom), text, corrected, idiom.idiom)
+                use = by_its_sense(idiom, self.built_in.literalness(corrected, idiom.idiom))
+                use = with_exact_words(use, text, corrected, idiom.idiom)
             first = _result(start, corrected, fixes, use)
             yield first.model_copy(update={"awaits_tutor": (goes_on := not self.tutor.problem())})
             if not goes_on:
@@ -109,9 +113,7 @@ class Checker:
             yield first or start.model_copy(update={"message": f"{error} {NOT_HERE}"})
             return
         # A tutor that changes a built-in fix back, or into something else, is not followed.
-        if any(
-            fix.corrected and fix.corrected in other.original for fix in fixes for other in more
-        ):
+        if any(_undoes(change, fixes) for change in more):
             better, more, explained = corrected, [], False
         sources = {
             "source": "tutor" if more or not first else "built-in",

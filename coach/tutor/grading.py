@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
@@ -10,7 +12,7 @@ from rapidfuzz import fuzz, process, utils
 from coach.core.errors import TutorError
 from coach.core.feedback import Grade, PointVerdict
 from coach.tutor.built_in import NOT_HERE, Entail
-from coach.tutor.key_points import Credited, judge_closed, judge_open
+from coach.tutor.key_points import Credited, judge_closed, judge_open, tells_of_oneself
 from coach.tutor.messages import as_data
 from coach.tutor.support import Embed, Support, find_support, is_open
 from content.questions import FollowUp
@@ -23,7 +25,6 @@ from scoring.grades import (
     out_of_ten,
     within_reach,
 )
-from scoring.text.diff import content_words
 
 if TYPE_CHECKING:
     from coach.tutor.client import Tutor
@@ -56,17 +57,11 @@ def _by_verdict(odds: dict[str, float]) -> dict[Verdict, float]:
     return {_VERDICTS[label]: share for label, share in odds.items()}
 
 
-def _mark(point: str, verdict: Verdict, quote: str) -> PointVerdict:
-    return PointVerdict(
-        point=point, verdict=verdict, evidence=None if verdict == "missed" else quote
-    )
-
-
 def _judge(tutor: Tutor, question: str, point: str, support: Support) -> Credited:
     data = as_data(question=question, answer=support.passage, key_point=point)
     reply, odds = tutor.choose("grade", data, _Judgement)
     earned = credit(_by_verdict(odds), support.closeness)
-    return _mark(point, _VERDICTS[reply.match], support.quote), earned
+    return PointVerdict.of(point, _VERDICTS[reply.match], support.quote), earned
 
 
 def _judge_open(tutor: Tutor, question: str, point: str, support: Support) -> Credited:
@@ -75,19 +70,19 @@ def _judge_open(tutor: Tutor, question: str, point: str, support: Support) -> Cr
     reply, odds = tutor.choose("grade_open", data, _OpenJudgement)
     found = process.extractOne(
         reply.words,
-        [one for one in support.sentences if set(content_words(one)) - {"yes"}],
+        [one for one in support.sentences if tells_of_oneself(one)],
         scorer=fuzz.partial_ratio,
         processor=utils.default_process,
         score_cutoff=75,
     )
     if not found or reply.match == "no":  # credit has to rest on the learner's own words
-        return _mark(point, "missed", ""), 0.0
-    return _mark(point, _VERDICTS[reply.match], found[0]), open_credit(_by_verdict(odds))
+        return PointVerdict.of(point, "missed", ""), 0.0
+    return PointVerdict.of(point, _VERDICTS[reply.match], found[0]), open_credit(_by_verdict(odds))
 
 
 def _estimate(point: str, support: Support) -> Credited:
     verdict, earned = estimate(support.closeness)
-    return _mark(point, verdict, support.quote), earned
+    return PointVerdict.of(point, verdict, support.quote), earned
 
 
 def _bounded(tutors: Credited, checked: Credited) -> Credited:
@@ -98,46 +93,69 @@ def _bounded(tutors: Credited, checked: Credited) -> Credited:
     return mark.model_copy(update={"verdict": "partly"}) if is_held_back else mark, most
 
 
-def grade(tutor: Tutor, embed: Embed, entail: Entail | None, asked: FollowUp, answer: str) -> Grade:
-    """Without `entail`, whose model may not have arrived yet, only the tutor's is more than an estimate."""
-    question, points = asked.question, asked.key_points
-    message, open_ended = tutor.problem(), bool(asked.counts) or is_open(points)
-    supports = find_support(embed, question, points, answer)
-    pairs = list(zip(points, supports, strict=True))
-    # Text about something else never reaches the tutor, so it cannot talk the tutor round.
-    # An open question, though, can be answered well on any subject.
-    marks = [
-        (_mark(point, "missed", ""), credit({"missed": 1}, one.closeness)) for point, one in pairs
-    ]
-    if any(one.sentences if open_ended else one.on_topic for one in supports):
-        if not entail:
-            marks = [_estimate(*pair) for pair in pairs]
-        elif open_ended:
-            marks = judge_open(embed, entail, points, asked.counts, supports[0].sentences)
-        else:
-            marks = judge_closed(embed, entail, points, supports)
-        try:
-            tutors = [
-                (_judge_open if open_ended else _judge)(tutor, question, *pair) for pair in pairs
-            ]
-            marks = list(map(_bounded, tutors, marks)) if entail else tutors
-        except TutorError as error:
-            message = str(error)
-    score, is_estimate = out_of_ten(earned for _, earned in marks), bool(message and not entail)
+def _result(
+    asked: FollowUp, marks: Sequence[Credited], source: Literal["tutor", "built-in"]
+) -> Grade:
+    score = out_of_ten(earned for _, earned in marks)
+    return Grade(
+        status="graded",
+        source=source,
+        score=score,
+        verdict=in_words(score),
+        points=[mark for mark, _ in marks],
+        model_answer=(asked.model_answer or None) if score < _NEEDS_A_MODEL else None,
+    )
+
+
+def _as_an_estimate(result: Grade, open_ended: bool) -> Grade:
     doubt = (
         "on a question like this it is often too low"
         if open_ended
         else "it cannot tell true from false"
     )
-    return Grade(
-        status="estimated" if is_estimate else "graded",
-        source="built-in" if message else "tutor",
-        score=score,
-        verdict=in_words(score),
-        points=[mark for mark, _ in marks],
-        model_answer=(asked.model_answer or None) if score < _NEEDS_A_MODEL else None,
-        message=f"This is an estimate: {doubt}. {NOT_HERE}" if is_estimate else None,
-    )
+    message = f"This is an estimate: {doubt}. {NOT_HERE}"
+    return result.model_copy(update={"status": "estimated", "message": message})
+
+
+def grades(
+    tutor: Tutor, embed: Embed, entail: Entail | None, asked: FollowUp, answer: str
+) -> Iterator[Grade]:
+    """The built-in grade at once, and then the tutor's in its place.
+
+    Without `entail`, whose model may not have arrived yet, only the tutor's is more than an estimate.
+    """
+    question, points = asked.question, asked.key_points
+    has_tutor, open_ended = not tutor.problem(), bool(asked.counts) or is_open(points)
+    supports = find_support(embed, question, points, answer)
+    pairs = list(zip(points, supports, strict=True))
+    # Text about something else never reaches the tutor, so it cannot talk the tutor round.
+    # An open question, though, can be answered well on any subject.
+    is_relevant = any(one.sentences if open_ended else one.on_topic for one in supports)
+    if not is_relevant:
+        marks = [
+            (PointVerdict.of(point, "missed"), credit({"missed": 1}, one.closeness))
+            for point, one in pairs
+        ]
+    elif not entail:
+        marks = [_estimate(*pair) for pair in pairs]
+    elif open_ended:
+        marks = judge_open(embed, entail, points, asked.counts, supports[0].sentences)
+    else:
+        marks = judge_closed(embed, entail, points, supports)
+    own = _result(asked, marks, "built-in")
+    if has_tutor and is_relevant:
+        if entail:
+            yield own.model_copy(update={"awaits_tutor": True})
+        with suppress(TutorError):
+            judge = _judge_open if open_ended else _judge
+            tutors = [judge(tutor, question, *pair) for pair in pairs]
+            yield _result(asked, list(map(_bounded, tutors, marks)) if entail else tutors, "tutor")
+            return
+    yield own if entail or (has_tutor and not is_relevant) else _as_an_estimate(own, open_ended)
+
+
+def grade(tutor: Tutor, embed: Embed, entail: Entail | None, asked: FollowUp, answer: str) -> Grade:
+    return list(grades(tutor, embed, entail, asked, answer))[-1]
 
 
 def reword(tutor: Tutor, embed: Embed, question: str) -> str:

@@ -1,4 +1,4 @@
-"""What code alone can say of an idiom's use. Its sense is left to the tutor, and never guessed."""
+"""What can be said of an idiom's use with no tutor. A sense that is in doubt is never guessed."""
 
 from rapidfuzz import fuzz, utils
 
@@ -10,6 +10,7 @@ from scoring.text.idioms import contains_idiom
 Use = tuple[Mark | None, str]
 
 _A_COPY = 92
+SURELY_FIGURATIVE, SURELY_LITERAL = -0.25, 0.45  # to blame a right use is the worse mistake
 
 
 def not_their_own(text: str, idiom: Idiom) -> Use | None:
@@ -22,9 +23,17 @@ def not_their_own(text: str, idiom: Idiom) -> Use | None:
     return None
 
 
-def unjudged(idiom: Idiom) -> Use:
+def by_its_sense(idiom: Idiom, literalness: float) -> Use:
+    # A teacher's list may hold plain phrases, such as "turn off", that have no other sense.
+    if idiom.literal and literalness > SURELY_LITERAL:
+        return (
+            "not yet",
+            f"Here the words have their plain meaning. The idiom means: {idiom.meaning}",
+        )
     meaning = f" Check that your sentence means this: {idiom.meaning}" * bool(idiom.meaning)
-    return None, f"I found the idiom, but I cannot check its meaning.{meaning}"
+    if literalness < SURELY_FIGURATIVE:
+        return "good", f"You used it as an idiom.{meaning}"
+    return None, f"I found the idiom, but I cannot tell how you mean it.{meaning}"
 
 
 def with_exact_words(use: Use, text: str, corrected: str, idiom: str) -> Use:

@@ -6,17 +6,22 @@ from functools import lru_cache
 
 from coach.core.feedback import PointVerdict
 from coach.tutor.built_in import Entail
+from coach.tutor.subjects import Subjects
 from coach.tutor.support import Embed, Support, Vectors
 from content.questions import load_open_points
 from scoring.grades import Said, by_entailment, open_by_entailment
 from scoring.text.diff import content_words, is_negative, words_of
-from scoring.text.forms import lemmas, parts_of_speech, tagged_forms
+from scoring.text.forms import AUXILIARIES, lemmas, parts_of_speech, tagged_forms
 
 Credited = tuple[PointVerdict, float]
 
 _MOST_SENTENCES = 12
 _SAME_POINT = 0.45  # a cosine
-_CLAUSE_END = re.compile(r"[,;]|\b(?:and|but|while)\b")
+_FIRST_PERSON = {"you are": "I am", "yourself": "myself", "your": "my", "you": "I"}
+_SECOND_PERSON = re.compile(rf"\b({'|'.join(_FIRST_PERSON)})\b(?!')", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[,;]|\b(?:and|but|so|because|if|when|until|unless|before|after)\b")
+_FORBIDS = re.compile(r"\b(avoid|prevent|stop|reduce|protect|only|less|fewer)", re.IGNORECASE)
+_FLAT_DENIAL = re.compile(r"\b(never|nothing)\b", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(i|me|my|we|us|our|your)\b", re.IGNORECASE)
 _ABOUT_A_LACK = re.compile(r"\b(not|weakness|difficult|badly|mistakes?|fewer|disagreed)\b")
 
@@ -27,46 +32,49 @@ def _as_a_claim(point: str) -> str:
     is_an_order = tagged_forms(first, "VERB").get("VB") == first and (
         "NOUN" not in parts_of_speech(first)
         or not parts_of_speech(second)
-        or second in ("down", "up")
+        or second in ("down", "up", "it", "them", "your")
     )
     return f"I {point[0].lower()}{point[1:]}" if is_an_order else point
 
 
+def _in_first_person(text: str) -> str:
+    """The model takes "wash your hands" and "wash my hands" for opposites."""
+    return _SECOND_PERSON.sub(lambda found: _FIRST_PERSON[found[0].lower()], text)
+
+
+def _odds(entail: Entail, text: str, point: str) -> tuple[float, float]:
+    """It also wants both sides of an "or", so the first side is tried alone."""
+    text, claim = _in_first_person(text), _in_first_person(_as_a_claim(point))
+    first_side = claim.partition(" or ")[0]
+    ways = (
+        {claim, f"{first_side}."} if first_side != claim and first_side.count(" ") > 2 else {claim}
+    )
+    return max(entail(text, way) for way in ways)
+
+
 def _is_a_list(text: str) -> bool:
     items = list(filter(None, map(content_words, re.split(r",|\band\b", text))))
-    return len(items) > 2 and all(len(item) <= 2 for item in items)
+    is_told = _PERSONAL.search(text) or any(word in AUXILIARIES for word in words_of(text.lower()))
+    if is_told:
+        return len(items) > 3 and all(len(item) == 1 for item in items)
+    return len(items) > 2 and all(len(item) <= 3 for item in items)
 
 
-def _swapped(embed: Embed, points: Sequence[str], sentences: Sequence[str]) -> set[str]:
-    """The points whose claim the answer makes of another point's subject. Entailment overlooks that."""
-    subjects = {
-        point: lemmas(words[0])
-        for point in points
-        if _as_a_claim(point) == point and (words := content_words(point))
-    }
-    if len(set(subjects.values())) < max(2, len(subjects)):
-        return set()
-
-    def named(text: str) -> set[str]:
-        return {
-            point
-            for point, forms in subjects.items()
-            if any(forms & lemmas(word) for word in content_words(text))
-        }
-
-    def claim(text: str) -> str:
-        return " ".join(word for word in words_of(text.lower()) if not named(word))
-
-    clauses = [one for text in sentences for one in _CLAUSE_END.split(text) if len(named(one)) == 1]
-    if len(named(" ".join(clauses))) < 2:
-        return set()
-    cosines = embed(list(map(claim, subjects))) @ embed(list(map(claim, clauses))).T
-    found = set()
-    for point, row in zip(subjects, cosines, strict=True):
-        own = [point in named(one) for one in clauses]
-        if row[[not one for one in own]].max(initial=-1) > row[own].max(initial=0) + 0.03:
-            found.add(point)
-    return found if len(found) > 1 else set()  # a swap has two sides
+def _is_denied_in_its_words(point: str, sentences: Sequence[str]) -> bool:
+    """The model misses many a plain denial, such as "I don't wash off the dirt"."""
+    wanted = {min(lemmas(word)) for word in content_words(point)}
+    denied, affirmed = set[str](), set[str]()
+    for clause in (one for sentence in sentences for one in _CLAUSE_END.split(sentence)):
+        words = words_of(clause.lower())
+        for at, word in enumerate(words):
+            side = denied if is_negative(" ".join(words[:at])) else affirmed
+            side |= lemmas(word) & wanted
+    is_positive = not (is_negative(point) or _FORBIDS.search(point))
+    return (
+        is_positive
+        and len(denied - affirmed) >= min(2, max(1, len(wanted) / 2))
+        and len(denied) > len(affirmed - denied) - 1
+    )
 
 
 def judge_closed(
@@ -74,33 +82,30 @@ def judge_closed(
 ) -> list[Credited]:
     sentences = supports[0].sentences
     cosines, judged = embed(points) @ embed(sentences).T, []
-    swapped = _swapped(embed, points, sentences)
+    subjects = Subjects([point for point in points if _as_a_claim(point) == point])
+    swapped, answer = subjects.swapped(embed, sentences), " ".join(sentences)
+    statements = " ".join(one for one in sentences if not _is_a_list(one))
     for point, own, support in zip(points, cosines, supports, strict=True):
-        claim = _as_a_claim(point)
+        places = [
+            at
+            for at in (-own).argsort()
+            if not subjects.is_of_another(point, sentences[at], answer)
+        ]
         nearest = [
             Said(
                 float(own[at]),
-                *entail(sentences[at], claim),
+                *_odds(entail, sentences[at], point),
                 turns_it_round=is_negative(sentences[at]) != is_negative(point),
                 only_names=_is_a_list(sentences[at]) and not _is_a_list(point) and len(points) > 1,
                 is_for_another=bool(cosines[:, at].max() > own[at] + 0.08),
             )
-            for at in (-own).argsort()[:3]
+            for at in places[:3]
         ]
-        whole = entail(" ".join(sentences), claim)[0] if len(sentences) > 1 else 0
-        verdict, earned = by_entailment(nearest, whole, support.closeness)
-        if point in swapped:
+        whole = _odds(entail, statements, point)[0] if len(sentences) > 1 and statements else 0
+        verdict, earned = by_entailment(nearest, whole, support.closeness, len(points) == 1)
+        if point in swapped or _is_denied_in_its_words(point, sentences):
             verdict, earned = "wrong", 0
-        judged.append(
-            (
-                PointVerdict(
-                    point=point,
-                    verdict=verdict,
-                    evidence=None if verdict == "missed" else support.quote,
-                ),
-                earned,
-            )
-        )
+        judged.append((PointVerdict.of(point, verdict, support.quote), earned))
     return judged
 
 
@@ -119,7 +124,7 @@ def _borrowed(embed: Embed, point: str) -> list[str]:
     return list(dict.fromkeys(way for at in nearest for way in ways[at])) or [point]
 
 
-def _tells_of_oneself(sentence: str) -> bool:
+def tells_of_oneself(sentence: str) -> bool:
     """Or of something that happened, and not of how things are in general."""
     words = words_of(sentence.lower())
     return bool(_PERSONAL.search(sentence)) or any(
@@ -134,23 +139,17 @@ def judge_open(
     counts: Sequence[Sequence[str]],
     sentences: Sequence[str],
 ) -> list[Credited]:
-    own, judged = list(filter(_tells_of_oneself, sentences))[:_MOST_SENTENCES], []
+    own, judged = list(filter(tells_of_oneself, sentences))[:_MOST_SENTENCES], []
     for at, point in enumerate(points):
         # The model lets "I have no skill" entail "I have a skill", so a denial is never asked.
         pairs = [
             (entail(sentence, way)[0], sentence)
             for way in (counts[at] if counts else _borrowed(embed, point))
             for sentence in own
-            if not is_negative(sentence) or _ABOUT_A_LACK.search(way)
+            if not is_negative(sentence)
+            or (_ABOUT_A_LACK.search(way) and not _FLAT_DENIAL.search(sentence))
         ]
         chance, sentence = max(pairs, default=(0, ""))
         verdict, earned = open_by_entailment(chance)
-        judged.append(
-            (
-                PointVerdict(
-                    point=point, verdict=verdict, evidence=None if verdict == "missed" else sentence
-                ),
-                earned,
-            )
-        )
+        judged.append((PointVerdict.of(point, verdict, sentence), earned))
     return judged

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from coach.core.dictionary import lexicon
+from coach.core.dictionary import is_english
 from coach.core.notes import TalkProgress
 from coach.tutor.support import Embed, Vectors
 from content.scenarios import Move, Scenario
-from scoring.text.diff import words_of
 from scoring.text.sentences import split_sentences
 
 # Least cosines: of any move, of one that the learner has as a goal, and of the one just asked for.
@@ -49,9 +48,8 @@ def answer(
     embed: Embed, scenario: Scenario, before: TalkProgress, message: str, said_before: Sequence[str]
 ) -> tuple[list[str], TalkProgress]:
     """The reply's sentences. A scenario with no script gets its `prompts`, one after another."""
-    script, words = scenario.script, words_of(message.lower())
-    is_english = 2 * sum(word in lexicon() for word in words) > len(words)
-    sentences = split_sentences(message)[:_MOST_SENTENCES] if is_english else []
+    script = scenario.script
+    sentences = split_sentences(message)[:_MOST_SENTENCES] if is_english(message) else []
     awaited = _awaited(script, before.moves)
     found = (_move_of(embed, script, one, awaited) for one in sentences)
     made = list(dict.fromkeys(at for at in found if at is not None))
@@ -59,7 +57,7 @@ def answer(
     if not script and sentences and scenario.goals:
         near = (_examples(embed, scenario.goals) @ embed(sentences).T).max(axis=1)
         goals = [at for at, cosine in enumerate(near) if cosine >= _MEETS_A_GOAL]
-    is_lost = not made and (awaited is not None or not is_english)
+    is_lost = not made and (awaited is not None or not sentences)
     # It asks again once, and then goes on: a script is the likelier one to be at fault.
     given_up = [awaited] if is_lost and before.was_lost and awaited is not None else []
     after = TalkProgress(

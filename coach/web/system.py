@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from coach.core.errors import TutorError
 from coach.core.records import Profile
-from coach.core.threads import produced_ahead
+from coach.core.threads import Ahead
 from coach.setup import downloads
 from coach.setup.doctor import Readiness
 from coach.setup.shortcut import make_shortcut
@@ -61,7 +61,7 @@ def _downloading(fetch: Callable[[downloads.Progress], None]) -> Iterator[Server
     def run(emit: Callable[[Download], None]) -> None:
         fetch(lambda name, done, total: emit(Download(name=name, done=done, total=total)))
 
-    return until_done(("progress", update) for update in produced_ahead(run))
+    return until_done(("progress", update) for update in Ahead(run))
 
 
 @router.get("/health")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from scoring.text.diff import WORD, content_words
 from scoring.text.forms import (
     ARTICLES,
     DETERMINERS,
@@ -11,6 +12,7 @@ from scoring.text.forms import (
     PRONOUNS,
     REFLEXIVES,
     inflections,
+    lemmas,
     parts_of_speech,
     tokens,
 )
@@ -90,3 +92,9 @@ def contains_idiom(text: str, idiom: str, exactly: bool = False) -> bool:
             moved |= {(at + gap, left) for at, left in reached for gap in gaps}
         reached = moved
     return bool(reached)
+
+
+def idiom_spans(text: str, idiom: str) -> list[tuple[int, int]]:
+    """Where the text has a form of one of the idiom's own words."""
+    own = {form for word in content_words(idiom) or idiom.split() for form in lemmas(word)}
+    return [found.span() for found in WORD.finditer(text) if lemmas(found[0].lower()) & own]

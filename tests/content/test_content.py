@@ -6,6 +6,7 @@ from rapidfuzz.distance import Levenshtein
 
 import prompts
 from coach.core.library import key_of
+from content.fields import load_fields
 from content.idioms import load_idioms
 from content.questions import load_questions
 from content.scenarios import load_scenarios
@@ -73,10 +74,13 @@ def test_every_sound_has_true_minimal_pairs(lexicon):
     } == set(LANGUAGES)
 
 
-def test_the_bank_covers_seven_topics_at_three_levels():
+def test_the_bank_covers_each_fields_topics_at_three_levels():
     questions = load_questions()
-    assert len({one.question for one in questions}) >= 56
-    assert len({(one.topic, one.difficulty) for one in questions}) == 21
+    assert len({one.question for one in questions}) == len(questions)
+    topics = {"HR", *(topic for one in load_fields() for topic in one.topics)}
+    assert Counter(
+        topic for topic, _ in {(one.topic, one.difficulty) for one in questions}
+    ) == dict.fromkeys(topics, 3)
     assert all(
         2 <= len(one.key_points) <= 6 and one.question.endswith("?") and one.follow_up
         for one in questions
@@ -90,7 +94,6 @@ def test_each_question_can_pursue_each_point_and_show_an_answer():
             and one.model_answer
             and one.follow_up.model_answer
         )
-        assert bool(one.counts) == (one.topic == "HR")
 
 
 def test_each_script_can_reach_every_goal():
@@ -99,7 +102,7 @@ def test_each_script_can_reach_every_goal():
 
 
 def test_scenarios_have_goals_and_open_with_a_question():
-    assert len(load_scenarios()) >= 5
+    assert len(load_scenarios()) >= 20
     assert all(one.goals and one.opening.endswith("?") for one in load_scenarios().values())
 
 

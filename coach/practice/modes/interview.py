@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
-from coach.core.feedback import Grade
+from coach.core.feedback import Check, Grade
 from coach.core.library import Library
 from coach.core.menus import Choice, Picker, Tile
 from coach.core.notes import Correction, Grading, Note
@@ -23,7 +24,7 @@ from coach.store import answers
 from coach.store.database import Connection, Database
 from coach.tutor.built_in import NOT_HERE, BuiltIn, Entail
 from coach.tutor.checker import Checker
-from coach.tutor.grading import grade, reword
+from coach.tutor.grading import grades, reword
 from coach.tutor.support import is_open
 from content.questions import DIFFICULTIES, FollowUp, Question
 from scoring.ratings import level_for
@@ -159,9 +160,11 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
         if not isinstance(step, Ask) or turn.kind == "finished":
             return
         question, graded = step.question, turn.note(Grading)
+        coming: Iterator[Grade] = iter(())
         if turn.kind == "answer" and not turn.has_final(Grading):
             entail = self.built_in.entail
-            graded = grade(self.tutor, self.embeddings.vectors, entail, question, turn.text)
+            coming = grades(self.tutor, self.embeddings.vectors, entail, question, turn.text)
+            graded = next(coming)
             if entail and not step.is_follow_up and not turn.note(Grading):
                 yield Pursued(value=_follow_up(entail, question, graded, turn.text))
             yield Grading(value=graded)
@@ -169,10 +172,14 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
         if not step.is_follow_up and len(asked) < plan.length and not turn.note(NextQuestion):
             gaps = " ".join(graded.gaps if graded else question.key_points) or question.question
             yield NextQuestion(value=self._nearest(turn.profile_id, asked, gaps))
+        checks: Iterator[Check] = iter(())
         if turn.kind == "answer" and not turn.has_final(Correction) and self.checker.can_check:
             # One sentence is enough for a word about English, and keeps the interview moving.
             sample = min(split_sentences(turn.text), key=lambda one: abs(len(one.split()) - 14))
-            yield from (Correction(value=one) for one in self.checker.checks(sample))
+            yield Correction(value=next(checks := self.checker.checks(sample)))
+        # All that is built in has been said, so nothing waits for what follows.
+        yield from (Grading(value=one) for one in coming)
+        yield from (Correction(value=one) for one in checks)
 
     def _candidates(self, profile_id: int, topic: str, asked_now: set[str]) -> list[Question]:
         """The topic's questions nearest to the learner's level, never-asked ones first."""
@@ -276,10 +283,10 @@ def _first_gap(graded: Grade) -> str:
 
 
 def _summary(plan: InterviewPlan, history: History) -> Summary:
-    grades = [one for turn in history.values() if (one := turn.note(Grading))]
-    if not grades:
+    results = [one for turn in history.values() if (one := turn.note(Grading))]
+    if not results:
         return Summary(headline="You answered no question, so there is no score.")
-    steps = [_first_gap(one) for one in sorted(grades, key=lambda one: one.score) if one.gaps]
+    steps = [_first_gap(one) for one in sorted(results, key=lambda one: one.score) if one.gaps]
     spoken = [turn.delivery for turn in history.values() if turn.delivery and turn.note(Grading)]
     if sum(one.fillers for one in spoken) > len(spoken):
         steps.insert(2, "When you need to think, stay silent in place of “um”.")
@@ -288,13 +295,13 @@ def _summary(plan: InterviewPlan, history: History) -> Summary:
         "Add a small example to each answer.",
         f"Do another {plan.title} interview tomorrow, to reach harder questions.",
     ]
-    estimated = any(one.status == "estimated" for one in grades)
+    estimated = any(one.status == "estimated" for one in results)
     pace = mean_of(one.words_per_minute for one in spoken)
     return Summary(
         headline="Interview finished."
         + " The score is an estimate, made without the tutor." * estimated,
-        score=mean_of(one.score for one in grades),
+        score=mean_of(one.score for one in results),
         out_of=Interview.out_of,
-        figures=known({"Answers": len(grades), "Words a minute": pace and round(pace)}),
+        figures=known({"Answers": len(results), "Words a minute": pace and round(pace)}),
         advice=[f"{number}. {step}" for number, step in enumerate(steps[:3], 1)],
     )
