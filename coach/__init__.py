@@ -32,6 +32,9 @@ _NORMAL = cast("Strictness", _Default("normal"))
 
 @cache
 def _first_app() -> App:
+    from coach.core.machine import require_runtime
+
+    require_runtime()
     from coach.app import App
 
     return App()

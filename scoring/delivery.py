@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from scoring.text.forms import ARTICLES, POSSESSIVES, tokens
 
@@ -11,6 +12,9 @@ FILLERS = frozenset("um umm uh uhh uhm er erm ah eh hmm hm mm".split())
 _LEADS_ON = (
     FILLERS | ARTICLES | POSSESSIVES - {"her", "his"} | {"and", "but", "or", "because", "if", "i"}
 )
+
+_MOST = 10**6  # a client sends these numbers, and their sums and ratios have to stay finite
+Count = Annotated[int, Field(ge=0), AfterValidator(lambda count: min(count, _MOST))]
 
 
 def without_fillers(text: str) -> str:
@@ -32,11 +36,13 @@ def trails_off(text: str) -> bool:
 class Delivery(BaseModel, frozen=True, allow_inf_nan=False):
     """How free speech flowed. It has no target, so there is no WER."""
 
-    seconds: float = Field(gt=0)
-    words: int = Field(ge=0)
-    words_per_minute: float = Field(ge=0)
-    pauses: int = Field(ge=0)
-    fillers: int = Field(ge=0)
+    seconds: Annotated[float, AfterValidator(lambda time: min(max(time, 0.01), _MOST))] = Field(
+        gt=0
+    )
+    words: Count
+    words_per_minute: Annotated[float, AfterValidator(lambda pace: min(pace, _MOST))] = Field(ge=0)
+    pauses: Count
+    fillers: Count
 
     @classmethod
     def of(cls, words: int, seconds: float, pauses: int, fillers: int) -> "Delivery":

@@ -4,6 +4,9 @@ faster-whisper's own decoder returns the start of a damaged file as if it were w
 phase-inverted stereo to silence and follows playlists, so PyAV is used directly.
 """
 
+import re
+from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -25,6 +28,12 @@ _LENIENT_TAGS: dict[str, Any] = (
 )
 _AGAIN = "Record it again, or export it as WAV."
 _DAMAGED = f"The recording is damaged: a part of it cannot be read. {_AGAIN}"
+_ID3 = re.compile(rb"ID3[\2-\4]\0.([\0-\x7f]{4})", re.DOTALL)
+_MP3_HEADER = re.compile(rb"\xff.{3,40}(?:Xing|Info)\0\0\0[\3\7\13\17].{4}(.{4})", re.DOTALL)
+_LARGEST_MP3_FRAME = 1441  # bytes
+_STATE_THEIR_LENGTH = ("flac", "mov", "ogg", "aiff")
+_RECORDED_LIVE = ("matroska", "ogg", "mov")
+_FRAMING_BYTES = 900  # the most that a container puts between two packets of a live recording
 _LARGEST_OGG_PAGE = 65_307  # bytes
 _MAX_LOST_SECONDS = 0.3  # codec delay and padding stay below this
 
@@ -68,38 +77,89 @@ def decode(source: BinaryIO) -> Audio:
         if not container.streams.audio:
             raise AudioError(f"The file has no sound track. {_AGAIN}")
         try:
-            channels = _read_channels(container)
+            samples = _read_samples(container)
         except (av.FFmpegError, ValueError) as error:
             raise AudioError(_DAMAGED) from error
-    if cut_short or not np.isfinite(channels).all():
+    if cut_short or not np.isfinite(samples).all():
         raise AudioError(_DAMAGED)
-    return Audio.from_channels(channels)
+    return Audio(samples)
 
 
-def _read_channels(container: av.container.InputContainer) -> Samples:
+def _end_of(tag: re.Match[bytes]) -> int:
+    return tag.end() + sum(byte << 7 * at for at, byte in enumerate(tag[1][::-1]))
+
+
+class _Frames:
+    """A sound track's frames, and the most bytes that the demuxer passed over in one place."""
+
+    def __init__(self, container: av.container.InputContainer) -> None:
+        self._container, self.skipped = container, 0
+        self._tags_end = 0  # of the tags between two MP3 files that were joined
+
+    def _is_no_sound(self, packet: av.Packet) -> bool:
+        if self._container.format.name != "mp3":
+            return False
+        data, place = bytes(packet), packet.pos or 0
+        if tag := _ID3.search(data):
+            self._tags_end = place + _end_of(tag)
+        is_last = place + len(data) >= self._container.size - 1024
+        is_padding = is_last and len(data.strip(b"\0")) < _LARGEST_MP3_FRAME
+        return place <= self._tags_end > 0 or is_padding or data.startswith((b"TAG", b"APETAGEX"))
+
+    def __iter__(self) -> Iterator[av.AudioFrame]:
+        stream, place, size = self._container.streams.audio[0], None, 0
+        for packet in self._container.demux():
+            if packet.pos is not None and packet.pos != place:
+                self.skipped = max(self.skipped, packet.pos - (place or packet.pos) - size)
+                place, size = packet.pos, 0
+            size += packet.size
+            # What an MP3's parser cannot read, it joins to the next frame.
+            is_swollen = self._container.format.name == "mp3" and packet.size > _LARGEST_MP3_FRAME
+            if is_swollen and not self._is_no_sound(packet):
+                raise AudioError(_DAMAGED)
+            try:
+                yield from stream.decode(packet) if packet.stream.index == stream.index else ()
+            except av.FFmpegError:
+                if not self._is_no_sound(packet):
+                    raise
+
+
+def _read_samples(container: av.container.InputContainer) -> Samples:
     stream = container.streams.audio[0]
     if stream.codec_context is None:
         raise AudioError(f"The sound is in a format that Sayso cannot read. {_AGAIN}")
     stream.codec_context.options = {"err_detect": "crccheck+bitstream+buffer+explode"}
-    resampler = av.AudioResampler(format="fltp", rate=MODEL_RATE)
-    parts: list[np.ndarray] = []
+    frames, pieces = _Frames(container), []
     seconds, first, last = 0.0, None, 0.0
-    for frame in container.decode(stream):
-        length = frame.samples / frame.sample_rate
-        seconds += length
-        if seconds > MAX_SECONDS:
-            raise AudioError(_TOO_LONG)
-        if frame.time is not None:
-            first = frame.time if first is None else first
-            last = frame.time + length
-        frame.pts = None
-        parts += [out.to_ndarray() for out in resampler.resample(frame)]
-    parts += [out.to_ndarray() for out in resampler.resample(None)]
+    for _, alike in groupby(frames, lambda frame: (frame.sample_rate, frame.layout.name)):
+        resampler, parts = av.AudioResampler(format="fltp", rate=MODEL_RATE), []
+        for frame in alike:
+            length = frame.samples / frame.sample_rate
+            seconds += length
+            if seconds > MAX_SECONDS:
+                raise AudioError(_TOO_LONG)
+            if frame.time is not None:
+                first = frame.time if first is None else first
+                last = frame.time + length
+            frame.pts = None
+            parts += [out.to_ndarray() for out in resampler.resample(frame)]
+        parts += [out.to_ndarray() for out in resampler.resample(None)]
+        channels = np.concatenate(parts or [np.zeros((1, 0))], axis=1, dtype=np.float32)
+        pieces.append(Audio.from_channels(channels).samples)
     if not seconds:
         raise AudioError(f"The file holds no sound, or it is cut short. {_AGAIN}")
     # Demuxers skip what they cannot parse without a word; the time stamps show the hole.
+    # A hole where no bytes were skipped is only a recorder that stalled.
     promised = last - (first or 0.0)
-    if stream.duration and stream.time_base and _states_its_length(container):
+    if frames.skipped < _FRAMING_BYTES and container.format.name.startswith(_RECORDED_LIVE):
+        seconds = max(seconds, promised)
+    if container.format.name == "mp3":  # its times are only a guess from the bit rate
+        promised = seconds
+    elif (
+        stream.duration
+        and stream.time_base
+        and container.format.name.startswith(_STATE_THEIR_LENGTH)
+    ):
         promised = max(promised, float(stream.duration * stream.time_base))
     elif (
         container.duration
@@ -109,20 +169,15 @@ def _read_channels(container: av.container.InputContainer) -> Samples:
         promised = max(promised, container.duration / av.time_base)
     if promised - seconds > _MAX_LOST_SECONDS:
         raise AudioError(_DAMAGED)
-    return np.concatenate(parts or [np.zeros((1, 0))], axis=1, dtype=np.float32)
-
-
-def _states_its_length(container: av.container.InputContainer) -> bool:
-    """False where the length is only a guess from the bit rate."""
-    name = container.format.name.split(",")[0]
-    if name == "mp3":
-        return bool(container.streams.audio[0].start_time)  # set by a Xing or LAME header
-    return name in {"flac", "mov", "ogg", "aiff"}
+    return np.concatenate(pieces)
 
 
 def _is_cut_short(source: BinaryIO, size: int) -> bool:
-    """For WAV and Ogg, whose readers take the end of the file for the end of the sound."""
+    """For WAV, Ogg and MP3, whose readers take the end of the file for the end of the sound."""
     head = source.read(12)
+    start = source.seek(_end_of(tag) if (tag := _ID3.match(head)) else 0)
+    if header := _MP3_HEADER.match(source.read(64)):
+        return size - start + 1024 < int.from_bytes(header[1])
     if head[:4] == b"OggS":
         source.seek(max(0, size - _LARGEST_OGG_PAGE))
         page = source.read().rpartition(b"OggS\0")[2]

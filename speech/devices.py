@@ -3,6 +3,7 @@
 import queue
 import time
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +30,7 @@ class Device:
     name: str
     records: bool
     plays: bool
+    full_name: str  # with its sound system's; unlike the index, it outlasts a replugging
 
 
 def _portaudio() -> Any:
@@ -41,10 +43,27 @@ def _portaudio() -> Any:
 
 
 def list_devices() -> list[Device]:
+    portaudio = _portaudio()
     return [
-        Device(d["index"], d["name"], d["max_input_channels"] > 0, d["max_output_channels"] > 0)
-        for d in _portaudio().query_devices()
+        Device(
+            one["index"],
+            one["name"],
+            one["max_input_channels"] > 0,
+            one["max_output_channels"] > 0,
+            f"{one['name']}, {portaudio.query_hostapis(one['hostapi'])['name']}",
+        )
+        for one in portaudio.query_devices()
     ]
+
+
+def lasting_name(choice: str) -> str:
+    """A device's number becomes its name. One that is not there now is kept as it is."""
+    with suppress(DeviceError):
+        if choice.isdigit():
+            return next(
+                (one.full_name for one in list_devices() if str(one.index) == choice), choice
+            )
+    return choice
 
 
 def _find(choice: str, kind: str) -> dict[str, Any]:

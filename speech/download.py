@@ -73,6 +73,7 @@ def _resume(url: str, path: Path, progress: Progress) -> None:
             expected_size=about.size,
             tqdm_class=Bar,
         )
+    progress(size, size)
     if len(etag) == _SHA256_DIGITS and sha256(part) != etag:
         part.unlink()
         raise ConnectionError("the file was changed on its way")

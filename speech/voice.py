@@ -2,14 +2,20 @@
 
 import hashlib
 import json
+import os
 import re
+import shutil
+import sys
+import textwrap
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 from piper import PiperConfig, PiperVoice, SynthesisConfig
+from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
 from scoring.lexicon import Lexicon
 from scoring.text.sentences import split_sentences
@@ -21,11 +27,33 @@ from speech.files import write_whole
 from speech.models import REPAIR, Model
 
 _SENTENCE_GAP_SECONDS = 0.25
+_BREATH = 300  # symbols: about fifty words
+
+
+def _in_breaths(phonemes: str) -> list[str]:
+    """Piper's memory grows with the square of what it says at once."""
+    if len(phonemes) <= _BREATH:
+        return [phonemes]
+    parts = textwrap.wrap(
+        phonemes.removeprefix(". "), len(phonemes) // (1 + len(phonemes) // _BREATH) + 20
+    )
+    return [f". {part}{',' * (part[-1] not in ',;:.!?')}" for part in parts]
+
+
+def _espeak_data(folder: Path = ESPEAK_DATA_DIR) -> Path:
+    """On Windows espeak-ng cannot open a path with other letters than ASCII, and then exits."""
+    if sys.platform != "win32" or str(folder).isascii():
+        return folder
+    copy = Path(os.environ.get("PUBLIC", "C:/Users/Public"), f"sayso-espeak-{version('piper-tts')}")
+    if not (copy / "copied").exists():
+        shutil.copytree(folder, copy / folder.name, dirs_exist_ok=True)
+        (copy / "copied").touch()
+    return copy / folder.name
 
 
 def _plain(text: str) -> str:
-    """Piper would take [[…]] as raw phonemes."""
-    return re.sub(r"[\[\]\x00-\x1f]", " ", text)
+    """Piper would take [[…]] as raw phonemes, and say "asterisk"."""
+    return re.sub(r"[\[\]*_\x00-\x1f]", " ", text)
 
 
 @contextmanager
@@ -41,7 +69,9 @@ class Synthesizer:
         try:
             model = next(folder.glob("*.onnx"))
             config = json.loads(model.with_suffix(".onnx.json").read_text(encoding="utf-8"))
-            self._piper = PiperVoice(open_session(model, threads), PiperConfig.from_dict(config))
+            self._piper = PiperVoice(
+                open_session(model, threads), PiperConfig.from_dict(config), _espeak_data()
+            )
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise ModelError(f"The voice in {folder} is damaged. {REPAIR}") from error
 
@@ -52,10 +82,13 @@ class Synthesizer:
 
     def phonemes(self, text: str, lexicon: Lexicon) -> list[str]:
         return [
-            pronunciation.sentence_phonemes(
-                one, lexicon, self._phonemize, self.takes_british_symbols
-            )
+            part
             for one in split_sentences(_plain(text))
+            for part in _in_breaths(
+                pronunciation.sentence_phonemes(
+                    one, lexicon, self._phonemize, self.takes_british_symbols
+                )
+            )
         ]
 
     def speak(self, text: str, speed: float, lexicon: Lexicon) -> Audio:

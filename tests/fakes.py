@@ -137,7 +137,7 @@ class FakeOllama(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.host = f"127.0.0.1:{self.server_port}"
-        self.models = [{"model": "fake:latest"}]
+        self.models, self.version = [{"model": "fake:latest"}], "0.24.0"
         self.queue, self.requests, self.fault, self.delay = [], [], None, 0
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
@@ -157,17 +157,18 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(json.dumps(line).encode() + b"\n")
 
     def do_GET(self):
-        self._send(200, {"models": self.server.models})
+        self._send(200, {"models": self.server.models, "version": self.server.version})
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path == "/api/embed":
             return self._send(200, {"embeddings": [[len(text), 50] for text in request["input"]]})
         if self.path == "/api/pull":
-            self.server.models.append({"model": request["model"]})
-            return self._send(
-                200, {"status": "pulling", "completed": 5, "total": 10}, {"status": "success"}
-            )
+            self._send(200, {"status": "pulling", "completed": 5, "total": 10})
+            time.sleep(self.server.delay)
+            for line in ({"completed": 1, "total": 2}, {"status": "success"}):
+                self.wfile.write(json.dumps(line).encode() + b"\n")
+            return self.server.models.append({"model": request["model"]})
         if request["options"]["num_predict"] == 1:  # a warm-up
             return self._send(
                 200,

@@ -18,6 +18,7 @@ from tests.fetch import SMALL_TUTOR
 
 ROOT = Path(__file__).parent.parent
 TOOLS = ROOT / "tests" / "tools"
+CASES = ROOT / "tests" / "cases"
 SHARED = ROOT.parent / "shared" / "data"
 SAYSO = [sys.executable, "-P", "-m", "coach"]
 SENTENCES = "The exam was a piece of cake.\nShe go home after a piece of cake.\nI like tea.\n"

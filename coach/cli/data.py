@@ -121,11 +121,39 @@ def export(
 
 @commands.command("import")
 def import_(
-    file: Annotated[Path, typer.Argument(help="Idioms or questions as CSV or JSON, or a backup.")],
+    file: Annotated[Path, typer.Argument(help="A list of idioms or questions, or a backup.")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what it would add.")] = False,
+    columns: Annotated[
+        str | None, typer.Option(help="What each column is, such as skip,idiom,meaning.")
+    ] = None,
 ) -> None:
     """Add your own idioms or questions, or restore a backup."""
-    show(open_app().ownership.import_file(file, file.name, dry_run))
+    account = open_app().ownership.import_file(file, file.name, dry_run, columns)
+    show("\n".join([account.message, *account.remarks()]))
+
+
+@commands.command()
+def lists(
+    remove: Annotated[str | None, typer.Option(help="Remove the list of this name.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show your own lists of idioms and questions."""
+    from coach.transfer.own_lists import own_lists, remove_list
+
+    home = open_app().settings.home
+    if remove:
+        show(remove_list(home, remove))
+    elif as_json:
+        print_json([one.model_dump() for one in own_lists(home)])
+    else:
+        for one in (found := own_lists(home)):
+            show(
+                (one.name, "bold"),
+                f" ({one.kind}: {len(one.entries)})  ",
+                ("; ".join(one.entries[:3]), "dim"),
+            )
+        if not found:
+            show("You have no lists yet. Add one with `sayso import FILE`.")
 
 
 @commands.command()

@@ -41,7 +41,9 @@ _FILE = Parameter(
     "file",
     Parameter.KEYWORD_ONLY,
     default=None,
-    annotation=Annotated[Path | None, typer.Argument(help="A .txt, .md or .srt file.")],
+    annotation=Annotated[
+        Path | None, typer.Argument(help="A .txt, .docx, .md, .html, .srt or .vtt file.")
+    ],
 )
 
 

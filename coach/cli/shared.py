@@ -9,6 +9,7 @@ import typer
 from pydantic import BaseModel, ValidationError
 
 from coach.core.errors import describe
+from coach.core.machine import require_runtime
 from coach.terminal.screen import errors
 from speech.errors import SaysoError
 
@@ -28,6 +29,7 @@ StrictnessName = Annotated[
 
 def open_app(**flags: Any) -> "App":
     """A flag that was not given, or a switch that is off, leaves its setting alone."""
+    require_runtime()
     from coach.app import App
 
     return App(**{name: value for name, value in flags.items() if value is not False})

@@ -120,6 +120,10 @@ def settings(
 ) -> None:
     """Show the settings, or change one."""
     app = open_app()
+    if name in ("microphone", "speaker") and value:
+        from speech.devices import lasting_name
+
+        value = lasting_name(value)
     if name and value is not None and name != "home":
         app.change_settings(**{name: value})
     values = app.settings.model_dump(mode="json")

@@ -1,6 +1,8 @@
 """Built-in content, joined by the user's own files in their home."""
 
 import difflib
+import re
+from collections import defaultdict
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,6 +13,7 @@ from content.idioms import Idiom, load_idioms
 from content.questions import Question, load_questions
 from content.scenarios import Scenario, load_scenarios
 from scoring.text.forms import tokens
+from scoring.text.normalize import plain_letters
 from speech.errors import SaysoError
 
 T = TypeVar("T")
@@ -25,13 +28,25 @@ def key_of(text: str) -> str:
     return " ".join(tokens(text))
 
 
+def question_key(topic: str, question: str) -> tuple[str, str]:
+    """Symbols count, as "C", "C++" and "C#" are three things."""
+    return topic.casefold(), " ".join(
+        re.findall(r"\w+|!=|[^\w\s.,?!;:'\"“”‘’()…-]", plain_letters(question))
+    )
+
+
+def own_files(folder: Path, pattern: str = "*.json") -> list[Path]:
+    """macOS leaves a hidden "._" file beside each one that it copies."""
+    return sorted(path for path in folder.glob(pattern) if not path.name.startswith("."))
+
+
 class Library:
     def __init__(self, home: Path) -> None:
         self._home = home
 
     def _own(self, folder: str, reader: TypeAdapter[T], files: str = "*.json") -> dict[str, T]:
         found = {}
-        for file in sorted((self._home / folder).glob(files)):
+        for file in own_files(self._home / folder, files):
             try:
                 found[file.stem] = reader.validate_json(file.read_text(encoding="utf-8-sig"))
             except ValidationError as error:
@@ -56,17 +71,24 @@ class Library:
 
     def idioms(self) -> list[Idiom]:
         """A teacher's list comes first, and replaces built-in entries for the same idioms."""
-        own = {key_of(idiom.idiom): idiom for idiom in self.own_idioms()}
+        own: dict[str, dict[str, Idiom]] = {}
+        for idioms in self._own("idioms", _IDIOMS).values():
+            senses: dict[str, dict[str, Idiom]] = defaultdict(dict)
+            for idiom in idioms:
+                senses[key_of(idiom.idiom)][idiom.meaning] = idiom
+            own |= senses
         rest = (idiom for idiom in load_idioms() if not own or key_of(idiom.idiom) not in own)
-        return [*own.values(), *rest]
+        return [*(idiom for senses in own.values() for idiom in senses.values()), *rest]
 
     def find_idiom(self, name: str) -> Idiom | None:
         return next((idiom for idiom in self.idioms() if key_of(idiom.idiom) == key_of(name)), None)
 
     def choose_idiom(self, name: str) -> Idiom:
         """By its words, or by some that no other idiom has."""
-        idioms, wanted = {key_of(idiom.idiom): idiom for idiom in self.idioms()}, key_of(name)
-        holding = [wanted] if wanted in idioms else [key for key in idioms if wanted in key]
+        idioms, wanted = {key_of(idiom.idiom): idiom for idiom in self.idioms()[::-1]}, key_of(name)
+        holding = (
+            [wanted] if wanted in idioms else [key for key in reversed(idioms) if wanted in key]
+        )
         if len(holding) == 1:
             return idioms[holding[0]]
         near = holding[:3] or difflib.get_close_matches(wanted, idioms)
@@ -85,8 +107,12 @@ class Library:
         raise NotFoundError(f"There is no topic “{name}”. Choose one of: {', '.join(topics)}.")
 
     def questions(self) -> list[Question]:
+        if not (own := self.own_questions()):
+            return list(load_questions())
         return list(
-            {one.question: one for one in (*load_questions(), *self.own_questions())}.values()
+            {
+                question_key(one.topic, one.question): one for one in (*load_questions(), *own)
+            }.values()
         )
 
     def topics(self) -> list[str]:

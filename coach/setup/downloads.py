@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -15,6 +16,7 @@ from speech.models import Model
 Progress = Callable[[str, int, int], None]  # what, bytes done, bytes in all
 
 _START_SECONDS = 15
+_NO_WINDOW, _NEW_GROUP = 0x8000000, 0x200  # subprocess names these only on Windows
 
 
 def fetch_models(models: Iterable[Model], progress: Progress) -> None:
@@ -48,7 +50,9 @@ def start_ollama(tutor: Tutor) -> bool:
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
+        # Either way, it outlives the console that started it.
         start_new_session=True,
+        creationflags=_NO_WINDOW | _NEW_GROUP if sys.platform == "win32" else 0,
     )
     deadline = time.monotonic() + _START_SECONDS
     while time.monotonic() < deadline and server.poll() is None:

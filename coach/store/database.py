@@ -24,6 +24,11 @@ class Database:
     def check(self) -> None:
         """Makes, checks and migrates the file, once. Until its first use, nothing is touched."""
         if not self._is_checked:
+            if sqlite3.sqlite_version_info < (3, 35):  # for RETURNING
+                raise StorageError(
+                    f"Sayso needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}. "
+                    "Update your system, or install Python from https://www.python.org."
+                )
             self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             with self._connect("BEGIN") as db:
                 version = self._checked_version(db)

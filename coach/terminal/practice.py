@@ -19,7 +19,6 @@ from coach.terminal.keys import ENTER
 from coach.terminal.learner import Learner, Quit
 from coach.terminal.runner import Runner
 from coach.terminal.screen import screen, show, warn
-from coach.transfer.documents import document_text, read_limited
 from speech.errors import SaysoError
 
 
@@ -30,6 +29,9 @@ def list_choices(app: App, mode: str) -> None:
 
 def text_of(file: Path | None, text: str | None) -> str | None:
     if file:
+        from coach.transfer.documents import document_text  # late, for its many libraries
+        from coach.transfer.text import read_limited
+
         return document_text(read_limited(file), file.name)
     if text != "-":
         return text

@@ -1,14 +1,17 @@
 """A home, or one person's part of it, in one zip file."""
 
+import errno
 import shutil
 import tempfile
 import zipfile
 import zlib
+from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 
 import tomli_w
 
 from coach.core import library
+from coach.core.limits import BACKUP_BYTES
 from coach.core.records import Profile
 from coach.core.settings import read_settings
 from coach.store import profiles, recordings
@@ -30,7 +33,7 @@ def write_backup(home: Path, database: Database, out: Path, only: Profile | None
         for path in (
             path for name in (*library.FOLDERS, kept) for path in sorted((home / name).rglob("*"))
         ):
-            if path.is_file():
+            if path.is_file() and not path.name.startswith("._"):
                 archive.write(path, path.relative_to(home).as_posix())
         saved = read_settings(home / SETTINGS_FILE) | ({"profile": only.name} if only else {})
         archive.writestr(SETTINGS_FILE, tomli_w.dumps(saved))
@@ -56,12 +59,29 @@ def unpack(source: Path, name: str, work: Path) -> None:
             members = [member for member in archive.infolist() if _belongs(member.filename)]
             if FILE_NAME not in (member.filename for member in members):
                 raise SaysoError(
-                    f"{name} is not a Sayso backup. If it is a spreadsheet, save it as CSV first."
+                    f"{name} is not a Sayso backup. If it holds a list, unzip it first."
+                )
+            sizes = {member.filename: member.file_size for member in members}
+            other = sum(size for path, size in sizes.items() if not path.endswith(".wav"))
+            if sum(sizes.values()) > BACKUP_BYTES or other > BACKUP_BYTES // 8:
+                raise SaysoError(
+                    f"{name} unpacks to more than {BACKUP_BYTES >> 30} GB, or {BACKUP_BYTES >> 33} GB "
+                    "without its recordings. Export one person at a time."
                 )
             if sum(member.file_size for member in members) > shutil.disk_usage(work).free:
                 raise SaysoError("The backup does not fit on this disk. Free some space first.")
             archive.extractall(work, members)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        LZMAError,
+        EOFError,
+        RuntimeError,
+        ValueError,
+        OSError,
+    ) as error:
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EACCES):
+            raise
         raise SaysoError(
             f"{name} is damaged, and nothing was restored. Use another copy."
         ) from error

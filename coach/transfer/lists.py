@@ -1,94 +1,128 @@
-"""Import a teacher's idioms or a question bank: all of the file, or none of it."""
+"""Import a teacher's idioms or questions into the home's own lists, and account for every row."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from coach.core.errors import describe
-from coach.core.library import Library, key_of
+from coach.core.library import key_of, question_key
 from coach.core.limits import ANSWER_CHARACTERS
-from coach.transfer.documents import as_text
-from coach.transfer.tables import Row, read_rows
-from content.idioms import Idiom
-from content.questions import Question
-from scoring.text.idioms import contains_idiom
+from coach.transfer.account import Account
+from coach.transfer.columns import MEANINGS, SKIP, Kind
+from coach.transfer.entries import Draft, drafts_of
+from coach.transfer.own_lists import SHAPES, Shelf, Slot
+from coach.transfer.rows import read_rows
+from content.idioms import load_idioms
+from content.questions import load_questions
 from speech.errors import SaysoError
-from speech.files import write_whole
 
-Entry = TypeVar("Entry", Idiom, Question)
-_FILE = "imported.json"
-
-
-def import_list(home: Path, data: bytes, name: str, preview: bool = False) -> str:
-    """Returns a sentence that says what was added."""
-    rows, library = read_rows(as_text(data, name), name), Library(home)
-    if not rows:
-        raise SaysoError(f"{name} has no entries under its header. Add one a row.")
-    if any("question" in row.values for row in rows):
-        questions = {key_of(one.question): one for one in map(_question, rows)}
-        known = {key_of(one.question): one for one in library.questions()}
-        return _merge(
-            None if preview else home, "questions", questions, known, library.own_questions(_FILE)
-        )
-    idioms = {key_of(one.idiom): one for one in map(_idiom, rows)}
-    taught = {key_of(one.idiom): one for one in library.own_idioms()}
-    return _merge(None if preview else home, "idioms", idioms, taught, library.own_idioms(_FILE))
+_DEFAULT_TOPIC = "My questions"
+_GO_WITH_KEY_POINTS = ("counts", "probes", "model_answer")
 
 
-def _validated(row: Row, shape: type[Entry], values: dict[str, object]) -> Entry:
-    if any(len(str(value)) > ANSWER_CHARACTERS for value in values.values()):
+def _key(kind: Kind, values: dict[str, Any]) -> str:
+    if kind == "idioms":
+        return key_of(str(values["idiom"]))
+    return question_key("", str(values["question"]))[1]
+
+
+def _tells_apart(kind: Kind, values: dict[str, Any]) -> str:
+    """One sense of an idiom from another, or a question from the same one in another topic."""
+    return str(values.get("meaning" if kind == "idioms" else "topic", "")).casefold()
+
+
+def _pair_up(kind: Kind, drafts: Sequence[Draft], shelf: Shelf) -> dict[int, Slot]:
+    """The saved entry that each draft is about, by the draft's place in `drafts`."""
+    free: dict[str, dict[str, Slot]] = defaultdict(dict)
+    for slot in shelf.slots():
+        free[_key(kind, slot.values)][_tells_apart(kind, slot.values)] = slot
+    pairs, keys = {}, [_key(kind, one.values) for one in drafts]
+    for at, draft in enumerate(drafts):
+        if same := free[keys[at]].pop(_tells_apart(kind, draft.values), None):
+            pairs[at] = same
+    for at, draft in enumerate(drafts):
+        # Another meaning corrects the old one, but another topic makes another question.
+        if at not in pairs and (left := free[keys[at]]) and "topic" not in draft.values:
+            pairs[at] = left.pop(next(iter(left)))
+    return pairs
+
+
+def _completed(draft: Draft, before: dict[str, Any], name: str) -> dict[str, Any]:
+    """What the row leaves out stays as it was."""
+    if any(len(str(value)) > ANSWER_CHARACTERS for value in draft.values.values()):
         raise SaysoError(
-            f"{row.place}: a cell is longer than {ANSWER_CHARACTERS:,} characters. Shorten it."
+            f"{name}, {draft.place}: a cell is longer than {ANSWER_CHARACTERS:,} characters. Shorten it."
         )
+    if draft.values.get("key_points", before.get("key_points")) != before.get("key_points"):
+        before = {key: value for key, value in before.items() if key not in _GO_WITH_KEY_POINTS}
+    given = {"examples": [], "topic": _DEFAULT_TOPIC, **before, **draft.values}
     try:
-        return shape.model_validate(values)
+        entry = SHAPES[draft.kind].model_validate(given)
     except ValidationError as error:
         raise SaysoError(
-            f"{row.place}: {describe(error)}. Correct it, and import again."
+            f"{name}, {draft.place}: {describe(error)}. Correct it, and import again."
         ) from error
+    return before | entry.model_dump(mode="json", exclude_defaults=True)
 
 
-def _idiom(row: Row) -> Idiom:
-    idiom = _validated(row, Idiom, {"examples": [], **row.values})
-    if not key_of(idiom.idiom):
-        raise SaysoError(f"{row.place}: the idiom has no words. Write it in, or delete the row.")
-    for example in idiom.examples:
-        if not contains_idiom(example, idiom.idiom):
-            raise SaysoError(
-                f"{row.place}: the example “{example}” does not hold “{idiom.idiom}”. Reword it."
-            )
-    return idiom
-
-
-def _question(row: Row) -> Question:
-    difficulty = str(row.values.get("difficulty", "easy")).lower()
-    return _validated(
-        row, Question, {"topic": "My questions", **row.values, "difficulty": difficulty}
-    )
-
-
-def as_list_file(entries: Iterable[BaseModel]) -> bytes:
-    lines = ",\n".join(entry.model_dump_json(exclude_defaults=True) for entry in entries)
-    return f"[\n{lines}\n]\n".encode()
-
-
-def _merge(
-    home: Path | None,
-    kind: str,
-    wanted: dict[str, Entry],
-    known: dict[str, Entry],
-    saved: Sequence[Entry],
-) -> str:
-    fresh: dict[str, Entry] = {
-        key: entry for key, entry in wanted.items() if known.get(key) != entry
+def _shelve(kind: Kind, drafts: Sequence[Draft], shelf: Shelf, name: str, account: Account) -> None:
+    built_in = {
+        _key(kind, values := one.model_dump(mode="json", exclude_defaults=True)): values
+        for one in (load_idioms() if kind == "idioms" else load_questions())
     }
-    replaced: list[Entry] = [known[key] for key in fresh if key in known]
-    if fresh and home:
-        entries: list[BaseModel] = [*(one for one in saved if one not in replaced), *fresh.values()]
-        write_whole(home / kind / _FILE, as_list_file(entries))
-    return (
-        f"{kind.capitalize()}: {len(fresh) - len(replaced)} added, {len(replaced)} updated, "
-        f"{len(wanted) - len(fresh)} already there."
-    )
+    topics = {
+        topic.casefold(): topic
+        for values in (*built_in.values(), *(slot.values for slot in shelf.slots()))
+        if (topic := values.get("topic"))
+    }
+    pairs, needed = _pair_up(kind, drafts, shelf), MEANINGS[kind][1]
+    lists = {_key(kind, slot.values): slot.path for slot in shelf.slots() if kind == "idioms"}
+    for at, draft in enumerate(drafts):
+        key, slot = _key(kind, draft.values), pairs.get(at)
+        if isinstance(topic := draft.values.get("topic"), str):
+            draft.values["topic"] = topics.setdefault(topic.casefold(), topic)
+        known = built_in.pop(key, {})  # a second sense has none of the first one's examples
+        before = slot.values if slot else known
+        if not re.search("[a-z]" if kind == "idioms" else r"\S", key):
+            account.note(draft.place, draft.text, "left out", "it has no English words")
+        elif needed not in before | draft.values:
+            why = f"it has no {needed.replace('_', ' ')}"
+            account.note(draft.place, draft.text, "left out", why)
+        elif not slot:
+            shelf.add(_completed(draft, before, name), name, lists.get(key))
+            account.note(draft.place, draft.text, "added", "; ".join(draft.remarks))
+        elif (after := _completed(draft, before, name)) == before:
+            account.note(draft.place, draft.text, "already there", "; ".join(draft.remarks))
+        else:
+            shelf.replace(slot, after)
+            changes = [
+                f"the meaning was “{before[one]}”"
+                if one == "meaning"
+                else f"new {one.replace('_', ' ')}"
+                for one in after
+                if after[one] != before.get(one)
+            ]
+            account.note(draft.place, draft.text, "updated", "; ".join(changes + draft.remarks))
+
+
+def import_list(
+    home: Path, data: bytes, name: str, preview: bool = False, columns: Sequence[str] | None = None
+) -> Account:
+    """If a row is refused, nothing is imported."""
+    account = Account(meanings=[*MEANINGS["idioms"], *MEANINGS["questions"], SKIP])
+    drafts = drafts_of(read_rows(data, name, columns, account), account)
+    shelves = {kind: Shelf(home, kind) for kind in dict.fromkeys(one.kind for one in drafts)}
+    for kind, shelf in shelves.items():
+        _shelve(kind, [one for one in drafts if one.kind == kind], shelf, name, account)
+    account.rows.sort(key=lambda one: (one.place.rstrip("0123456789"), len(one.place), one.place))
+    if all(one.outcome in ("left out", "merged") for one in account.rows):
+        causes = [line for line in account.remarks() if not line.startswith("Columns")][-3:]
+        raise SaysoError(" ".join([f"{name} has no entries.", *(causes or ["Add one a row."])]))
+    for shelf in [] if preview else shelves.values():
+        shelf.save()
+    account.message = f"{' and '.join(shelves).capitalize()}: {account.totals()}."
+    return account

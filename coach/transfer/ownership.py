@@ -11,17 +11,18 @@ from coach.core.records import Clock, Profile
 from coach.core.settings import CLIPS_FOLDER
 from coach.progress.report import Reports
 from coach.store import profiles, turns
-from coach.store.database import Database
+from coach.store.database import FILE_NAME, Database
 from coach.store.people import People
 from coach.store.recordings import Recordings
+from coach.transfer.account import Account
 from coach.transfer.backup import write_backup
 from coach.transfer.deck import write_deck
 from coach.transfer.destination import SUFFIXES, Kind, require_free
-from coach.transfer.documents import read_limited
 from coach.transfer.lists import import_list
 from coach.transfer.report import write_report
 from coach.transfer.restore import restore_backup
 from coach.transfer.spreadsheet import write_csv
+from coach.transfer.text import format_of, read_limited
 from speech.errors import SaysoError
 from speech.files import replacing
 
@@ -57,16 +58,19 @@ class Ownership:
             else:
                 write_report(self.database, self.reports, profile, draft)
 
-    def import_file(self, path: Path, name: str, preview: bool = False) -> str:
+    def import_file(
+        self, path: Path, name: str, preview: bool = False, columns: str | None = None
+    ) -> Account:
         """Says what it added. With `preview` it says what it would add, and changes nothing."""
-        if not is_backup(path):
-            return import_list(self.home, read_limited(path), name, preview)
+        if not _is_backup(path, name):
+            chosen_columns = columns.replace(" ", "").split(",") if columns else None
+            return import_list(self.home, read_limited(path), name, preview, chosen_columns)
         current = self.people.known()
         is_in_use = current and self.reports.history(current)
         message, chosen = restore_backup(self.home, self.database, path, name, preview)
         if chosen and not is_in_use:
             self.change_settings(profile=chosen.name)
-        return message
+        return Account(message=message)
 
     def delete_recordings(self, profile: Profile) -> None:
         Recordings(self.home, profile.id).delete_all()
@@ -84,6 +88,9 @@ class Ownership:
             self.change_settings(profile="")
 
 
-def is_backup(path: Path) -> bool:
+def _is_backup(path: Path, name: str) -> bool:
+    """Workbooks, documents and decks are zip files too."""
     with path.open("rb") as file:
-        return file.read(4) == b"PK\x03\x04"
+        start = file.read(30 + len(FILE_NAME))
+    is_other = format_of(b"", name) in (".xlsx", ".docx", ".ods", ".odt", ".apkg", ".numbers")
+    return start.startswith(b"PK\x03\x04") and (start.endswith(FILE_NAME.encode()) or not is_other)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from coach.core.errors import StorageError
-from coach.core.library import FOLDERS, Library, key_of
+from coach.core.library import FOLDERS, Library, key_of, question_key
 from coach.core.records import Profile
 from coach.core.settings import personal_values, read_settings
 from coach.store import profiles, sessions, turns
@@ -20,7 +20,7 @@ from coach.store.database import FILE_NAME, Database
 from coach.store.merge import Merged, merge
 from coach.store.recordings import FOLDER
 from coach.transfer.backup import SETTINGS_FILE, unpack
-from coach.transfer.lists import as_list_file
+from coach.transfer.own_lists import as_list_file
 from speech.errors import SaysoError
 from speech.files import write_whole
 
@@ -57,7 +57,7 @@ def _new_files(work: Path, home: Path) -> dict[Path, bytes]:
     """The lists, scenarios and prompts that this home lacks, each under a name that is free."""
     ours, theirs, files = Library(home), Library(work), {}
     taught = {key_of(one.idiom) for one in ours.own_idioms()}
-    asked = {one.question for one in ours.own_questions()}
+    asked = {question_key(one.topic, one.question) for one in ours.own_questions()}
     for path in sorted(
         path for folder in FOLDERS for path in (work / folder).glob("[!.]*.*") if path.is_file()
     ):
@@ -74,11 +74,15 @@ def _new_files(work: Path, home: Path) -> dict[Path, bytes]:
                 ]
             else:
                 entries = [
-                    one for one in theirs.own_questions(pattern) if one.question not in asked
+                    one
+                    for one in theirs.own_questions(pattern)
+                    if question_key(one.topic, one.question) not in asked
                 ]
             if not entries:
                 continue
-            data = as_list_file(entries)
+            data = as_list_file(
+                one.model_dump(mode="json", exclude_defaults=True) for one in entries
+            )
         names = chain(
             [place],
             (place.with_stem(f"{place.stem}-restored{n if n > 1 else ''}") for n in count(1)),

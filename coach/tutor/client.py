@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, get_args
 
@@ -22,6 +23,9 @@ Reply = TypeVar("Reply", bound=BaseModel)
 
 CONTEXT_TOKENS = 4096  # never varied, as a change makes Ollama load the model again
 _RIVALS = 6  # likely tokens asked for in each place
+# On this computer an open port answers at once, and Windows takes 2 s to refuse a closed one.
+_LOCAL_CONNECT_SECONDS = 0.05
+_OLDEST_FOR_GEMMA_4 = (0, 21, 1)  # older servers break JSON schemas when thinking is off
 _TRUST_SECONDS = 20  # how long a finding about the server, good or bad, stands
 _CLOUD_NAME = re.compile(r"[-:]cloud$", re.IGNORECASE)
 # Ollama pastes messages into the model's chat template, where these would start a new turn.
@@ -43,7 +47,6 @@ class Tutor:
         self._host, self._allow_remote = host, allow_remote
         self._timeout, self._own_prompts = timeout, own_prompts
         self._finding: tuple[float, str | None] = (-_TRUST_SECONDS, None)
-        self._connection: tuple[ollama.Client, httpx.Client] | None = None
         self._urgent = 0  # replies that a learner is waiting to hear
         self._turn_taking = threading.Condition()
 
@@ -58,16 +61,17 @@ class Tutor:
         except TutorError:
             return False
 
-    def _clients(self) -> tuple[ollama.Client, httpx.Client]:
-        if self._connection is None:
-            url = str(self.url)
-            private: dict[str, Any] = {"trust_env": False, "follow_redirects": False}
-            timeout = httpx.Timeout(self._timeout, connect=2)
-            self._connection = (
-                ollama.Client(url, timeout=timeout, **private),
-                httpx.Client(base_url=url, timeout=min(3, self._timeout), **private),
-            )
-        return self._connection
+    def _options(self, seconds: float | None) -> dict[str, Any]:
+        timeout = httpx.Timeout(seconds, connect=_LOCAL_CONNECT_SECONDS if self.is_local else 2)
+        return {"trust_env": False, "follow_redirects": False, "timeout": timeout}
+
+    @cached_property
+    def _ollama(self) -> ollama.Client:
+        return ollama.Client(str(self.url), **self._options(self._timeout))
+
+    @cached_property
+    def _http(self) -> httpx.Client:
+        return httpx.Client(base_url=self.url, **self._options(min(3, self._timeout)))
 
     @contextmanager
     def _translating_errors(self) -> Iterator[None]:
@@ -101,7 +105,7 @@ class Tutor:
     def _listed(self) -> dict[str, bool]:
         """Each model, and whether it runs locally. Ollama's client drops the field that tells."""
         with self._translating_errors():
-            entries = self._clients()[1].get("/api/tags").raise_for_status().json()["models"] or []
+            entries = self._http.get("/api/tags").raise_for_status().json()["models"] or []
             names = ((entry.get("model") or entry["name"], entry) for entry in entries)
             return {
                 name: not (
@@ -115,6 +119,17 @@ class Tutor:
     def installed_models(self) -> list[str]:
         return sorted(name for name, local in self._listed().items() if local)
 
+    def _require_version(self, model: str) -> None:
+        if not model.lower().startswith("gemma4"):
+            return
+        with self._translating_errors():
+            stated = str(self._http.get("/api/version").raise_for_status().json()["version"])
+        if (0, 0, 0) < tuple(map(int, re.findall(r"\d+", stated)[:3])) < _OLDEST_FOR_GEMMA_4:
+            raise TutorError(
+                f"{model} needs Ollama {'.'.join(map(str, _OLDEST_FOR_GEMMA_4))} or newer, and this "
+                f"is {stated}. Update it from https://ollama.com."
+            )
+
     def _require_local(self, model: str) -> None:
         listed = {} if _CLOUD_NAME.search(model) else self._listed()
         by_name = {name.lower().removesuffix(":latest"): local for name, local in listed.items()}
@@ -124,6 +139,7 @@ class Tutor:
                 f"{model} runs in Ollama's cloud, so your words would leave this computer. "
                 "Choose a local model: `sayso settings tutor_model gemma4:e2b`."
             )
+        self._require_version(model)
         if local is None:
             raise TutorError(self._missing(model))
 
@@ -162,7 +178,7 @@ class Tutor:
         self.require()
         deadline = time.monotonic() + self._timeout
         with self._translating_errors():
-            for part in self._clients()[0].chat(
+            for part in self._ollama.chat(
                 self.model,
                 [{**one, "content": _CONTROL_TOKEN.sub("‹", one["content"])} for one in messages],
                 stream=True,
@@ -292,12 +308,18 @@ class Tutor:
     def embed(self, model: str, texts: Sequence[str]) -> list[list[float]]:
         self._require_local(model)
         with self._translating_errors():
-            return [list(vector) for vector in self._clients()[0].embed(model, texts).embeddings]
+            return [list(vector) for vector in self._ollama.embed(model, texts).embeddings]
 
     def pull(self, progress: Callable[[int, int], None]) -> None:
-        """Set-up's job: Ollama downloads the model."""
+        """Set-up's job: Ollama downloads the model. An error from `progress` stops it."""
         if _CLOUD_NAME.search(self.model):
             self.require()
+        self._require_version(self.model)
+        # Ollama is silent while it checks gigabytes, so no timeout applies.
+        patient, largest, most = ollama.Client(str(self.url), **self._options(None)), 0, 0
         with self._translating_errors():
-            for update in self._clients()[0].pull(self.model, stream=True):
-                progress(update.completed or 0, update.total or 0)
+            for update in patient.pull(self.model, stream=True):
+                if (update.total or 0) >= largest:  # the weights; its small layers come after them
+                    most = max(most * (update.total == largest), update.completed or 0)
+                    largest = update.total or 0
+                progress(most, largest)

@@ -10,8 +10,10 @@ from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import FileResponse
 
+from coach.transfer.account import Account
 from coach.transfer.destination import Kind
 from coach.transfer.documents import document_text
+from coach.transfer.own_lists import OwnList, own_lists, remove_list
 from coach.web.shared import FILE_BODY, Done, TheApp
 
 router = APIRouter(prefix="/api")
@@ -36,17 +38,33 @@ def export(app: TheApp, kind: Kind, everyone: bool = True) -> FileResponse:
 
 
 @router.post("/import", openapi_extra=FILE_BODY)
-async def import_file(request: Request, app: TheApp, name: str, preview: bool = False) -> Done:
-    """Idioms or questions as CSV or JSON, or a backup. `name` is the file's name. A `preview` changes nothing."""
+async def import_file(
+    request: Request, app: TheApp, name: str, preview: bool = False, columns: str | None = None
+) -> Account:
+    """A list of idioms or questions, or a backup. `name` is the file's name.
+
+    A `preview` changes nothing. `columns` says what each column is, as in "skip,idiom,meaning".
+    """
     with tempfile.TemporaryDirectory(prefix="sayso-") as work:
         path = Path(work) / "upload"
         with path.open("wb") as out:
             async for chunk in request.stream():
                 out.write(chunk)
-        return Done(message=await run_in_threadpool(app.ownership.import_file, path, name, preview))
+        return await run_in_threadpool(app.ownership.import_file, path, name, preview, columns)
+
+
+@router.get("/lists")
+def lists(app: TheApp) -> list[OwnList]:
+    return own_lists(app.settings.home)
+
+
+@router.delete("/lists")
+def delete_list(app: TheApp, name: str) -> Done:
+    """By its `name` or its `id`."""
+    return Done(message=remove_list(app.settings.home, name))
 
 
 @router.post("/document", openapi_extra=FILE_BODY)
 async def document(request: Request, name: str) -> Document:
-    """The words of a .txt, .md or .srt file."""
+    """The words to be spoken in a .txt, .docx, .md, .html, .srt or .vtt file."""
     return Document(text=await run_in_threadpool(document_text, await request.body(), name))

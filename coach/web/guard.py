@@ -23,7 +23,10 @@ _HEADERS = {
 
 
 def problem(status: int, code: str, message: str) -> JSONResponse:
-    return JSONResponse({"code": code, "message": message}, status)
+    # It may quote half of a surrogate pair, which JSON allows and UTF-8 does not.
+    return JSONResponse(
+        {"code": code, "message": message.encode(errors="replace").decode()}, status
+    )
 
 
 def _limit(path: str) -> int:

@@ -2,6 +2,7 @@
 
 import asyncio
 import mimetypes
+import threading
 from importlib.metadata import version
 from pathlib import Path
 
@@ -37,6 +38,7 @@ def create_site(sayso: App) -> FastAPI:
         responses={"default": {"model": faults.Fault}},
     )
     app.state.sayso, app.state.listening = sayso, asyncio.Lock()
+    app.state.pull_cancelled = threading.Event()
     app.include_router(practice.starting())
     for module in (system, people, overview, history, released, practice, takes, sound, files):
         app.include_router(module.router)

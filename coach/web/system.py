@@ -1,11 +1,12 @@
 """Routes for readiness, set-up and settings."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Annotated, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from fastapi.sse import ServerSentEvent
 from pydantic import BaseModel, Field
 
@@ -15,13 +16,17 @@ from coach.core.threads import Ahead
 from coach.setup import downloads
 from coach.setup.doctor import Readiness
 from coach.setup.shortcut import make_shortcut
+from coach.setup.tutor_choice import GEMMAS, TutorChoice, tutor_choice
 from coach.web.shared import Done, TheApp, streaming, until_done
+from content.fields import load_fields
 from content.sounds import LANGUAGES
 from scoring.result import Strictness
+from speech.errors import SaysoError
 from speech.models import Model
 
 router = APIRouter(prefix="/api")
 
+_GEMMAS = tuple(one.name for one in GEMMAS)
 _VOICES = ("en_US-ljspeech-medium", "en_US-kristin-medium", "en_US-john-medium")
 
 
@@ -44,6 +49,8 @@ class Preferences(BaseModel, extra="forbid"):
     tutor_model: Annotated[str, Field(max_length=200)] | None = None
     reword_questions: bool | None = None
     shortcut_offered: bool | None = None
+    daily_minutes: Literal[5, 10, 20] | None = None
+    job_field: str | None = None
 
 
 class Choices(BaseModel):
@@ -51,6 +58,7 @@ class Choices(BaseModel):
     languages: list[str]
     voices: list[str]
     tutor_models: list[str]
+    job_fields: list[str]
 
 
 class DownloadEvents(BaseModel):
@@ -84,9 +92,40 @@ def fetch_voice(app: TheApp, name: Literal[_VOICES]) -> Iterator[ServerSentEvent
 
 
 @router.post("/setup/tutor", **streaming(DownloadEvents))
-def fetch_tutor(app: TheApp) -> Iterator[ServerSentEvent]:
-    """Start Ollama, and have it pull the tutor's model. Events: `progress`."""
-    yield from _downloading(partial(downloads.fetch_tutor, app.tutor))
+def fetch_tutor(
+    request: Request,
+    app: TheApp,
+    model: Literal[_GEMMAS] | None = None,  # type: ignore[valid-type]
+) -> Iterator[ServerSentEvent]:
+    """Start Ollama, and have it pull the tutor's model, or `model`, which then is the tutor.
+
+    Events: `progress`.
+    """
+    cancelled: threading.Event = request.app.state.pull_cancelled
+    cancelled.clear()
+
+    def fetch(progress: downloads.Progress) -> None:
+        def report(name: str, done: int, total: int) -> None:
+            if cancelled.is_set():
+                raise SaysoError("The download was stopped. It will go on from here next time.")
+            progress(name, done, total)
+
+        downloads.fetch_tutor(app.afresh(tutor_model=model).tutor if model else app.tutor, report)
+        if model:
+            app.change_settings(tutor_model=model)
+
+    yield from _downloading(fetch)
+
+
+@router.delete("/setup/tutor")
+def cancel_tutor(request: Request) -> Done:
+    request.app.state.pull_cancelled.set()
+    return Done(message="The download was stopped.")
+
+
+@router.get("/tutor")
+def tutor(app: TheApp) -> TutorChoice:
+    return tutor_choice(app.tutor)
 
 
 @router.get("/settings")
@@ -110,6 +149,7 @@ def choices(app: TheApp) -> Choices:
         languages=list(LANGUAGES),
         voices=list(dict.fromkeys([*_VOICES, app.settings.voice])),
         tutor_models=installed,
+        job_fields=[one.name for one in load_fields()],
     )
 
 

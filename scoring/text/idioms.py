@@ -1,7 +1,9 @@
 """Find an idiom in a sentence, in any inflection and with any possessive or object."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice, product
 
 from scoring.text.diff import WORD, content_words
 from scoring.text.forms import (
@@ -21,6 +23,7 @@ from scoring.text.normalize import american_spelling
 _SLOTS = frozenset("someone somebody something somewhere sb sth".split())
 _SLOT_WORDS = 5
 _INSERTED_WORDS = 2  # "make a real killing"
+_PARTICLES = frozenset("off on up down out in away back over around apart together aside".split())
 _SHORT = {"n't": "not", "'ll": "will", "'ve": "have", "ca": "can", "wo": "will"}
 
 
@@ -67,12 +70,34 @@ def _pattern(idiom: str) -> tuple[_Part, ...]:
         else:
             parts.append(_Part(_forms(word), free, filler))
             free, filler = 0, False
+    if (
+        len(words) == len(parts) == 2
+        and words[1] in _PARTICLES
+        and "VERB" in parts_of_speech(words[0])
+    ):
+        parts[1] = _Part(parts[1].forms, free_before=_SLOT_WORDS - 1)  # "turn the light off"
     return tuple(parts)
+
+
+def wordings(idiom: str) -> list[str]:
+    """The usual one first. A teacher's "hit the hay/sack" or "(as) cool as…" stands for several."""
+    ways = []
+    for whole in idiom.split(" / "):
+        pieces = re.findall(r"\([^()]*\)|[^\s()]+", whole)
+        options = [
+            [*one[1:-1].split("/"), ""] if one[0] == "(" else one.split("/") for one in pieces
+        ]
+        ways += [" ".join(filter(None, way)) for way in islice(product(*options), 16)]
+    return ways
 
 
 def contains_idiom(text: str, idiom: str, exactly: bool = False) -> bool:
     """`exactly` allows no inserted word and no missing article: the standard for a model line."""
-    parts, words = _pattern(idiom), _words(text)
+    words = _words(text)
+    return any(_holds(words, _pattern(way), exactly) for way in wordings(idiom))
+
+
+def _holds(words: list[str], parts: tuple[_Part, ...], exactly: bool) -> bool:
     if not any(not part.optional for part in parts):
         return False
     # Two small words, as in "at sea", would turn up by chance if much could come between them.

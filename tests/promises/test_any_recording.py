@@ -97,6 +97,23 @@ def test_a_file_damaged_in_the_middle_is_never_half_scored(forms, tmp_path, kind
         decode(io.BytesIO(damaged))
 
 
+@pytest.mark.parametrize("name", ["a.webm", "a.ogg", "a.mp4"])
+def test_a_recorder_that_stalled_is_no_damage(forms, tmp_path, name):
+    options = r"-af asetpts=PTS+gte(T\,1)*0.5/TB -c:a " + ("aac" if name == "a.mp4" else "libopus")
+    stalled = decode_file(ffmpeg(forms / "original.wav", options, tmp_path / name))
+    assert stalled.seconds == pytest.approx(decode_file(forms / "original.wav").seconds, abs=0.2)
+
+
+@pytest.mark.parametrize(
+    "second", ["", "-ar 44100 -ac 2", "-write_id3v1 1 -metadata title=x", None]
+)
+def test_joined_or_padded_mp3s_are_no_damage(forms, tmp_path, second):
+    first = ffmpeg(forms / "original.wav", "-write_id3v1 1 -metadata title=x", tmp_path / "a.mp3")
+    more = bytes(5000) if second is None else ffmpeg(first, second, tmp_path / "b.mp3").read_bytes()
+    wanted = decode_file(first).seconds * (1 if second is None else 2)
+    assert decode(io.BytesIO(first.read_bytes() + more)).seconds == pytest.approx(wanted, abs=0.4)
+
+
 def test_a_cut_off_wav_is_refused(say):
     with pytest.raises(AudioError, match="damaged"):
         decode(io.BytesIO(say(TEXT).to_wav()[:40_000]))

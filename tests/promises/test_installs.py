@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from scripts.environment import Machine
 from tests.helpers import ROOT, SENTENCES, json_lines, need, sayso
 
 pytestmark = pytest.mark.slow
@@ -72,9 +73,7 @@ def assert_the_api_gives_what_the_commands_print(programs, takes, folder):
     )
 
 
-@pytest.mark.parametrize(
-    ("source", "python"), [("wheel", "this"), ("git", "this"), ("wheel", "newest")]
-)
+@pytest.mark.parametrize(("source", "python"), [("git", "this"), ("wheel", "newest")])
 def test_an_install_runs_a_lesson(clone, lesson_takes, tmp_path, source, python):
     interpreter = sys.executable if python == "this" else os.environ.get("TEST_NEWEST_PYTHON")
     if not interpreter:
@@ -84,7 +83,12 @@ def test_an_install_runs_a_lesson(clone, lesson_takes, tmp_path, source, python)
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, clone)
         [wanted] = tmp_path.glob("*.whl")
     run(interpreter, "-m", "venv", tmp_path / "env")
-    pins = ["-c", clone / ("constraints.txt" if python == "this" else ".ci/newest-constraints.txt")]
+    # The start script's test has the usual pins, so these are the oldest and the newest.
+    (tmp_path / "old.txt").write_text(Machine("macosx", "arm64", (13,), (3, 11)).pins())
+    pins = [
+        "-c",
+        tmp_path / "old.txt" if python == "this" else clone / ".ci/newest-constraints.txt",
+    ]
     run(tmp_path / "env/bin/pip", "install", "--no-compile", *pins, wanted)
     assert_runs_a_lesson([tmp_path / "env/bin/sayso"], lesson_takes, tmp_path)
     assert_the_api_gives_what_the_commands_print(tmp_path / "env/bin", lesson_takes, tmp_path)

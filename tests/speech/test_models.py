@@ -1,65 +1,14 @@
 import sys
-from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from huggingface_hub.errors import EntryNotFoundError
 
 from coach.core.dictionary import lexicon
-from speech import download
-from speech.devices import Microphone
+from speech.devices import Microphone, lasting_name
 from speech.errors import DeviceError, ModelError
 from speech.models import Model
 from speech.recognizer import Recognizer, first_round
-from speech.voice import Voice
-
-
-@pytest.fixture
-def hub(monkeypatch):
-    """Serves every file, but for those named in `hub.failing`."""
-
-    def fetch(repo, name, revision, local_dir, tqdm_class):
-        fetch.asked.append(f"{repo}/{name}")
-        for part, error in fetch.failing.items():
-            if part in f"{repo}/{name}":
-                raise error
-        (path := Path(local_dir) / name).parent.mkdir(parents=True, exist_ok=True)
-        path.write_text("weights")
-        tqdm_class(total=7, desc=name).update(7)
-
-    fetch.asked, fetch.failing = [], {}
-    monkeypatch.setattr(download, "hf_hub_download", fetch)
-    return fetch
-
-
-def test_an_interrupted_download_leaves_no_model(hub, tmp_path):
-    model, updates = Model("embedding", "some/model", tmp_path), []
-    hub.failing = {"model.onnx": ConnectionError()}
-    with pytest.raises(ModelError, match="internet connection"):
-        download.install(model, lambda *update: updates.append(update))
-    assert not model.folder.exists() and updates == [(7, 7)]
-    with pytest.raises(ModelError, match="sayso setup"):
-        model.require()
-
-
-@pytest.mark.parametrize("damage", ["wei", "wrights"])
-def test_a_damaged_model_is_noticed_and_replaced(hub, tmp_path, damage):
-    model = Model("voice", "en_US-john-medium", tmp_path)
-    download.install(model, print)
-    (weights := model.folder / "en_US-john-medium.onnx").write_text(damage)
-    assert not model.is_whole(thorough=True)
-    download.install(model, print)
-    assert weights.read_text() == "weights"
-
-
-def test_the_ready_converted_whisper_is_tried_first(hub, tmp_path, monkeypatch):
-    download.install(Model("whisper", "small.en", tmp_path), print)
-    assert {name.rpartition("/")[0] for name in hub.asked} == {"Systran/faster-whisper-small.en"}
-    hub.failing = {"Systran": EntryNotFoundError("not served")}
-    monkeypatch.setattr(
-        download, "convert_whisper", lambda source, out: (out / "model.bin").write_text(source.name)
-    )
-    download.install(model := Model("whisper", "base", tmp_path), print)
-    assert (model.require() / "model.bin").read_text() == "openai--whisper-base"
+from speech.voice import Synthesizer, Voice, _espeak_data
 
 
 def test_a_whisper_folder_without_its_tokenizer_is_refused(tmp_path):
@@ -101,3 +50,38 @@ def test_a_missing_portaudio_gets_its_fix(monkeypatch, tmp_path):
     monkeypatch.delitem(sys.modules, "sounddevice", raising=False)
     with pytest.raises(DeviceError, match="libportaudio2"):
         Microphone()
+
+
+def test_a_text_with_no_punctuation_is_said_a_breath_at_a_time(real):
+    voice = Synthesizer(real.settings.speaking_voice.folder, 1)
+    parts = voice.phonemes("we walk to the *little* shop " * 100, lexicon())
+    assert max(map(len, parts)) < 330 and "".join(parts).count("ʃ") == 100
+    [written], [said] = (
+        voice.phonemes(text, lexicon())
+        for text in (
+            "a*b Dr. Lee has $5 million, or 5-10.",
+            "a b doctor Lee has five million dollars, or five two ten.",
+        )
+    )
+    assert written.replace(" ", "") == said.replace(" ", "")
+
+
+def test_on_windows_espeak_gets_a_path_in_ascii(monkeypatch, tmp_path):
+    (data := tmp_path / "José" / "espeak-ng-data").mkdir(parents=True)
+    (data / "phontab").write_text("table")
+    monkeypatch.setattr("speech.voice.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setenv("PUBLIC", str(tmp_path / "Public"))
+    assert str(copy := _espeak_data(data)).isascii() and (copy / "phontab").read_text() == "table"
+
+
+def test_a_device_is_remembered_by_its_name(monkeypatch):
+    usb = {
+        "index": 3,
+        "name": "USB",
+        "hostapi": 0,
+        "max_input_channels": 1,
+        "max_output_channels": 0,
+    }
+    fake = SimpleNamespace(query_devices=lambda: [usb], query_hostapis=lambda _: {"name": "MME"})
+    monkeypatch.setitem(sys.modules, "sounddevice", fake)
+    assert [lasting_name(one) for one in ("3", "4", "USB")] == ["USB, MME", "4", "USB"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -34,6 +35,7 @@ from coach.tutor.checker import Checker
 from coach.tutor.examples import write_examples
 from content.idioms import Idiom
 from scoring.result import Score
+from scoring.text.idioms import wordings
 from scoring.totals import day_score
 
 if TYPE_CHECKING:
@@ -85,11 +87,18 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
     icon = "M9 18h6M10 21h4M12 3a6 6 0 0 0-3 11v1h6v-1a6 6 0 0 0-3-11z"
     stages = ("Learn", "Speak", "Speak again", "Write", "Read aloud", "Score")
 
-    def _next_idiom(self, profile_id: int) -> Idiom:
+    def _next_idiom(self, profile_id: int, name: str | None = None) -> Idiom:
         """The first of those taught least often, so none returns until all are done."""
         with self.database.read() as db:
             lessons = cards.idiom_lessons(db, profile_id)
-        return min(self.library.idioms(), key=lambda idiom: lessons.get(key_of(idiom.idiom), 0))
+        senses: dict[str, list[Idiom]] = defaultdict(list)
+        for idiom in self.library.idioms():
+            senses[key_of(idiom.idiom)].append(idiom)
+        keys = [key_of(self.library.choose_idiom(name).idiom)] if name else senses
+        # An idiom's senses share its card, and take turns.
+        rounds = {key: divmod(min(lessons.get(key, 0), 10**6), len(senses[key])) for key in keys}
+        key = min(rounds, key=lambda one: rounds[one][0])
+        return senses[key][int(rounds[key][1])]
 
     def _scored(self, db: Connection, profile_id: int, day: date) -> list[SessionRecord]:
         finished = sessions.finished_on(db, profile_id, self.name(), day)
@@ -132,8 +141,7 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
         return None if self.checker.can_check else self.tutor.problem()
 
     def plan(self, profile: Profile, request: LessonRequest) -> LessonPlan:
-        name = request.idiom
-        idiom = self.library.choose_idiom(name) if name else self._next_idiom(profile.id)
+        idiom = self._next_idiom(profile.id, request.idiom)
         return LessonPlan(
             title=idiom.idiom, idiom=idiom, examples=write_examples(self.tutor, idiom)
         )
@@ -197,7 +205,7 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
 
 def _steps(plan: LessonPlan, history: History) -> Iterator[AnyStep]:
     yield _learn(plan)
-    lines = [plan.title, *plan.examples]
+    lines = [wordings(plan.title)[0], *plan.examples]
     for stage, instruction in (
         (_SPEAK, "Listen, then say it."),
         (_SPEAK_AGAIN, "Say it again. Can you do better?"),
@@ -252,7 +260,7 @@ def _read_aloud(plan: LessonPlan, number: int, written: Turn) -> Repeat | Wait:
         return Wait(key=key, title="Read aloud", stage=_READ, owed=written.step, actions=[])
     sound = checked and checked.status == "graded" and checked.idiom_use != "not yet"
     own = checked.corrected if checked and sound else None
-    spares = [*plan.idiom.examples, *plan.examples, plan.title]
+    spares = [*plan.idiom.examples, *plan.examples, wordings(plan.title)[0]]
     return Repeat(
         key=key,
         title="Read aloud",

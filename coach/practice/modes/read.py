@@ -20,6 +20,7 @@ from coach.progress.memory import word_card
 from scoring.priorities import STRONG
 from scoring.result import Score
 from scoring.score import worst_first
+from scoring.text.lines import unwrapped
 from scoring.text.normalize import as_written
 from scoring.text.sentences import split_sentences
 from scoring.totals import known, mean_of
@@ -65,7 +66,7 @@ class Read(Mode[ReadRequest, ReadPlan]):
 
     def plan(self, profile: Profile, request: ReadRequest) -> ReadPlan:
         if request.text is None:
-            raise TextNeededError("Give me a text to read: a .txt, .md or .srt file, or --text.")
+            raise TextNeededError("Give me a text to read: a file, or --text.")
         lines = _lines(request.text, request.whole)
         return ReadPlan(title=textwrap.shorten(lines[0], 50, placeholder="…"), lines=lines)
 
@@ -78,8 +79,9 @@ class Read(Mode[ReadRequest, ReadPlan]):
 
 
 def _lines(text: str, whole: bool) -> list[str]:
-    flat = checked_text(text, DOCUMENT_CHARACTERS)
-    require_english(flat)
+    require_english(checked_text(text, DOCUMENT_CHARACTERS))
+    paragraphs = list(map(plain_text, unwrapped(text)))
+    require_english(flat := " ".join(paragraphs))
     if whole:
         if len(flat.split()) > _PASSAGE_WORDS:
             raise SaysoError(
@@ -89,8 +91,8 @@ def _lines(text: str, whole: bool) -> list[str]:
         return [flat]
     lines = [
         line
-        for paragraph in text.replace("\r", "").split("\n\n")
-        for one in split_sentences(plain_text(paragraph))
+        for paragraph in paragraphs
+        for one in split_sentences(paragraph)
         for line in textwrap.wrap(
             one, len(one) // (1 + len(one) // _LINE_CHARACTERS) + 20, break_on_hyphens=False
         )

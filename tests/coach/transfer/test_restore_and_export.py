@@ -50,8 +50,9 @@ def test_a_backup_merges_into_a_home_in_use_once(ana, make_coach, home):
     (home / "prompts").mkdir()
     (home / "prompts/personality.md").write_text("Tom's")
     own, untouched = report_of(tom, "Tom"), files_of(home)
-    assert "Ana, a new person, with 1 session and 15 steps" in tom.ownership.import_file(
-        ana.backup, "b", preview=True
+    assert (
+        "Ana, a new person, with 1 session and 15 steps"
+        in tom.ownership.import_file(ana.backup, "b", preview=True).message
     )
     assert files_of(home) == untouched
     tom.ownership.import_file(ana.backup, "b")
@@ -61,7 +62,7 @@ def test_a_backup_merges_into_a_home_in_use_once(ana, make_coach, home):
     assert [path.read_text() for path in sorted((home / "prompts").iterdir())] == ["Ana's", "Tom's"]
     assert tom.tutor.instructions("hint")["content"].startswith("Tom's")
     before, names = report_of(tom, "Ana"), set(files_of(home))
-    assert "nothing new" in tom.ownership.import_file(ana.backup, "b")
+    assert "nothing new" in tom.ownership.import_file(ana.backup, "b").message
     assert report_of(tom, "Ana") == before and set(files_of(home)) == names
 
 
@@ -80,7 +81,7 @@ def test_practice_on_two_computers_is_joined(ana, coach, clock):
 def test_another_person_of_the_same_name_is_kept_apart(ana, make_coach, clock):
     clock.advance(days=1)
     play(begin(other := make_coach(profile="Ana")))
-    assert "Ana (2) (“Ana” in the backup)" in other.ownership.import_file(ana.backup, "b")
+    assert "Ana (2) (“Ana” in the backup)" in other.ownership.import_file(ana.backup, "b").message
     assert len(report_of(other, "Ana").sessions) == 1
 
 

@@ -4,52 +4,12 @@ import zipfile
 import pytest
 from anki.collection import Collection, ImportAnkiPackageRequest
 
-from coach.transfer.documents import document_text
 from coach.transfer.lists import import_list
 from speech.errors import SaysoError
 from tests.helpers import begin, play
 
 CLEAN = 'idiom,meaning,example 1\nin the café,"Out, for now.",She is in the café.\nhit the hay,To go to bed.,\n'
 HOSTILE = "=She go <script>alert(1)</script> [sound:x] with a piece of cake."
-
-
-@pytest.mark.parametrize(
-    "data",
-    [
-        CLEAN.encode(),
-        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-        CLEAN.encode("utf-16"),
-        CLEAN.encode("cp1252"),
-        "My list;;\n\nIDIOM ; Meaning;Examples\n;;\nin the café;Out, for now.;She is in the café.\n hit the hay ;To go to bed.\n".encode(),
-        "Phrase\tDefinition\tExample\nin the café\tOut, for now.\tShe is in the café.\nhit the hay\tTo go to bed.\t".encode(),
-        '{"items": [{"Idiom": "in the café", "meaning": "Out, for now.", "examples": ["She is in the café.\\u0000"]}, {"idiom": "hit the hay", "meaning": "To go to bed."}]}'.encode(),
-    ],
-)
-def test_any_saved_form_imports_the_same_and_only_once(coach, home, data):
-    assert import_list(home, data, "list.txt").startswith("Idioms: 2 added")
-    assert (
-        import_list(home, CLEAN.encode(), "list.csv")
-        == "Idioms: 0 added, 0 updated, 2 already there."
-    )
-    assert [one.idiom for one in coach.library.idioms()[:2]] == ["in the café", "hit the hay"]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (CLEAN + "\nno meaning,,\n", "row 5: meaning"),
-        (CLEAN + "a,b,c,d\n", "row 4: there are more cells"),
-        (CLEAN + 'x,"open\ny,z\n', "row 4: .*quotation"),
-        (CLEAN + "on ice,Waiting.,It is cold.\n", "row 4: the example"),
-        ("a,b\n1,2\n", "no header row"),
-        ("question,key points,difficulty\nWhy?,a|b,extreme\n", "row 2: difficulty"),
-        ('[{"idiom": "x",}]', "line 1"),
-    ],
-)
-def test_a_bad_row_is_named_and_nothing_is_imported(coach, home, text, message):
-    with pytest.raises(SaysoError, match=message):
-        import_list(home, text.encode(), "list.csv")
-    assert not coach.library.own_idioms()
 
 
 def test_imported_content_is_practised(coach, home, real):
@@ -66,13 +26,6 @@ def test_imported_content_is_practised(coach, home, real):
         ).score
         >= 4
     )
-
-
-def test_documents_give_only_their_words():
-    subtitles = "1\r\n00:00:01,000 --> 00:00:02,000\r\n<i>- Hello</i> [door]\r\n\r\n2\r\n00:00:03,000 --> 00:00:04,000\r\nTOM: there.\r\n"
-    assert document_text(subtitles.encode("utf-16"), "a.SRT") == "Hello there."
-    markdown = b"--- \ntags: x\n--- \n# Title\n\nSee **this** [page](http://x.invalid)\nnow.\n\n```\ncode()\n```\n"
-    assert document_text(markdown, "a.md") == "Title\n\nSee this page now."
 
 
 @pytest.fixture
@@ -99,7 +52,7 @@ def test_a_backup_restores_whole(practised, make_coach, home, tmp_path):
         list((home / "recordings").rglob("*.wav"))
     )
     assert not list(tmp_path.rglob("outside.json"))
-    assert "nothing new" in other.ownership.import_file(backup, backup.name)
+    assert "nothing new" in other.ownership.import_file(backup, backup.name).message
     backup.write_bytes(backup.read_bytes()[:-200])
     with pytest.raises(SaysoError, match="damaged"):
         make_coach(home=tmp_path / "third").ownership.import_file(backup, backup.name)

@@ -9,21 +9,34 @@ const PROBLEMS = {
   NotAllowedError:
     "Sayso may not use your microphone. Click the icon beside the address at the top, allow the microphone, and try again.",
   NotFoundError: "I can't find a microphone. Plug one in, and try again.",
+  OverconstrainedError: "I can't find the microphone that you chose. Plug it in, or choose another in Settings.",
   NotReadableError: "Another program is using the microphone. Close it, and try again.",
 };
 const UNPLUGGED = "The microphone stopped. Plug it in again, and try again.";
 
+/** By its name, as a browser may give it another id on another day. */
 export const chosenDevice = {
   get: () => localStorage.getItem("microphone") ?? "",
-  set: (id) => localStorage.setItem("microphone", id),
+  set: (name) => localStorage.setItem("microphone", name),
 };
+
+async function findDevice(name) {
+  const devices = await navigator.mediaDevices.enumerateDevices();
+  return devices.find((one) => one.kind === "audioinput" && [one.label, one.deviceId].includes(name))?.deviceId;
+}
 
 async function open() {
   // The browser's own clean-up eats syllables.
   const audio = { autoGainControl: false, noiseSuppression: false, echoCancellation: false };
-  if (chosenDevice.get()) audio.deviceId = chosenDevice.get();
+  const [name, devices] = [chosenDevice.get(), navigator.mediaDevices];
   try {
-    return await navigator.mediaDevices.getUserMedia({ audio });
+    if (!name) return await devices.getUserMedia({ audio });
+    // Some browsers name their devices only while one is open.
+    const first = (await findDevice(name)) ? null : await devices.getUserMedia({ audio });
+    const exact = await findDevice(name);
+    for (const track of first?.getTracks() ?? []) track.stop();
+    if (!exact) throw new DOMException("", "OverconstrainedError");
+    return await devices.getUserMedia({ audio: { ...audio, deviceId: { exact } } });
   } catch (error) {
     throw new Error(PROBLEMS[error.name] ?? PROBLEMS.NotFoundError);
   }

@@ -13,6 +13,9 @@ export function audioContext() {
   return context;
 }
 
+// Safari starts a context only inside the click itself, before anything is awaited.
+for (const name of ["click", "keydown"]) document.addEventListener(name, audioContext, { capture: true });
+
 /** Set while the microphone is open, so that nothing that is played is ever recorded. */
 export const openTake = { cancel: null };
 export const stopSound = () => playing.abort();

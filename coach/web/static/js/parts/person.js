@@ -13,8 +13,13 @@ export function microphoneCheck(signal) {
   const meter = h("meter", { min: 0, max: 1, value: 0, "aria-label": "Microphone level" });
   const result = h("div.stack");
   const test = async () => {
-    fill(result, h("p.soft", { role: "status" }, "Say: “Hello, I am ready.”"));
-    const { heardSpeech } = await record({ words: 4 }, signal, ({ level }) => (meter.value = level)).finally(() => fill(result));
+    const status = h("p.soft", { role: "status" }, "One moment…");
+    const onLevel = ({ level }) => {
+      meter.value = level;
+      if (!status.textContent.startsWith("Say")) status.textContent = "Say: “Hello, I am ready.”";
+    };
+    fill(result, status);
+    const { heardSpeech } = await record({ words: 4 }, signal, onLevel).finally(() => fill(result));
     meter.value = 0;
     if (!heardSpeech) throw new Error("I can't hear you well. Come closer to the microphone, and try again.");
     fill(result, notice("I can hear you well!", "good"));

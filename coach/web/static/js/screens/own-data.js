@@ -16,17 +16,16 @@ async function save(kind, everyone = false) {
 /** @param {Schema["Profile"]} profile */
 export function ownData(profile, redraw) {
   const result = h("div.stack");
-  const file = h("input", { type: "file", accept: ".csv,.tsv,.txt,.json,.zip" });
+  const file = h("input", { type: "file", accept: ".zip" });
   file.addEventListener("change", () =>
     reporting(file, async () => {
       const [chosen] = file.files;
       fill(result);
       const { name } = chosen;
       try {
-        const isBackup = name.toLowerCase().endsWith(".zip");
-        if (isBackup && !confirm(`${(await post("import", chosen, { name, preview: true })).message} Go on?`)) return;
+        if (!confirm(`${(await post("import", chosen, { name, preview: true })).message} Go on?`)) return;
         const { message } = await post("import", chosen, { name });
-        fill(result, notice(message, "good"), isBackup && h("div.row", h("a.button", { href: "#/people" }, "Choose who is practising")));
+        fill(result, notice(message, "good"), h("div.row", h("a.button", { href: "#/people" }, "Choose who is practising")));
       } finally {
         file.value = "";
       }
@@ -41,7 +40,7 @@ export function ownData(profile, redraw) {
     "Your data",
     h("p.soft.small", "Everything stays on this computer. You can save a copy:"),
     h("div.row.small", Object.entries(EXPORTS).map(([kind, label]) => button(label, () => save(kind))), button("Backup of everyone", () => save("backup", true))),
-    field("Add idioms or questions (CSV, JSON), or restore a backup", file),
+    field("Restore a backup", file),
     result,
     profile &&
       h(

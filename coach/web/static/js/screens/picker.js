@@ -9,14 +9,14 @@ const SHOWN = 30;
 function textCard() {
   const text = h("textarea", { rows: 8, spellcheck: "false", oninput: () => keep(text.value) }, sessionStorage.getItem("text"));
   const keep = (value) => sessionStorage.setItem("text", value.slice(0, 250_000));
-  const file = h("input", { type: "file", accept: ".txt,.md,.srt" });
+  const file = h("input", { type: "file", accept: ".txt,.docx,.md,.html,.htm,.srt,.vtt" });
   file.addEventListener("change", () =>
     reporting(file, async () => {
       const [chosen] = file.files;
       if (chosen) keep((text.value = (await post("document", chosen, { name: chosen.name })).text));
     }),
   );
-  return { text, fields: [field("Paste your text", text), field("Or open a file (.txt, .md or .srt subtitles)", file)] };
+  return { text, fields: [field("Paste your text", text), field("Or open a file (Word, text, a web page or subtitles)", file)] };
 }
 
 /** @param {Schema["Picker"]} offered */

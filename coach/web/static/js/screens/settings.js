@@ -5,6 +5,8 @@ import { languageField, microphoneCheck } from "../parts/person.js";
 import { download } from "../parts/readiness.js";
 import { forgetClips, play, voice } from "../player.js";
 import { ownData } from "./own-data.js";
+import { ownLists } from "./own-lists.js";
+import { tutorCard } from "./tutor.js";
 
 const SPEEDS = [[0.8, "Slow"], [0.9, "A little slow"], [1, "Normal"], [1.15, "Fast"]];
 const SILENCES = [[1, "Short"], [1.5, "Normal"], [2.5, "Long"], [4, "Very long"]];
@@ -29,20 +31,19 @@ function aboutMe(profile, languages) {
 /** @param {Schema["Readiness"]} health */
 function partsList(health, redraw) {
   const bars = h("div.stack");
-  const fetchButton = (label, what) => button(label, () => download(what, bars).then(redraw));
   const row = (part) =>
     h("li", h(`span.chip.${part.ok ? "good" : "warn"}`, `${part.ok ? "✓" : "!"} ${part.name}`), " ", h("span.small", withCommands(part.detail)));
   return card(
     "What is ready",
     h("ul.list", health.parts.map(row)),
-    h("div.row", health.parts.some((part) => !part.ok && part.name !== "Tutor") && fetchButton("Download what is missing", "models"), !health.tutor && fetchButton("Get the tutor", "tutor")),
+    h("div.row", health.parts.some((part) => !part.ok && part.name !== "Tutor") && button("Download what is missing", () => download("models", bars).then(redraw))),
     bars,
   );
 }
 
 /** @param {ScreenContext} context */
 export async function settings({ health, signal, redraw, profile }) {
-  const [values, choices] = await Promise.all([get("settings"), get("choices")]);
+  const [values, choices, tutor] = await Promise.all([get("settings"), get("choices"), get("tutor")]);
   const devices = (await navigator.mediaDevices.enumerateDevices()).filter((one) => one.kind === "audioinput" && one.label);
   const heading = title("Settings");
   const change = (changes) =>
@@ -51,7 +52,7 @@ export async function settings({ health, signal, redraw, profile }) {
       forgetClips();
     });
   const choice = (label, name, options, after) =>
-    field(label, select(including(options, values[name]), values[name], (value) => change({ [name]: value }).then(after)));
+    field(label, select(including(options, values[name]), values[name], (value) => change({ [name]: typeof values[name] === "number" ? Number(value) : value }).then(after)));
   const voices = choices.voices.map((name) => [name, capital(name.split("-")[1].replace("ljspeech", "Linda"))]);
   const voiceBars = h("div.stack");
   const voiceSelect = select(voices, values.voice, (name) =>
@@ -67,10 +68,20 @@ export async function settings({ health, signal, redraw, profile }) {
     }),
   );
   const models = [["none", "No tutor"], ...choices.tutor_models.map((name) => [name.replace(/:latest$/, ""), name])];
-  const microphones = [["", "The usual one"], ...devices.map((one) => [one.deviceId, one.label])];
+  const microphone = devices.find((one) => one.deviceId === chosenDevice.get())?.label ?? chosenDevice.get();
+  const microphones = [["", "The usual one"], ...devices.map((one) => [one.label, one.label])];
   return [
     heading,
     profile && aboutMe(profile, choices.languages),
+    profile &&
+      card(
+        "Your course",
+        h(
+          "div.columns",
+          choice("Minutes a day", "daily_minutes", [5, 10, 20].map((count) => [count, `${count} minutes`])),
+          choice("Your kind of work, for interviews", "job_field", [["", "Not chosen"], ...choices.job_fields.map((name) => [name, name])]),
+        ),
+      ),
     card(
       "Voice",
       h("div.columns", field("Voice", voiceSelect), choice("Speed", "speed", SPEEDS)),
@@ -83,17 +94,19 @@ export async function settings({ health, signal, redraw, profile }) {
         "div.columns",
         choice("Marking", "strictness", STRICTNESS),
         choice("Silence before I stop listening", "silence_seconds", SILENCES),
-        field("Microphone", select(microphones, chosenDevice.get(), chosenDevice.set)),
+        field("Microphone", select(including(microphones, microphone, `${microphone} (not plugged in)`), microphone, chosenDevice.set)),
       ),
       tick("Show sounds in IPA too, like /θɪŋk/", values.show_ipa, (on) => change({ show_ipa: on })),
       microphoneCheck(signal),
     ),
-    card(
-      "Tutor",
+    tutorCard(
+      tutor,
+      redraw,
       choice("Model", "tutor_model", including(models, values.tutor_model, `${values.tutor_model} (not installed)`), redraw),
       tick("Ask interview questions in other words", values.reword_questions, (on) => change({ reword_questions: on })),
     ),
     partsList(health, redraw),
+    ownLists(),
     ownData(profile, redraw),
   ];
 }
