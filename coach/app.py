@@ -22,6 +22,7 @@ from coach.core.settings import (
     load_settings,
     save_settings,
 )
+from coach.core.steps import DayPart
 from coach.practice.engine import Engine
 from coach.practice.lookahead import Lookahead
 from coach.practice.marking import Marking
@@ -161,7 +162,7 @@ class App:
     @property
     def marking(self) -> Marking:
         parts = (self.listener, self.tutor, self.embeddings, self.checker)
-        return Marking(*parts, self.settings.classic, self.settings.strictness)
+        return Marking(*parts, self.settings.classic, self.settings.strictness, self._keep(dict))
 
     @property
     def reports(self) -> Reports:
@@ -172,6 +173,9 @@ class App:
         modes = {name: self._build(mode) for name, mode in mode_types().items()}
         keeping = (self.settings.home, self.settings.keep_recordings)
         return Engine(modes, self.database, self.people, self.marking, self.clock, *keeping)
+
+    def day_parts(self, profile: Profile, minutes: int) -> list[DayPart]:
+        return self.engine.day_parts(profile, minutes)
 
     def _build(self, mode: Any) -> Any:
         """A mode's fields name the parts that it wants."""

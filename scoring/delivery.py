@@ -43,6 +43,10 @@ class Delivery(BaseModel, frozen=True, allow_inf_nan=False):
     words_per_minute: Annotated[float, AfterValidator(lambda pace: min(pace, _MOST))] = Field(ge=0)
     pauses: Count
     fillers: Count
+    # The server holds the sound under these names for a while, to mark it once the words are sent.
+    takes: list[Annotated[str, Field(max_length=32)]] = Field(
+        default=[], exclude_if=lambda names: not names
+    )
 
     @classmethod
     def of(cls, words: int, seconds: float, pauses: int, fillers: int) -> "Delivery":
@@ -59,7 +63,7 @@ class Delivery(BaseModel, frozen=True, allow_inf_nan=False):
             seconds=sum(one.seconds for one in takes),
             pauses=sum(one.pauses + 1 for one in takes) - 1,
             fillers=sum(one.fillers for one in takes),
-        )
+        ).model_copy(update={"takes": [name for one in takes for name in one.takes]})
 
 
 def free_fluency(messages: Sequence[Delivery]) -> float:

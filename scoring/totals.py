@@ -5,6 +5,7 @@ from statistics import fmean
 
 from scoring.delivery import Delivery, free_fluency
 from scoring.grammar import Mark
+from scoring.result import Score
 from scoring.text.diff import content_words, words_of
 from scoring.text.forms import lemmas
 
@@ -40,12 +41,19 @@ def day_score(
     return round(fmean(parts.values(), [_WEIGHTS[name] for name in parts]), 1), parts
 
 
+def spoken_headline(marks: Sequence[Score]) -> float | None:
+    """Each message counts by its length."""
+    lengths = [len(one.words) for one in marks]
+    return round(fmean([one.headline for one in marks], lengths), 1) if marks else None
+
+
 def scorecard(
     messages: Sequence[str],
     spoken: Sequence[Delivery],
     checked: Iterable[str],
     corrections: int,
     idioms_used: int,
+    marks: Sequence[Score] = (),
 ) -> dict[str, float]:
     """`checked` are the messages that the corrector saw."""
     checked_words = sum(len(words_of(text)) for text in checked)
@@ -58,5 +66,6 @@ def scorecard(
             "Fluency": free_fluency(spoken) if spoken else None,
             "Accuracy": accuracy and round(accuracy, 1),
             "Vocabulary": round(vocabulary, 1),
+            "Pronunciation": spoken_headline(marks),
         }
     )

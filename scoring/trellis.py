@@ -71,6 +71,10 @@ class Trellis:
     def gap_fit(self, start: int, end: int) -> float:
         return self.fit(self._gap[0], start, end)
 
+    def prefix_fits(self) -> list[float]:
+        """How well the first 0, 1, 2… words explain all of the frames."""
+        return [float(scores[-1]) for scores in self._starts]
+
     def gain(self, word: int, rival: Chain) -> float:
         """How much better the whole reading fits with `rival` in the word's place."""
         arrived = self._walk(self._starts[word], self._sums, rival)[-1]

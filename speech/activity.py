@@ -14,6 +14,7 @@ _BATCH, _RUN_UP = 2000 * STEP, 100 * STEP
 _MIN_SPEECH_SECONDS = 0.09
 _MARGIN_SECONDS = 0.25  # keeps weak first and last consonants
 _MAX_PART_SECONDS = 15.0
+PAUSE_SECONDS = 0.6
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ def microphone_advice(audio: Audio) -> str | None:
     return None
 
 
-def pauses_and_length(audio: Audio, shortest: float = 0.6) -> tuple[int, float]:
+def pauses_and_length(audio: Audio, shortest: float = PAUSE_SECONDS) -> tuple[int, float]:
     """The pauses of at least `shortest` seconds, and the time from first word to last."""
     spoken = np.flatnonzero(speech_probabilities(levelled(audio.resampled())) > _SURE)
     pauses = int((np.diff(spoken) * STEP_SECONDS >= shortest).sum())

@@ -1,8 +1,10 @@
 """Mono sound that always carries its rate."""
 
+import hashlib
 import io
 import wave
 from dataclasses import dataclass
+from functools import cached_property
 
 import av
 import numpy as np
@@ -22,6 +24,10 @@ class Audio:
     @property
     def seconds(self) -> float:
         return len(self.samples) / self.rate
+
+    @cached_property
+    def digest(self) -> bytes:
+        return hashlib.blake2b(np.ascontiguousarray(self.samples).data, digest_size=16).digest()
 
     def cut(self, start: float, end: float) -> "Audio":
         first, last = (max(0, round(time * self.rate)) for time in (start, end))

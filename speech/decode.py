@@ -96,13 +96,13 @@ class _Frames:
         self._container, self.skipped = container, 0
         self._tags_end = 0  # of the tags between two MP3 files that were joined
 
-    def _is_no_sound(self, packet: av.Packet) -> bool:
+    def _is_no_sound(self, packet: "av.Packet[Any]") -> bool:
         if self._container.format.name != "mp3":
             return False
         data, place = bytes(packet), packet.pos or 0
         if tag := _ID3.search(data):
             self._tags_end = place + _end_of(tag)
-        is_last = place + len(data) >= self._container.size - 1024
+        is_last = place + len(data) >= (self._container.size or 0) - 1024
         is_padding = is_last and len(data.strip(b"\0")) < _LARGEST_MP3_FRAME
         return place <= self._tags_end > 0 or is_padding or data.startswith((b"TAG", b"APETAGEX"))
 

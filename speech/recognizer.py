@@ -153,6 +153,11 @@ class Recognizer:
     def _is_spoken(self, token: int) -> bool:
         return any(character.isalnum() for character in self._tokenizer.decode([token]))
 
+    def chance_of_english(self, encoded: Encoded) -> float:
+        if not self._whisper.model.is_multilingual:
+            return 1.0
+        return float(dict(self._whisper.model.detect_language(encoded.output)[0])["<|en|>"])
+
     def is_common_word(self, word: str) -> bool:
         """Whisper's vocabulary gives a token of its own to the most frequent English words."""
         return len(self._tokenizer.encode(" " + word)) == 1

@@ -51,6 +51,14 @@ class FakeListener:
     def warm(self):
         pass
 
+    notice = None
+
+    def phone_chances(self, audio):
+        return np.zeros((round(audio.seconds * 50), 40), np.float32)
+
+    def phone_chances_of_a_line(self, audio):
+        return None
+
     def time_words(self, audio, text):
         return [(at, at + 1) for at in range(len(text.split()))]
 

@@ -61,7 +61,7 @@ declare global {
     onDone?(turn: Schema["Turn"]): unknown;
   }
   /** What a take is for: a reading of so many words, or free speech at a step. */
-  type Purpose = { words: number } | { session: number; step: string };
+  type Purpose = { words: number; session?: number; step?: string } | { session: number; step: string };
 
   // The scope of an audio worklet.
   class AudioWorkletProcessor { port: MessagePort }

@@ -1,7 +1,9 @@
 """Evidence by the default method, a stretch of speech at a time."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
+from statistics import fmean
 
 import numpy as np
 
@@ -20,6 +22,7 @@ from scoring.text.normalize import bare
 from speech.activity import Part
 from speech.audio import Audio
 
+_ALL_WRONG = 0.85  # a mean risk
 _UNREAD = WordMark(start=None, end=None, score=0, risk=1, absent=True)
 
 
@@ -62,14 +65,7 @@ def calibrated_evidence(
     )
     if not stretches:
         return None
-    is_lone_word = len(places) == 1 and len(expected[places[0]].ways[0].words) == 1
-    marker = Marker(
-        hearing.calibration,
-        lexicon(),
-        _confusions(first_language),
-        hearing.whisper.is_common_word,
-        is_lone_word,
-    )
+    marker = marker_for(hearing, [expected[at] for at in places], first_language)
     shares = share_out([pieces[at] for at in places], [one.spelling for one in stretches])
     marks = [_unread(one) if one.ways else None for one in expected]
     added: list[ExtraWord] = []
@@ -79,10 +75,9 @@ def calibrated_evidence(
         mine = places[share.start : share.stop][: 20 + stretch.letters // 2]
         following = [*mine, places[share.stop] if share.stop < len(places) else len(pieces)]
         if mine:
-            marked = _mark(
-                hearing, marker, stretch, [pieces[at] for at in mine], [expected[at] for at in mine]
-            )
-            results.append(marked)
+            own = [pieces[at] for at in mine]
+            evidence, hear = evidence_of(hearing, stretch, own, [expected[at] for at in mine])
+            results.append(marked := marker.mark(own, evidence, hear, stretch.part.offset))
             for at, mark in zip(mine, marked.marks, strict=True):
                 marks[at] = mark
             added += [
@@ -96,7 +91,11 @@ def calibrated_evidence(
     repeated = [bare(pieces[places[0]])] * restarted + [
         text for one in results for text in one.repeated
     ]
-    return combine(pieces, marks, added, repeated, results, hearing.calibration.pause_costs)
+    whole = combine(pieces, marks, added, repeated, results, hearing.calibration.pause_costs)
+    is_lost = len(places) > 2 and fmean(mark.risk for mark in marks if mark) > _ALL_WRONG
+    if is_lost and not whole.other_text and all(map(hearing.is_another_language, stretches)):
+        return whole.model_copy(update={"other_text": True})
+    return whole
 
 
 def _unread(expected: Expected) -> WordMark:
@@ -104,9 +103,18 @@ def _unread(expected: Expected) -> WordMark:
     return _UNREAD.model_copy(update={"sounds": sounds})
 
 
-def _mark(
-    hearing: Hearing, marker: Marker, stretch: Stretch, pieces: list[str], expected: list[Expected]
-) -> Marked:
+def marker_for(hearing: Hearing, words: list[Expected], first_language: str | None) -> Marker:
+    is_lone_word = len(words) == 1 and len(words[0].ways[0].words) == 1
+    is_common = hearing.whisper.is_common_word
+    return Marker(
+        hearing.calibration, lexicon(), _confusions(first_language), is_common, is_lone_word
+    )
+
+
+def evidence_of(
+    hearing: Hearing, stretch: Stretch, pieces: list[str], expected: list[Expected]
+) -> tuple[Evidence, Callable[[], str]]:
+    """With Whisper's free decoding of the stretch, to be run only if it is needed."""
     encoded, frames = encode_stretch(hearing.whisper, stretch.part.audio), stretch.frames
     evidence = Evidence(
         expected=expected,
@@ -116,5 +124,4 @@ def _mark(
         states=frames.states,
         alphabet=hearing.acoustic.alphabet,
     )
-    hear = partial(hearing.whisper.hear, encoded, stretch.letters)
-    return marker.mark(pieces, evidence, hear, stretch.part.offset)
+    return evidence, partial(hearing.whisper.hear, encoded, stretch.letters)

@@ -21,6 +21,7 @@ from speech.recognizer import Encoded, Recognizer
 
 _EDGE_SECONDS = 0.256
 _BRIEF_SECONDS = 1.6
+_NOT_ENGLISH = 0.05
 _LONE_WORD_WINDOW = 3.0  # seconds; Whisper falters in a shorter one
 
 
@@ -33,6 +34,11 @@ class Stretch:
     @property
     def letters(self) -> int:
         return len(self.spelling.replace(" ", ""))
+
+    def agrees(self, text: str, share: float = 0.5) -> bool:
+        own = without_fillers(self.spelling).lower().replace(" ", "")
+        other = "".join(word for piece in text.split() for word in as_written(piece))
+        return Indel.normalized_similarity(own, other) >= share
 
 
 def speech_in(audio: Audio) -> list[Part]:
@@ -48,6 +54,7 @@ def encode_stretch(whisper: Recognizer, audio: Audio) -> Encoded:
 class Hearing:
     def __init__(self, whisper: Model, acoustic: Model, threads: int) -> None:
         self.whisper_model, self.acoustic_model, self._threads = whisper, acoustic, threads
+        self._latest: tuple[bytes, Frames] | None = None
 
     @built_once
     def whisper(self) -> Recognizer:
@@ -61,27 +68,38 @@ class Hearing:
     def calibration(self) -> Calibration:
         return Calibration(load_weights())
 
+    def frames(self, audio: Audio) -> Frames:
+        """The latest are kept, as a live take looks at them just before it is marked."""
+        if not ((latest := self._latest) and latest[0] == audio.digest):
+            self._latest = latest = (audio.digest, self.acoustic.frames(audio))
+        return latest[1]
+
+    def is_another_language(self, stretch: Stretch) -> bool:
+        """Whisper takes a strong accent for its language too, so this is only a second witness."""
+        audio = stretch.part.audio
+        return (
+            self.whisper.chance_of_english(self.whisper.encode(audio, audio.seconds + 8))
+            < _NOT_ENGLISH
+        )
+
     def stretches(self, parts: Sequence[Part], target: str = "") -> list[Stretch]:
         """The parts that hold words."""
         stretches = []
         for part in parts:
             if len(parts) > 1:
                 heap.trim()
-            frames = self.acoustic.frames(part.audio)
+            frames = self.frames(part.audio)
             stretches.append(Stretch(part, frames, spell(frames.letters, self.acoustic.alphabet)))
         return [stretch for stretch in stretches if self._is_speech(stretch, target)]
 
     def _is_speech(self, stretch: Stretch, target: str) -> bool:
         """A sneeze can pass for speech and leave a few letters, but no second witness agrees."""
         letters = without_fillers(stretch.spelling).lower().replace(" ", "")
-
-        def agrees(text: str) -> bool:
-            other = "".join(word for piece in text.split() for word in as_written(piece))
-            return Indel.normalized_similarity(letters, other) >= 0.5
-
         if len(set(letters)) < 2:
-            return bool(letters) and agrees(target)
-        return stretch.part.is_certain or agrees(target) or agrees(self.hear(stretch))
+            return bool(letters) and stretch.agrees(target)
+        return (
+            stretch.part.is_certain or stretch.agrees(target) or stretch.agrees(self.hear(stretch))
+        )
 
     def hear(self, stretch: Stretch, context: str = "") -> str:
         audio = stretch.part.audio

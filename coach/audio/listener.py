@@ -1,19 +1,34 @@
 """Listening: from a recording to evidence, and from evidence to a score."""
 
 import threading
+import uuid
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
 
 from coach.audio.calibrated import calibrated_evidence
 from coach.audio.classic import classic_evidence
+from coach.audio.free_speech import (
+    LEARNER_STYLE,
+    MarkedStretch,
+    Written,
+    english,
+    joined,
+    mark_fixed_text,
+    mark_stretch,
+)
 from coach.audio.hearing import Hearing, speech_in
 from coach.audio.tips import with_tips
 from coach.core.dictionary import lexicon
-from coach.core.feedback import Transcript
+from coach.core.feedback import Speech, Transcript
 from coach.core.lazy import built_once
 from coach.core.limits import require_english
-from scoring.acoustics import FRAME_SECONDS, SILENCE, align_phones
+from scoring.acoustics import FRAME_SECONDS, SILENCE, Matrix, align_phones
 from scoring.delivery import Delivery, count_fillers, trails_off, without_fillers
 from scoring.expected import expect
+from scoring.fillers import spoken_fillers
 from scoring.network import log_softmax
 from scoring.result import (
     SCORER_VERSION,
@@ -24,14 +39,16 @@ from scoring.result import (
     Strictness,
 )
 from scoring.score import score
-from scoring.text.endings import with_heard_endings
+from scoring.text.forms import lemmas
 from scoring.text.normalize import as_written
-from speech.activity import microphone_advice, pauses_and_length
-from speech.audio import Audio
+from speech import heap
+from speech.acoustic import Frames
+from speech.activity import PAUSE_SECONDS, microphone_advice, pauses_and_length
+from speech.audio import MODEL_RATE, Audio
 from speech.models import Model
+from speech.pitch import track_pitch
 
-# Whisper writes in the style of the text before, so this makes it keep slips and fillers.
-_LEARNER_STYLE = "Umm, he have two brother. Uh, last week I go to there and she don't likes it."
+_HELD_TAKES = 8
 
 
 def score_evidence(target: str, provenance: Provenance) -> Score:
@@ -42,6 +59,10 @@ class Listener:
     def __init__(self, whisper: Model, acoustic: Model, threads: int) -> None:
         self._hearing = Hearing(whisper, acoustic, threads)
         self._busy = threading.Lock()  # one recording at a time is quickest, and bounds memory
+        self._latest: tuple[tuple[object, ...], tuple[Score, Provenance] | None] = ((), None)
+        self._held: dict[
+            str, tuple[Audio, str]
+        ] = {}  # dictated takes and their words, until marked
 
     @built_once
     def notice(self) -> str | None:
@@ -55,6 +76,10 @@ class Listener:
 
     def warm(self) -> None:
         _ = self.notice, self._hearing.acoustic, lexicon().words_sounding(())
+        if not self._latest[0]:  # each library's first call is its slowest
+            noise = Audio(np.random.default_rng(0).normal(0, 0.1, MODEL_RATE).astype(np.float32))
+            _ = speech_in(noise), track_pitch(noise), self.phone_chances(noise), lemmas("is")
+            self._latest = (("warm",), None)
 
     def score(
         self,
@@ -64,21 +89,35 @@ class Listener:
         strictness: Strictness = "normal",
         first_language: str | None = None,
     ) -> tuple[Score, Provenance] | None:
-        """None if nobody spoke."""
+        """None if nobody spoke. The latest is kept, as a live take asks for it ahead of need."""
         require_english(target)
+        asked = (audio.digest, target, classic, strictness, first_language)
         with self._busy:
-            if not (parts := speech_in(audio)):
-                return None
-            notice = None if classic else self.notice
-            evidence: ClassicEvidence | CalibratedEvidence | None
-            if classic or notice:
-                evidence, models = (
-                    classic_evidence(self._hearing, audio, parts, target),
-                    self._hearing.whisper.fingerprint,
+            if self._latest[0] != asked:
+                self._latest = (
+                    asked,
+                    self._score(audio, target, classic, strictness, first_language),
                 )
-            else:
-                evidence = calibrated_evidence(self._hearing, audio, parts, target, first_language)
-                models = f"{self._hearing.whisper.fingerprint}+{self._hearing.acoustic.fingerprint}"
+            return self._latest[1]
+
+    def _score(
+        self,
+        audio: Audio,
+        target: str,
+        classic: bool,
+        strictness: Strictness,
+        first_language: str | None,
+    ) -> tuple[Score, Provenance] | None:
+        if not (parts := speech_in(audio)):
+            return None
+        notice = None if classic else self.notice
+        evidence: ClassicEvidence | CalibratedEvidence | None
+        models = self._hearing.whisper.fingerprint
+        if classic or notice:
+            evidence = classic_evidence(self._hearing, audio, parts, target)
+        else:
+            evidence = calibrated_evidence(self._hearing, audio, parts, target, first_language)
+            models += f"+{self._hearing.acoustic.fingerprint}"
         if evidence is None:
             return None
         provenance = Provenance(
@@ -95,33 +134,106 @@ class Listener:
         self, audio: Audio, vocabulary: Sequence[str] = (), classic: bool = False
     ) -> Transcript | None:
         """Free speech, as it was said. None if nobody spoke."""
-        context = " ".join([", ".join(vocabulary) + "."] * bool(vocabulary) + [_LEARNER_STYLE])
+        context = " ".join([", ".join(vocabulary) + "."] * bool(vocabulary) + [LEARNER_STYLE])
         with self._busy:
             parts = speech_in(audio)
             if classic:
                 heard = classic_evidence(self._hearing, audio, parts) if parts else None
                 text = " ".join(word.text for word in heard.words) if heard else ""
+                filled = count_fillers(text)
             else:
-                text = " ".join(
-                    with_heard_endings(self._hearing.hear(stretch, context), stretch.spelling)
-                    for stretch in self._hearing.stretches(parts)
-                )
+                stretches = self._hearing.stretches(parts)
+                written = english([Written.of(self._hearing, one, context) for one in stretches])
+                text = " ".join(one.text for one in written)
+                filled = sum(len(one.filled) for one in written)
             pauses, seconds = pauses_and_length(audio)
         said = without_fillers(text)
         if not (words := sum(bool(as_written(piece)) for piece in said.split())):
             return None
-        delivery = Delivery.of(words, round(seconds, 2), pauses, count_fillers(text))
+        delivery = Delivery.of(
+            words, round(seconds, 2), pauses, filled + len(spoken_fillers(said.split()))
+        )
+        self._held = dict(
+            [*self._held.items(), (name := uuid.uuid4().hex, (audio, said))][-_HELD_TAKES:]
+        )
+        delivery = delivery.model_copy(update={"takes": [name]})
         unfinished = trails_off(text)
         said = said.rstrip(".…") if unfinished else said  # the next take goes on from here
         return Transcript(text=said, delivery=delivery, unfinished=unfinished)
 
+    def _free_score(self, marked: Sequence[MarkedStretch], strictness: Strictness) -> Score:
+        text, evidence = joined(self._hearing, marked)
+        return with_tips(score(text, evidence, lexicon(), strictness), is_free=True)
+
+    def mark_message(
+        self, takes: Sequence[str], text: str, strictness: Strictness, first_language: str | None
+    ) -> Score | None:
+        """Dictated takes, against their words as the learner sent them. None if the sound is gone."""
+        held = [one for name in takes if (one := self._held.pop(name, None))]
+        if not held or len(held) < len(takes) or self.notice:
+            return None
+        audio = Audio(np.concatenate([one.resampled().samples for one, _ in held]))
+        with self._busy:
+            stretches, heard = (
+                self._hearing.stretches(speech_in(audio)),
+                " ".join(one for _, one in held),
+            )
+            marked = mark_fixed_text(self._hearing, stretches, text, heard, first_language)
+        return self._free_score(marked, strictness) if marked else None
+
+    def hear_part(
+        self, audio: Audio, start: float, first_language: str | None
+    ) -> list[tuple[Written, MarkedStretch | None]]:
+        """Some of a speech, which began `start` seconds into it."""
+        found: list[tuple[Written, MarkedStretch | None]] = []
+        for part in speech_in(audio):
+            with self._busy:
+                for stretch in self._hearing.stretches([replace(part, offset=part.offset + start)]):
+                    written = Written.of(self._hearing, stretch, LEARNER_STYLE)
+                    pieces = [] if written.is_foreign else without_fillers(written.text).split()
+                    found.append(
+                        (written, mark_stretch(self._hearing, stretch, pieces, (), first_language))
+                    )
+            heap.trim()
+        return found
+
+    def speech(
+        self,
+        audio: Audio,
+        parts: Sequence[tuple[Written, MarkedStretch | None]],
+        strictness: Strictness,
+    ) -> Speech | None:
+        """The whole, from its parts as `hear_part` gave them. None if nobody spoke."""
+        filled = [time for one in english([one for one, _ in parts]) for time in one.filled]
+        if not (marked := [one for _, one in parts if one]):
+            return None
+        result = self._free_score(marked, strictness)
+        spans = [(one.start, one.end) for one in result.words if one.start is not None and one.end]
+        delivery = Delivery.of(
+            len(result.words),
+            round(max(0.1, spans[-1][1] - spans[0][0]) if spans else audio.seconds, 2),
+            sum(after[0] - before[1] >= PAUSE_SECONDS for before, after in pairwise(spans)),
+            len(filled) + len(spoken_fillers([one.text for one in result.words])),
+        )
+        result = result.model_copy(update={"advice": microphone_advice(audio)})
+        return Speech(score=result, delivery=delivery, filled=filled)
+
+    def _chances(self, frames: Frames) -> Matrix:
+        return log_softmax(self._hearing.calibration.frames(frames.states)[:, : SILENCE + 1])
+
+    def phone_chances(self, audio: Audio) -> Matrix:
+        """For each 20 ms, by wav2vec2 alone."""
+        return self._chances(self._hearing.acoustic.frames(audio.resampled()))
+
+    def phone_chances_of_a_line(self, audio: Audio) -> Matrix | None:
+        """From the very frames that `score` will use. None unless the speech is one stretch."""
+        parts = speech_in(audio)
+        return self._chances(self._hearing.frames(parts[0].audio)) if len(parts) == 1 else None
+
     def time_words(self, audio: Audio, text: str) -> list[tuple[float, float]]:
         """Start and end of each piece of a short text that `audio` is known to say."""
         words = [[way.phones for way in one.ways[:1]] for one in expect(text.split(), lexicon())]
-        frames = self._hearing.calibration.frames(
-            self._hearing.acoustic.frames(audio.resampled()).states
-        )
-        chances = log_softmax(frames[:, : SILENCE + 1])
+        chances = self.phone_chances(audio)
         placements = iter(align_phones(chances, [one for one in words if one]).placements)
         times, end = [], 0
         for one in words:

@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from coach.audio.listener import Listener
+from scoring.melody import WordTune, tunes
 from scoring.text.normalize import bare
 from speech.audio import Audio
 from speech.files import write_whole
+from speech.pitch import track_pitch
 from speech.voice import Voice
 
 USUAL_PACE, _SLOW_PACE = 0.7, 0.5  # of the voice's own pace, which is quick for a learner
@@ -39,6 +41,12 @@ class Narrator:
         with suppress(OSError):
             write_whole(path, json.dumps(times).encode())
         return times
+
+    def tunes(self, text: str) -> list[WordTune]:
+        if not (times := self.timings(text)):
+            return []
+        pitch = track_pitch(self.line(text))
+        return tunes(text.split(), times, pitch.hertz, pitch.decibels)
 
     def word(self, word: str, within: str = "", slow: bool = True) -> Audio:
         """Cut out of a sentence, as Piper misreads lone words and words with two readings."""

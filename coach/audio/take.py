@@ -10,9 +10,9 @@ from coach.core.feedback import Transcript
 from speech.activity import levelled, speech_probabilities
 from speech.audio import MODEL_RATE, Audio, Samples
 from speech.decode import MAX_SECONDS
-from speech.errors import DeviceError
+from speech.errors import AudioError, DeviceError
 
-_BLOCK_SECONDS = 0.1
+BLOCK_SECONDS = 0.1
 _CONTEXT_BLOCKS = 10
 _MIN_SPEECH_SECONDS = 0.15  # a cough or a key click does not start the take
 _THINKING_SECONDS = 1.0  # more silence is allowed in free speech and passages than in a line
@@ -38,6 +38,10 @@ class Limits:
     @classmethod
     def for_free_speech(cls, silence: float) -> "Limits":
         return cls(silence + _THINKING_SECONDS, patience=20, longest=180)
+
+    @classmethod
+    def for_a_presentation(cls, silence: float) -> "Limits":
+        return cls(silence + 6 * _THINKING_SECONDS, patience=20, longest=MAX_SECONDS - 0.5)
 
 
 @dataclass
@@ -68,6 +72,8 @@ class Endpoint:
 class Take:
     """The same samples give the same take, however they were cut into pieces on their way."""
 
+    words_read = 0  # of a known text
+
     def __init__(self, limits: Limits, rate: int = MODEL_RATE) -> None:
         self.rate, self.is_over = rate, False
         self._endpoint = Endpoint(limits)
@@ -81,6 +87,10 @@ class Take:
         return float(np.clip(1 + 10 * np.log10(power + 1e-12) / 70, 0, 1))
 
     @property
+    def seconds(self) -> float:
+        return self._endpoint.elapsed
+
+    @property
     def heard_speech(self) -> bool:
         return self._endpoint.started
 
@@ -89,12 +99,31 @@ class Take:
         return self._endpoint.started and self._endpoint.quiet < 0.5
 
     def feed(self, samples: Samples) -> None:
-        size = int(self.rate * _BLOCK_SECONDS)
+        size = int(self.rate * BLOCK_SECONDS)
         self.unread = np.concatenate([self.unread, samples])
         while len(self.unread) >= size and not self.is_over:
             self._blocks.append(self.unread[:size])
             self.unread = self.unread[size:]
             self.is_over = self._endpoint.feed(self._hears_speech(), size / self.rate)
+            self._after_block()
+
+    def _after_block(self) -> None:
+        """For a take that works while it listens."""
+
+    def _audio(self, first: int = 0) -> Audio:
+        """From that block on."""
+        return Audio(
+            np.concatenate([self.unread[:0], *self._blocks[first:]]), self.rate
+        ).resampled()
+
+    def require_whole(self) -> None:
+        """Marks for a take that the limit cut short would be marks for half of it."""
+        longest = self._endpoint.limits.longest
+        if self._endpoint.elapsed >= longest and self.is_mid_speech:
+            limit = f"{longest / 60:.0f} minutes" if longest >= 120 else f"{longest:.0f} seconds"
+            raise AudioError(
+                f"That went on for more than {limit}, so I stopped. Try a shorter one."
+            )
 
     def _hears_speech(self) -> bool:
         """In the latest block, judged with the second before it."""
@@ -104,10 +133,10 @@ class Take:
         return bool(speech_probabilities(levelled(recent))[-4:].max() > 0.5)
 
     def finish(self) -> Audio:
-        audio = Audio(np.concatenate([self.unread[:0], *self._blocks]), self.rate)
+        audio = self._audio()
         if audio.seconds >= _DEAD_SECONDS and not audio.samples.any():
             raise DeviceError(_ONLY_ZEROS)
-        return audio.resampled()
+        return audio
 
 
 class Dictation:

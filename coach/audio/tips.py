@@ -24,7 +24,9 @@ _EXCELLENT = 90
 _SLOW_WORDS_A_MINUTE = 75
 
 
-def with_tips(score: Score, habits: Mapping[str, float] | None = None) -> Score:
+def with_tips(
+    score: Score, habits: Mapping[str, float] | None = None, is_free: bool = False
+) -> Score:
     """A weak reading always gets something to try. Praise is for one with nothing to fix."""
     score = _without_unfit_words(score)
     if score.other_text:
@@ -41,12 +43,15 @@ def with_tips(score: Score, habits: Mapping[str, float] | None = None) -> Score:
         for one in score.words
         if one.start is not None and one.end
     ]
-    if score.pronunciation is not None:
+    if score.pronunciation is not None and not is_free:  # in free speech a pause is for thinking
         tips[1:1] = _about_a_freeze(said) or _about_rushing(said)
         if not tips and score.headline < STRONG:
             tips = _about_stopping(score, said) or _about_the_weakest_word(score)
     tips = tips[: tip_limit(score)]
-    remarks = {"praise": None if tips else _praise(score), "went_well": _went_well(score, tips)}
+    remarks = {
+        "praise": None if tips or is_free else _praise(score),
+        "went_well": _went_well(score, tips),
+    }
     return score.model_copy(update={"tips": tips, **remarks})
 
 

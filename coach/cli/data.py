@@ -9,7 +9,8 @@ import typer
 
 from coach.cli.shared import AsJson, ProfileName, open_app, print_json
 from coach.core.errors import NotFoundError, validated
-from coach.core.records import Details
+from coach.core.records import NOBODY, Details
+from coach.core.settings import checked_values
 from coach.terminal.screen import show
 from coach.transfer.destination import kind_for
 from speech.errors import SaysoError
@@ -60,6 +61,15 @@ def progress(
 
 
 @commands.command()
+def plan(as_json: AsJson = False, profile: ProfileName = None) -> None:
+    """The sounds that you need most, and how far you have come with each."""
+    from coach.terminal import charts
+
+    app = open_app(profile=profile)
+    (print_json if as_json else charts.plan)(app.reports.plan(app.people.current() or NOBODY))
+
+
+@commands.command()
 def profile(
     name: Annotated[
         str | None, typer.Argument(help="Switch to this profile; it is made if new.")
@@ -73,6 +83,8 @@ def profile(
     focus: Annotated[
         list[str] | None, typer.Option(help="An interview topic to focus on; repeat it for more.")
     ] = None,
+    field: Annotated[str | None, typer.Option(help="Your kind of work, such as nursing.")] = None,
+    minutes: Annotated[int | None, typer.Option(help="Of a day's practice: 5, 10 or 20.")] = None,
 ) -> None:
     """List the profiles, switch to one, or change it."""
     app = open_app(profile=name)
@@ -87,12 +99,20 @@ def profile(
         changes["focus_topics"] = [
             app.library.choose_topic(topic) for topic in focus if topic != "none"
         ]
-    if name or changes:
+    own = {"job_field": field, "daily_minutes": minutes}
+    own = checked_values({setting: value for setting, value in own.items() if value is not None})
+    if name or changes or own:
         validated(Details, {"name": name or "-", **changes})
         app.choose(app.people.change(app.people.learner().id, changes))
+        app.change_settings(**own)
     current = app.people.current()
     for one in app.people.every():
-        facts = [one.first_language, "keeps recordings" * one.keep_recordings, *one.focus_topics]
+        facts = [
+            one.first_language,
+            one.preferences.get("job_field"),
+            "keeps recordings" * one.keep_recordings,
+            *one.focus_topics,
+        ]
         show(
             "* " if one == current else "  ",
             (one.name, "bold"),

@@ -1,8 +1,9 @@
 """Commands that mark something once, or again."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from pydantic import BaseModel, Field
@@ -17,11 +18,16 @@ from coach.cli.shared import (
     print_json,
     run_manifest,
 )
+from coach.core.limits import TARGET_CHARACTERS, checked_text
 from coach.core.notes import Correction, Grading
 from coach.terminal import render
 from coach.terminal.screen import show, warn
 from scoring.result import NoSpeech, Score
 from speech.errors import SaysoError
+
+if TYPE_CHECKING:
+    from coach.app import App
+    from speech.audio import Audio
 
 commands = typer.Typer()
 
@@ -45,9 +51,34 @@ def _print_one(result: Callable[[], BaseModel]) -> None:
         raise
 
 
+def _piped_take(app: "App", text: str | None, language: str | None) -> "Audio":
+    """Raw 16 kHz mono 16-bit samples, up to the end of the speech."""
+    import numpy as np
+
+    marking, silence = app.marking, app.settings.silence_seconds
+    if text is None:
+        take = marking.presentation_take(language, silence, 16_000, is_long=False)
+    else:
+        take = marking.reading_take(
+            checked_text(text, TARGET_CHARACTERS), language, silence, 16_000
+        )
+    app.listener.warm()
+    app.tutor.problem()
+    print("Listening", file=sys.stderr, flush=True)
+    while not take.is_over and (data := sys.stdin.buffer.read(3200)):
+        take.feed((np.frombuffer(data, "<i2", len(data) // 2) / 32768).astype(np.float32))
+    take.require_whole()
+    return take.finish()
+
+
 @commands.command()
 def score(
-    audio: Annotated[Path | None, typer.Argument(help="Any ordinary audio or video file.")] = None,
+    audio: Annotated[
+        Path | None,
+        typer.Argument(
+            help="Any ordinary audio or video file, or - for a live take on standard input."
+        ),
+    ] = None,
     text: Annotated[str | None, typer.Option(help="What the speaker meant to say.")] = None,
     manifest: Manifest = None,
     as_json: AsJson = False,
@@ -60,7 +91,11 @@ def score(
     app = open_app(classic=classic, strictness=strictness)
 
     def scored(path: Path, target: str | None) -> Score | NoSpeech:
-        return app.marking.score(path, target, app.named_language())
+        language = app.named_language()
+        recording = (
+            _piped_take(app, target, language) if path == Path("-") and not manifest else path
+        )
+        return app.marking.score(recording, target, language)
 
     if manifest:
         app.settings.whisper.require()
@@ -69,12 +104,12 @@ def score(
         )
     elif audio and as_json:
         _print_one(lambda: scored(audio, text))
-    elif audio and isinstance(result := scored(audio, text), Score):
+    elif isinstance(result := scored(audio or Path(), text), Score):
         render.score(result)
         for tip in result.tips:
             render.tip(tip, app.settings.show_ipa)
     else:
-        show(NoSpeech().message)
+        show(result.message)
 
 
 @commands.command()

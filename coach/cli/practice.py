@@ -1,6 +1,6 @@
 """A command for each practice mode, made from what the mode declares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,9 +8,10 @@ from typing import Annotated, Any
 import typer
 from pydantic.fields import FieldInfo
 
-from coach.cli.shared import Classic, ProfileName, StrictnessName, open_app
-from coach.practice.mode import Document, Mode
+from coach.cli.shared import Classic, ProfileName, StrictnessName, open_app, print_json
+from coach.practice.mode import Document, FromFile, Mode
 from coach.practice.modes import mode_types
+from coach.terminal.screen import show
 
 
 def _option(name: str, kind: Any, default: object, *flags: str, **details: Any) -> Parameter:
@@ -37,6 +38,10 @@ _AUDIO_FROM = _option(
     "audio_from", Path | None, None, help="Take each recording from this folder's next file."
 )
 _TYPED = _option("typed", bool, False, "--typed", help="Type your answers.")
+_PREVIEW = [
+    _option("preview", bool, False, "--list", help="Print what would be asked, and start nothing."),
+    _option("as_json", bool, False, "--json", help="With --list, print JSON."),
+]
 _FILE = Parameter(
     "file",
     Parameter.KEYWORD_ONLY,
@@ -55,7 +60,21 @@ def _flag(name: str, field: FieldInfo) -> Parameter:
 
     flags = declared("names") or (f"--{name.replace('_', '-')}",)
     limits = {"min": declared("ge"), "max": declared("le")}
-    return _option(name, field.annotation, field.default, *flags, help=field.description, **limits)
+    return _option(
+        name,
+        Path | None if FromFile in field.metadata else field.annotation,
+        field.default,
+        *flags,
+        help=field.description,
+        **limits,
+    )
+
+
+def _print_preview(entries: Sequence[str | dict[str, Any]], as_json: bool) -> None:
+    if as_json:
+        print_json(entries)
+    for entry in [] if as_json else entries:
+        show(entry if isinstance(entry, str) else entry["question"])
 
 
 def _command(mode: type[Mode[Any, Any]]) -> Callable[..., None]:
@@ -71,6 +90,17 @@ def _command(mode: type[Mode[Any, Any]]) -> Callable[..., None]:
         app = open_app(**{one.name: given[one.name] for one in _SETTINGS})
         if given.get("list_choices"):
             return list_choices(app, mode.name())
+        for name in (
+            name for name, one in fields.items() if FromFile in one.metadata and given[name]
+        ):
+            given[name] = text_of(
+                *((None, "-") if given[name] == Path("-") else (given[name], None))
+            )
+        if given.get("preview"):
+            return _print_preview(
+                app.engine.preview(app.engine.request({**given, "mode": mode.name()})),
+                given["as_json"],
+            )
         practice = Practice(app, given["audio_from"], given.get("typed", False))
         if document:
             given[document] = text_of(given["file"], given[document])
@@ -82,6 +112,7 @@ def _command(mode: type[Mode[Any, Any]]) -> Callable[..., None]:
             *[_FILE] * bool(document),
             *(_flag(name, one) for name, one in fields.items()),
             *[listing] * bool(mode.list_flag),
+            *_PREVIEW * mode.has_preview,
             *[_TYPED] * mode.can_be_typed,
             _AUDIO_FROM,
             *_SETTINGS,

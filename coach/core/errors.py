@@ -5,13 +5,17 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from speech.errors import SaysoError
+from speech.errors import AudioError, SaysoError
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class TextError(SaysoError):
     """A text is empty or too long."""
+
+
+class NotEnglishError(AudioError):
+    pass
 
 
 class NotFoundError(SaysoError):

@@ -8,6 +8,7 @@ from scoring.delivery import Delivery
 from scoring.english.fixes import Fix
 from scoring.grades import Verdict
 from scoring.grammar import Mark
+from scoring.result import Score
 from scoring.text.diff import Segment
 
 
@@ -72,6 +73,18 @@ class Transcript(BaseModel, frozen=True):
         delivery = Delivery.joined([self.delivery, more.delivery])
         text = f"{self.text} {more.text}"
         return Transcript(text=text, delivery=delivery, unfinished=more.unfinished)
+
+
+class Speech(BaseModel, frozen=True):
+    """Free speech with its marks. The score's words are those that were heard."""
+
+    score: Score
+    delivery: Delivery
+    filled: list[float]  # when "um" or "uh" was said, in seconds
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.score.words)
 
 
 class Comparison(BaseModel, frozen=True):

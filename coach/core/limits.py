@@ -7,6 +7,7 @@ from scoring.text.normalize import as_written
 
 TARGET_CHARACTERS = 8_000  # five minutes of fast reading are about 5,500
 ANSWER_CHARACTERS = 4_000
+ADVERT_CHARACTERS = 20_000
 DOCUMENT_CHARACTERS = 200_000
 MARKUP_CHARACTERS = 1_000_000  # the same with its tags and times
 IMPORT_BYTES = 10 * 2**20

@@ -9,6 +9,9 @@ class Tile(BaseModel, frozen=True):
     text: str
     start: Offer | None = None  # without one, the tile opens the mode's picker
     feature: str = ""  # the day's main thing, shown large above the other tiles
+    title: str = ""  # if it is not the mode's name
+    picker_link: str = ""  # for a tile with a `start` that also has a picker
+    is_hidden: bool = False
 
 
 class Choice(BaseModel, frozen=True):
@@ -28,3 +31,5 @@ class Picker(BaseModel, frozen=True):
     choices: list[Choice] = []
     as_tiles: bool = False
     text_field: str | None = None  # the field of `starts` that takes a pasted text or a file
+    text_label: str = "Paste your text"
+    text_starts: list[Offer] = []  # if only these take it

@@ -1,11 +1,14 @@
 """What is said about a turn, mostly after it was saved. A mode may add kinds of its own."""
 
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, Literal, TypeVar
 
 from pydantic import BaseModel
 
 from coach.core.feedback import Check, Comparison, Grade, Outcome
-from scoring.result import Tip
+from coach.core.steps import Summary
+from scoring.melody import WordTune
+from scoring.rehearsal import Rehearsal
+from scoring.result import Score, Tip
 
 T = TypeVar("T")
 
@@ -73,6 +76,58 @@ class Grading(Note[Grade], frozen=True):
     @property
     def is_final(self) -> bool:
         return self.value.status == "graded" and not self.value.awaits_tutor
+
+
+class Pronounced(Note[Score], frozen=True):
+    """The marks on a spoken answer."""
+
+    tag = "pronunciation"
+
+    @property
+    def is_final(self) -> bool:
+        return True
+
+
+class Tuned(Note[list[WordTune]], frozen=True):
+    """A reading's pitch and strength, word by word."""
+
+    tag = "tunes"
+
+
+class Filled(Note[list[float]], frozen=True):
+    """When "um" or "uh" was said in a speech, in seconds."""
+
+    tag = "filled"
+
+
+class Reported(Note[Rehearsal], frozen=True):
+    tag = "rehearsal"
+
+
+class Corrections(Note[list[Check]], frozen=True):
+    """Of a speech: its sentences that had something to fix."""
+
+    tag = "checks"
+
+    @property
+    def is_final(self) -> bool:
+        return True
+
+
+class Tallied(Note[list[tuple[Literal["check", "stage"], str, int, int]]], frozen=True):
+    """What the turn adds to the plan's counts: a kind, a name, tries, and failures among them."""
+
+    tag = "tallied"
+
+
+class PartBegun(Note[int], frozen=True):
+    """The session that a part leads to."""
+
+    tag = "part_begun"
+
+
+class PartEnded(Note[Summary], frozen=True):
+    tag = "part_ended"
 
 
 class Natural(Note[str], frozen=True):

@@ -11,6 +11,7 @@ import platformdirs
 import tomli_w
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
+from content.fields import find_field, load_fields
 from scoring.result import Strictness
 from speech.errors import SaysoError
 from speech.files import write_whole
@@ -29,6 +30,14 @@ PERSONAL = frozenset(
 
 def default_home() -> Path:
     return Path(os.environ.get("SAYSO_HOME") or platformdirs.user_data_path("sayso", False))
+
+
+def _known_field(name: str) -> str:
+    if found := find_field(name):
+        return found.name
+    if name.lower() not in ("", "none", "other"):
+        raise ValueError("no such field")
+    return ""
 
 
 def _as_number(value: object) -> object:
@@ -68,7 +77,7 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     reword_questions: bool = False
     review_cap: int = Field(12, ge=1, le=200)
     daily_minutes: Annotated[Literal[5, 10, 20], BeforeValidator(_as_number)] = 10
-    job_field: str = Field("", pattern=r"^\P{Cc}{0,60}$")
+    job_field: Annotated[str, AfterValidator(_known_field)] = ""
     shortcut_offered: bool = False
 
     @property
@@ -180,6 +189,8 @@ def _validated(chosen: dict[str, tuple[Any, str]]) -> Settings:
 
 
 def _allowed(name: str) -> str:
+    if name == "job_field":
+        return "; ".join([*(one.name for one in load_fields()), "other"])
     schema = Settings.model_json_schema()["properties"][name]
     if "enum" in schema:
         return ", ".join(map(str, schema["enum"]))

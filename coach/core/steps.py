@@ -25,6 +25,14 @@ class Offer(BaseModel, frozen=True):
     key: str = ""  # the terminal asks about an offer with a key, and only mentions any other
 
 
+class DayPart(BaseModel, frozen=True):
+    """What a mode adds to the day's practice."""
+
+    order: int
+    offer: Offer
+    shows_summary: bool = False  # its result is the point of it
+
+
 class Summary(BaseModel, frozen=True):
     headline: str
     score: float | None = None
@@ -69,6 +77,27 @@ class Repeat(Step, frozen=True):
         return True
 
 
+class Deliver(Step, frozen=True):
+    """A whole speech, given freely or from a script."""
+
+    kind: Literal["deliver"] = "deliver"
+    lines: list[Line] = []  # the script's paragraphs
+    target_seconds: int | None = None
+
+    @property
+    def can_retry(self) -> bool:
+        return True
+
+
+class Part(Step, frozen=True):
+    """A session of another mode, to be begun or finished."""
+
+    kind: Literal["part"] = "part"
+    part: DayPart
+    session: int | None = None  # once it has been begun
+    lines: list[Line] = []  # every part, labelled with how it stands
+
+
 class Respond(Step, frozen=True):
     """A free answer, said or typed."""
 
@@ -108,4 +137,4 @@ class End(Step, frozen=True):
     summary: Summary
 
 
-AnyStep = Present | Repeat | Respond | Choose | Wait | End
+AnyStep = Present | Repeat | Deliver | Part | Respond | Choose | Wait | End

@@ -8,11 +8,13 @@ from pydantic import BaseModel
 
 from coach.audio.sound_names import sound_name
 from coach.core.errors import NotFoundError
+from coach.core.feedback import Outcome
 from coach.core.records import Profile
 from coach.core.steps import Choose, Line, Repeat
 from coach.progress import trends
 from coach.store.database import Connection
 from content.sounds import Sound, load_sounds
+from scoring.text.normalize import bare
 
 _ROUNDS = 3
 
@@ -53,6 +55,12 @@ def plan_drill(db: Connection, profile: Profile, sound: Sound, today: date) -> D
     return Drill(
         phone=sound.phone, name=sound.spelling, mouth=sound.mouth, pairs=pairs, played=played
     )
+
+
+def judged_choice(step: Choose, answer: str) -> Outcome:
+    right = bare(answer).lower() == step.played
+    message = "Yes! It was:" if right else "Not this time. It was:"
+    return Outcome(right=right, answer=step.played, message=message)
 
 
 def drill_steps(drill: Drill) -> Iterator[Choose | Repeat]:

@@ -1,12 +1,14 @@
 """Beginning, resuming and finding sessions, of any mode."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from coach.core.errors import NotFoundError, UnfinishedError, validated
-from coach.core.records import Clock, Profile
+from coach.core.errors import NotFoundError, NothingDueError, UnfinishedError, validated
+from coach.core.notes import PartBegun, PartEnded
+from coach.core.records import NOBODY, Clock, Profile
+from coach.core.steps import AnyStep, DayPart, End, Part
 from coach.core.turns import Turn
 from coach.practice.marking import Marking
 from coach.practice.mode import Mode, Request
@@ -81,6 +83,51 @@ class Engine:
         keeps = self.keep_recordings or profile.keep_recordings
         shelf = Recordings(self.recordings_home, profile.id)
         return Session(record, profile, mode, self.database, self.marking, self.clock, shelf, keeps)
+
+    def preview(self, request: Request) -> Sequence[str | dict[str, Any]]:
+        """It starts nothing."""
+        mode = self.mode(request.mode)
+        return mode.preview(mode.plan(self.people.known() or NOBODY, request))
+
+    def day_parts(self, profile: Profile, minutes: int) -> list[DayPart]:
+        parts = (mode.for_today(profile, minutes) for mode in self.modes.values())
+        return sorted(filter(None, parts), key=lambda part: part.order)
+
+    def catch_up(self, session: Session) -> AnyStep:
+        """Its open step, once it has taken in the result of a part that has ended."""
+        step = session.step()
+        if isinstance(step, Part) and step.session:
+            try:
+                inner = self.session(step.session)
+            except NotFoundError:  # it was deleted in History
+                session.act(step.key, "skipped")
+                return session.step()
+            if isinstance(last := inner.step(), End):
+                session.act(step.key, "seen", note=PartEnded(value=last.summary))
+                return session.step()
+        return step
+
+    def enter_part(self, session: Session) -> Session:
+        """The session of its open part, begun if need be; or itself, if there is none to go to."""
+        if not isinstance(step := self.catch_up(session), Part):
+            return session
+        if step.session:
+            return self.session(step.session)
+        try:
+            inner = self.open(self.request(step.part.offer.request))
+        except NothingDueError:
+            session.act(step.key, "skipped")
+            return self.enter_part(session)
+        session.act(step.key, "seen", note=PartBegun(value=inner.id))
+        return inner
+
+    def owner_of(self, session: Session) -> tuple[int, Part] | None:
+        """The unfinished session that has this one as its open part."""
+        for other in self.unfinished(session.profile).values():
+            step = self.session(other).step() if other != session.id else None
+            if isinstance(step, Part) and step.session == session.id:
+                return other, step
+        return None
 
     def turn(self, turn_id: int) -> Turn:
         with self.database.read() as db:

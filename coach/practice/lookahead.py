@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from coach.core.steps import AnyStep, Choose, End, Present, Repeat, Respond, Wait
+from coach.core.steps import AnyStep, Choose, Deliver, End, Part, Present, Repeat, Respond, Wait
 from coach.practice.session import Session
 
 
@@ -21,11 +21,11 @@ class Lookahead:
         speak: Callable[[str], object] | None,
         warm: Callable[[], object] | None,
     ) -> None:
-        if isinstance(step, End | Wait):
+        if isinstance(step, End | Wait | Part):
             return
         if warm:
             self.for_speech.submit(warm)
-        texts = [] if isinstance(step, Choose) else [line.text for line in step.lines]
+        texts = [] if isinstance(step, Choose | Deliver) else [line.text for line in step.lines]
         if isinstance(step, Present | Repeat):
             texts.append(session.line_after(step))
         for text in texts:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,9 +13,12 @@ from numpy.typing import ArrayLike
 from pydantic import BaseModel, Field
 
 from coach.audio.listener import Listener
-from coach.core.errors import TutorError
-from coach.core.feedback import Check, GradeReport, Transcript
-from coach.core.limits import ANSWER_CHARACTERS, TARGET_CHARACTERS, checked_text
+from coach.audio.live import PresentationTake, ReadingTake
+from coach.audio.take import Limits, Take
+from coach.core.errors import NotEnglishError, TutorError
+from coach.core.feedback import Check, GradeReport, Speech, Transcript
+from coach.core.limits import ANSWER_CHARACTERS, TARGET_CHARACTERS, checked_text, require_english
+from coach.practice.presenting import Presentation
 from coach.tutor.checker import Checker
 from coach.tutor.client import Tutor
 from coach.tutor.embeddings import Embeddings
@@ -22,6 +26,7 @@ from coach.tutor.grading import grade
 from coach.tutor.hints import better_tips
 from content.idioms import Idiom
 from content.questions import FollowUp
+from scoring.delivery import Delivery
 from scoring.result import NoSpeech, Provenance, Score, Strictness, Tip
 from speech.audio import Audio
 from speech.decode import decode, decode_file, from_samples
@@ -37,7 +42,9 @@ class Answer(BaseModel):
     answer: str = Field(max_length=ANSWER_CHARACTERS)
 
 
-def as_audio(recording: Recording) -> Audio:
+def as_audio(recording: Recording | Audio) -> Audio:
+    if isinstance(recording, Audio):
+        return recording
     if isinstance(recording, bytes):
         return decode(io.BytesIO(recording))
     if isinstance(recording, tuple):
@@ -53,12 +60,55 @@ class Marking:
     checker: Checker
     classic: bool
     strictness: Strictness
+    heard_live: dict[bytes, Presentation]  # the latest, by its sound, until that is submitted
 
     def reading(
         self, audio: Audio, target: str, first_language: str | None
     ) -> tuple[Score, Provenance] | None:
         """With the built-in hints. None if nobody spoke."""
         return self.listener.score(audio, target, self.classic, self.strictness, first_language)
+
+    def reading_take(
+        self, target: str, first_language: str | None, silence: float, rate: int
+    ) -> Take:
+        """When it is over, `reading` has its marks ready or under way."""
+        require_english(target)
+        work = partial(self.reading, target=target, first_language=first_language)
+        return ReadingTake(self.listener, target, silence, rate, work)
+
+    def presentation_take(
+        self, first_language: str | None, silence: float, rate: int, is_long: bool = True
+    ) -> Take:
+        """When it is finished, `speech` has its marks ready. A long one is corrected too."""
+        limits = (Limits.for_a_presentation if is_long else Limits.for_free_speech)(silence)
+        if self.classic or self.listener.notice:
+            return Take(limits, rate)
+        heard = Presentation(self.listener, self.strictness, first_language)
+        if is_long:
+            heard.correct = self.checker.quick_check
+
+        def done(audio: Audio) -> None:
+            self.heard_live.clear()
+            self.heard_live[audio.digest] = heard
+
+        return PresentationTake(limits, rate, heard.hear, done)
+
+    def speech(self, audio: Audio, first_language: str | None) -> Speech | None:
+        """Marks on the words that were heard. None if nobody spoke."""
+        if self.classic or self.listener.notice:
+            said = self.transcribe(audio)
+            read = self.reading(audio, said.text, first_language) if said else None
+            return (
+                Speech(score=read[0], delivery=said.delivery, filled=[]) if said and read else None
+            )
+        if not (heard := self.heard_live.pop(audio.digest, None)):
+            (heard := Presentation(self.listener, self.strictness, first_language)).hear(audio, 0)
+        return heard.whole(audio)
+
+    def message(self, delivery: Delivery, text: str, first_language: str | None) -> Score | None:
+        if self.classic or not delivery.takes:
+            return None
+        return self.listener.mark_message(delivery.takes, text, self.strictness, first_language)
 
     def transcribe(self, audio: Audio, vocabulary: Sequence[str] = ()) -> Transcript | None:
         return self.listener.transcribe(audio, vocabulary, self.classic)
@@ -69,7 +119,7 @@ class Marking:
 
     def score(
         self,
-        recording: Recording,
+        recording: Recording | Audio,
         text: str | None,
         first_language: str | None,
         with_tutor: bool = True,
@@ -77,12 +127,16 @@ class Marking:
         """Without a text, against the words that were heard."""
         target = None if text is None else checked_text(text, TARGET_CHARACTERS)
         audio = as_audio(recording)
-        if target is None and (said := self.transcribe(audio)):
-            target = said.text
-        if not (target and (heard := self.reading(audio, target, first_language))):
+        try:
+            if target:
+                score = heard[0] if (heard := self.reading(audio, target, first_language)) else None
+            else:
+                score = spoken.score if (spoken := self.speech(audio, first_language)) else None
+        except NotEnglishError as error:
+            return NoSpeech(message=str(error))
+        if not score:
             return NoSpeech()
-        score = heard[0]
-        for tips in self.hints(heard[0]) if with_tutor else ():
+        for tips in self.hints(score) if with_tutor else ():
             score = score.model_copy(update={"tips": tips})
         return score
 

@@ -1,7 +1,7 @@
 """The contract of a practice mode. docs/development.md walks through a small one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from coach.core.menus import Picker, Tile
 from coach.core.notes import Note
 from coach.core.records import Profile, SessionRecord
-from coach.core.steps import AnyStep, Offer, Step, Summary
+from coach.core.steps import AnyStep, DayPart, Offer, Step, Summary
 from coach.core.turns import History, Reply, Sentence, Turn
 from coach.store import sessions
 from coach.store.database import Connection
@@ -27,6 +27,10 @@ class Flag:
 
 class Document:
     """Annotates a request's text field, which can then also come from a file or be pasted."""
+
+
+class FromFile:
+    """Annotates a request's text field whose flag takes a file."""
 
 
 class Request(BaseModel, frozen=True):
@@ -59,6 +63,7 @@ class Mode(ABC, Generic[R, P]):
     stages: ClassVar[tuple[str, ...]] = ()
     out_of: ClassVar[int] = 100
     list_flag: ClassVar[str] = ""  # prints the picker's choices
+    has_preview: ClassVar[bool] = False
     can_be_typed: ClassVar[bool] = False  # so it can run without a microphone
 
     @classmethod
@@ -70,6 +75,14 @@ class Mode(ABC, Generic[R, P]):
 
     def picker(self, profile: Profile) -> Picker | None:
         return None
+
+    def for_today(self, profile: Profile, minutes: int) -> DayPart | None:
+        """Its share of a day of that many minutes, if it has one today."""
+        return None
+
+    def preview(self, plan: P) -> Sequence[str | dict[str, Any]]:
+        """What `--list` prints, for a mode that `has_preview`."""
+        return []
 
     def notice(self) -> str | None:
         """What to tell the learner before a session, if anything."""

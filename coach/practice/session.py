@@ -1,11 +1,14 @@
 """One session, behind both faces: a saved plan, and turns that are only ever added."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import takewhile
 from typing import Any
 
+from coach.audio.intonation import tunes_of
+from coach.audio.narrator import MAX_TIMED_WORDS
+from coach.audio.take import Take
 from coach.audio.tips import compare, with_tips
 from coach.core.errors import ConflictError, NotFoundError
 from coach.core.feedback import Transcript
@@ -15,13 +18,27 @@ from coach.core.notes import (
     Compared,
     Correction,
     Disputed,
+    Filled,
     Fixed,
     Hints,
     Note,
+    Pronounced,
     Settled,
+    Tuned,
 )
 from coach.core.records import Clock, Profile, SessionRecord
-from coach.core.steps import Action, AnyStep, Choose, End, Present, Repeat, Respond, Step, Summary
+from coach.core.steps import (
+    Action,
+    AnyStep,
+    Choose,
+    Deliver,
+    End,
+    Present,
+    Repeat,
+    Respond,
+    Step,
+    Summary,
+)
 from coach.core.turns import Draft, Event, History, Noted, Reply, Sentence, Turn
 from coach.practice.marking import Marking
 from coach.practice.mode import Mode
@@ -120,25 +137,44 @@ class Session:
             habits = trends.habits(db, self.profile.id, self._clock().date())
         if isinstance(admitted, Turn):
             return admitted
-        if not isinstance(step := admitted[0], Repeat):
+        if not isinstance(step := admitted[0], Repeat | Deliver):
             raise SaysoError("This step takes no recording.")
         audio = audio.as_stored()  # so that a kept recording scores the same again
+        reply = (
+            self._reading(step, audio, habits) if isinstance(step, Repeat) else self._speech(audio)
+        )
+        if reply and self._keeps_recordings:
+            reply = reply.model_copy(update={"recording": self._recordings.keep(audio)})
+        return self._save(key, reply, attempt, request_key) if reply else None
+
+    def _speech(self, audio: Audio) -> Reply | None:
+        if not (heard := self._marking.speech(audio, self.profile.first_language)):
+            return None
+        reply = Reply(kind="reading", text=heard.text, score=heard.score, delivery=heard.delivery)
+        return reply.noted(Filled(value=heard.filled))
+
+    def _reading(self, step: Repeat, audio: Audio, habits: Mapping[str, float]) -> Reply | None:
         if not (heard := self._marking.reading(audio, step.text, self.profile.first_language)):
             return None
         score, provenance = with_tips(heard[0], habits), heard[1]
-        reply = Reply(
-            kind="reading",
-            text=step.text,
-            score=score,
-            provenance=provenance,
-            recording=self._recordings.keep(audio) if self._keeps_recordings else None,
-        )
+        reply = Reply(kind="reading", text=step.text, score=score, provenance=provenance)
+        if reply.marks and 2 < len(score.words) <= MAX_TIMED_WORDS:
+            reply = reply.noted(Tuned(value=tunes_of(audio, score)))
         if step.previous and reply.marks:
             reply = reply.noted(Change(value=change(step.previous.headline, score.headline)))
-        last = self.history().get(key)
+        last = self.history().get(step.key)
         if before := reply.marks and ((last and last.marks) or step.previous):
             reply = reply.noted(Compared(value=compare(before, score)))
-        return self._save(key, reply, attempt, request_key)
+        return reply
+
+    def take(self, key: str, silence: float, rate: int) -> Take:
+        """A live take for that step, whose sound then goes to `read_aloud`."""
+        step, language = self.step_of(key), self.profile.first_language
+        if isinstance(step, Deliver):
+            return self._marking.presentation_take(language, silence, rate)
+        if not isinstance(step, Repeat):
+            raise SaysoError("This step takes no recording.")
+        return self._marking.reading_take(step.text, language, silence, rate)
 
     def transcriber(self, key: str) -> Callable[[Audio], Transcript | None]:
         step = self.step_of(key)
@@ -159,7 +195,13 @@ class Session:
         reply = Reply(kind="answer", text=text, delivery=delivery)
         return self._save(key, reply, attempt, request_key)
 
-    def act(self, key: str, action: Action, request_key: str | None = None) -> Turn:
+    def act(
+        self,
+        key: str,
+        action: Action,
+        request_key: str | None = None,
+        note: Note[Any] | None = None,
+    ) -> Turn:
         """After an attempt that can be retried, this takes that attempt's place."""
         history = self.history()
         step, last = self.step_of(key, history), history.get(key)
@@ -167,7 +209,7 @@ class Session:
             raise SaysoError(f"This step cannot be marked as {action}.")
         replaces = last and last.kind in ("reading", "answer") and self.can_retry(step, history)
         attempt = (last.attempt + bool(replaces)) if last else 1
-        return self._save(key, Reply(kind=action), attempt, request_key)
+        return self._save(key, Reply(kind=action).noted(note), attempt, request_key)
 
     @staticmethod
     def can_retry(step: Step, history: History) -> bool:
@@ -192,8 +234,7 @@ class Session:
             reply = self.mode.judge(step, reply, _latest(turns.of_session(db, self.id)).get(key))
             turn = turns.add(db, self.id, key, number, reply, self._clock(), request_key)
             drafts.forget(db, self.id, key)
-            if turn.marks:
-                memory.remember_reading(db, turn, turn.marks)
+            memory.remember_turn(db, turn)
             self.mode.on_turn(db, self._plan, step, turn)
             self._finish_if_over(db)
         return turn
@@ -213,11 +254,24 @@ class Session:
             self._marking.tutor.problem(fresh=True)
         history = self.history()
         step = self.step_of(turn.step, history)
-        if turn.score and turn.note(Hints) is None:
+        if turn.score and isinstance(step, Repeat) and turn.note(Hints) is None:
             for tips in self._marking.hints(turn.score):
                 yield self._annotate(step, turn_id, Hints(value=tips))
         for event in self.mode.assess(self._plan, _before(history, turn.step), step, turn):
             yield event if isinstance(event, Sentence) else self._annotate(step, turn_id, event)
+            if isinstance(
+                event, Correction
+            ):  # the reply has been given, and only the tutor is left
+                yield from self._pronunciation(step, turn)
+        yield from self._pronunciation(step, turn)
+
+    def _pronunciation(self, step: Step, turn: Turn) -> Iterator[Noted]:
+        """Nothing the second time, as the sound is let go once it has been marked."""
+        if turn.kind == "answer" and turn.delivery:
+            marks = self._marking.message(turn.delivery, turn.text, self.profile.first_language)
+            if marks:
+                one_tip = marks.model_copy(update={"tips": marks.tips[:1]})
+                yield self._annotate(step, turn.id, Pronounced(value=one_tip))
 
     def settled(self, turn: Turn) -> Turn:
         """The turn with all of its feedback."""
@@ -228,11 +282,7 @@ class Session:
             turn, kind = turns.get(db, turn_id), type(note)
             if turn.has_final(kind):
                 return Noted(kind(value=turn.note(kind)), turn)
-            earlier = turn.note(Correction)
-            if isinstance(note, Correction):
-                if earlier:
-                    memory.remember_check(db, turn, earlier, -1)
-                memory.remember_check(db, turn, note.value)
+            memory.remember_note(db, turn, note)
             self.mode.on_note(db, step, turn, note)
             turns.save_notes(db, turn := turn.noted(note))
             self._finish_if_over(db)

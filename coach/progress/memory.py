@@ -1,16 +1,18 @@
 """The one memory that every mode feeds: cards to review, and the counts behind the trends."""
 
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import fsrs
 
 from coach.core.feedback import Check, Grade
-from coach.core.notes import Correction, Disputed, Grading
+from coach.core.notes import Correction, Corrections, Disputed, Grading, Note, Pronounced, Tallied
 from coach.core.records import Card
 from coach.core.turns import Turn
 from coach.store import answers, cards, tallies
 from coach.store.database import Connection
 from content.questions import Question
+from scoring.needs import patterns_in
 from scoring.ratings import Rating, failed_sounds
 from scoring.result import Score, WordResult
 from scoring.score import worst_first
@@ -69,6 +71,14 @@ def remember_reading(db: Connection, turn: Turn, score: Score, count: int = 1) -
         (one.phone, 0.0) for word in score.words if word.problem != "missing" for one in word.sounds
     ]
     tallies.add(db, turn.profile_id, "sound", turn.day, tried, count)
+    tallies.add(
+        db,
+        turn.profile_id,
+        "pattern",
+        turn.day,
+        [(name, count * failed) for word in score.words for name, failed in patterns_in(word)],
+        count,
+    )
     disputed, carded = turn.note(Disputed) or [], _carded(score)
     for index, word in enumerate(score.words):
         if index not in disputed:
@@ -90,11 +100,32 @@ def dispute(db: Connection, turn: Turn, score: Score, index: int) -> None:
     cards.forget(db, turn.profile_id, word_card(score, index))
 
 
+def remember_turn(db: Connection, turn: Turn, count: int = 1) -> None:
+    """A `count` of -1 takes it all back."""
+    if marks := turn.marks or turn.note(Pronounced):
+        remember_reading(db, turn, marks, count)
+    for check in filter(None, [turn.note(Correction), *(turn.note(Corrections) or [])]):
+        remember_check(db, turn, check, count)
+    for kind, name, tries, failures in turn.note(Tallied) or []:
+        tallies.add(db, turn.profile_id, kind, turn.day, [(name, count * failures)], count * tries)
+
+
 def forget_turn(db: Connection, turn: Turn) -> None:
-    if turn.marks:
-        remember_reading(db, turn, turn.marks, -1)
-    if check := turn.note(Correction):
-        remember_check(db, turn, check, -1)
+    remember_turn(db, turn, -1)
+
+
+def remember_note(db: Connection, turn: Turn, note: Note[Any]) -> None:
+    """`turn` does not have the note yet, but may have the one that it replaces."""
+    match note:
+        case Correction():
+            if earlier := turn.note(Correction):
+                remember_check(db, turn, earlier, -1)
+            remember_check(db, turn, note.value)
+        case Corrections():
+            for check in note.value:
+                remember_check(db, turn, check)
+        case Pronounced():
+            remember_reading(db, turn, note.value)
 
 
 def remember_check(db: Connection, turn: Turn, check: Check, count: int = 1) -> None:

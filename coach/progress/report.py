@@ -12,6 +12,7 @@ from coach.core.library import key_of
 from coach.core.records import Card, Clock, Profile, SessionRecord
 from coach.core.turns import Turn
 from coach.progress import trends
+from coach.progress.plan import LearningPlan, learning_plan
 from coach.progress.topics import Dashboard, dashboard
 from coach.progress.trends import Count, Point, SoundTrend
 from coach.store import cards, days, sessions, turns
@@ -89,9 +90,13 @@ class Reports:
         with self.database.read() as db:
             return days.streak(db, who, now), len(cards.due(db, who, now.date(), self.review_cap))
 
-    def topics(self, names: Sequence[str], profile: Profile) -> Dashboard:
+    def plan(self, profile: Profile) -> LearningPlan:
         with self.database.read() as db:
-            return dashboard(db, names, profile)
+            return learning_plan(db, profile)
+
+    def topics(self, names: Sequence[str], profile: Profile, job_field: str) -> Dashboard:
+        with self.database.read() as db:
+            return dashboard(db, names, profile, job_field)
 
     def history(
         self, profile: Profile, count: int = 30, before: int | None = None

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from coach.core.records import Profile
 from coach.store import answers
 from coach.store.database import Connection
+from content.fields import GENERAL, load_fields
 from scoring.ratings import Difficulty, level_for, strength
 
 
@@ -25,7 +26,21 @@ class Dashboard(BaseModel, frozen=True):
     advice: str
 
 
-def dashboard(db: Connection, topics: Sequence[str], profile: Profile) -> Dashboard:
+def _of_their_work(standings: list[Standing], job_field: str) -> list[Standing]:
+    """With no field chosen, the fields in which they have answered before. Own topics always count."""
+    tried = {one.topic for one in standings if one.answers}
+    others = {
+        topic
+        for one in load_fields()
+        if (one.name != job_field if job_field else tried.isdisjoint(one.topics))
+        for topic in one.topics
+    }
+    return sorted(
+        (one for one in standings if one.topic not in others), key=lambda one: one.topic == GENERAL
+    )
+
+
+def dashboard(db: Connection, topics: Sequence[str], profile: Profile, job_field: str) -> Dashboard:
     averages, standings = answers.averages(db, profile.id), []
     for topic in topics:
         count, average, estimated = averages.get(topic, answers.Average())
@@ -41,7 +56,7 @@ def dashboard(db: Connection, topics: Sequence[str], profile: Profile) -> Dashbo
             )
         )
     weakest = min(
-        [one for one in standings if one.focus] or standings,
+        [one for one in standings if one.focus] or _of_their_work(standings, job_field),
         key=lambda one: strength(one.average),
     )
     reason = (

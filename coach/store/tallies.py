@@ -8,7 +8,9 @@ from typing import Literal
 from coach.store.database import Connection
 
 # measure: pronunciation and pace. sound: tries, and failures as the total. slip: "TH>S".
-Kind = Literal["measure", "sound", "slip", "word", "rule"]
+# pattern, check and stage count as sound does: endings, clusters and stress; sounds in placement
+# and weekly checks; and a sound at one stage of its practice, as in "TH:word".
+Kind = Literal["measure", "sound", "slip", "word", "rule", "pattern", "check", "stage"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,12 @@ def add(
            SET count = count + excluded.count, total = total + excluded.total""",
         [(profile_id, kind, day.isoformat(), name, count, value) for name, value in values],
     )
+
+
+def latest_day(db: Connection, profile_id: int, kind: Kind) -> date | None:
+    query = "SELECT max(day) FROM tallies WHERE profile_id = ? AND kind = ?"
+    day = db.execute(query, (profile_id, kind)).fetchone()[0]
+    return date.fromisoformat(day) if day else None
 
 
 def since(db: Connection, profile_id: int, kind: Kind, first: date) -> list[Tally]:

@@ -8,11 +8,12 @@ from typing import Protocol
 from rich.live import Live
 from rich.text import Text
 
-from coach.audio.take import Dictation, Limits, Take
+from coach.audio.take import Dictation, Take
 from coach.core.feedback import Transcript
 from coach.core.settings import Settings
 from coach.terminal.keys import ENTER, pressed, single_keys
 from coach.terminal.screen import screen, show, warn
+from scoring.rehearsal import clock_time
 from speech.audio import Audio
 from speech.decode import decode_file
 from speech.devices import Microphone, Speaker, TakeLostError
@@ -20,6 +21,7 @@ from speech.errors import SaysoError, SpeechError
 
 Transcribe = Callable[[Audio], Transcript | None]
 
+Begin = Callable[[int], Take]  # from the microphone's rate
 _METER_CELLS = 24
 
 
@@ -29,8 +31,8 @@ class Booth(Protocol):
     def play(self, make: Callable[[], Audio]) -> bool:
         """False if the learner cut it short with a key."""
 
-    def record(self, limits: Limits, keys: str) -> Audio | str:
-        """The take, or the one of `keys` that was pressed instead."""
+    def record(self, begin: Begin, keys: str, text: str = "") -> Audio | str:
+        """The take, or the one of `keys` that was pressed instead. `text` lights up as it is read."""
 
     def dictate(self, transcribe: Transcribe, keys: str) -> Transcript | str | None:
         """The same for free speech. None if nobody spoke."""
@@ -52,7 +54,7 @@ class FolderBooth:
     def play(self, make: Callable[[], Audio]) -> bool:
         return True
 
-    def record(self, limits: Limits, keys: str) -> Audio | str:
+    def record(self, begin: Begin, keys: str, text: str = "") -> Audio | str:
         return self._next_file()
 
     def dictate(self, transcribe: Transcribe, keys: str) -> Transcript | str | None:
@@ -87,9 +89,12 @@ class LiveBooth:
             warn(f"{error} We go on without the voice.")
         return not cut
 
-    def record(self, limits: Limits, keys: str) -> Audio | str:
-        take = Take(limits, self._open_microphone().rate)
-        return self._listen(take, lambda: take, keys) or take.finish()
+    def record(self, begin: Begin, keys: str, text: str = "") -> Audio | str:
+        take = begin(self._open_microphone().rate)
+        if key := self._listen(take, lambda: take, keys, text):
+            return key
+        with screen.status("One moment…"):
+            return take.finish()
 
     def dictate(self, transcribe: Transcribe, keys: str) -> Transcript | str | None:
         rate = self._open_microphone().rate
@@ -100,7 +105,9 @@ class LiveBooth:
         self._microphone = self._microphone or Microphone(self._settings.microphone)
         return self._microphone
 
-    def _listen(self, sink: Take | Dictation, current: Callable[[], Take], keys: str) -> str:
+    def _listen(
+        self, sink: Take | Dictation, current: Callable[[], Take], keys: str, text: str = ""
+    ) -> str:
         """Feeds `sink` to its end, or until Enter. Gives any of `keys` that was pressed instead."""
         with (
             single_keys(),
@@ -115,7 +122,7 @@ class LiveBooth:
                         "The computer was busy and lost some of your words. Please say it again."
                     )
                 sink.feed(samples)
-                meter.update(_meter(current()), refresh=True)
+                meter.update(_meter(current(), text.split()), refresh=True)
                 if (key := pressed()) and key in keys:
                     return key
                 if sink.is_over or key == ENTER:
@@ -123,10 +130,14 @@ class LiveBooth:
         return ""
 
 
-def _meter(take: Take) -> Text:
+def _meter(take: Take, words: list[str]) -> Text:
     if take.is_over:
         return Text("One moment…", "dim")
     filled = round(take.level * _METER_CELLS)
     return Text.assemble(
-        ("● Listening ", "red"), ("█" * filled, "green"), ("·" * (_METER_CELLS - filled), "dim")
+        ("● Listening ", "red"),
+        ("█" * filled, "green"),
+        ("·" * (_METER_CELLS - filled), "dim"),
+        (f" {clock_time(take.seconds)}  " if take.seconds > 10 else "  ", "dim"),
+        (" ".join(words[: take.words_read][-8:]), "bold green"),
     )

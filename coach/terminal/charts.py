@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from coach.progress import trends
+from coach.progress.plan import LearningPlan
 from coach.progress.report import Progress
 from coach.terminal.screen import show
 
@@ -21,9 +22,25 @@ def lesson_chart(report: Progress) -> None:
     show((f"Streak: {report.streak} {'day' if report.streak == 1 else 'days'}", "bold"))
 
 
+def plan(found: LearningPlan) -> None:
+    if not found.has_evidence:
+        show("There is no plan yet. `sayso placement` makes one in about three minutes.")
+    elif not found.targets:
+        show("No sound goes wrong again and again, so your plan is empty.")
+    for number, one in enumerate(found.targets, 1):
+        show(
+            (f"{number}. {one.label}", "bold"),
+            f": {one.percent_right}% right. Next, {one.next_step}.",
+        )
+    if found.good:
+        show(("Already good: ", "green"), ", ".join(found.good))
+    for change in found.changes:
+        show(change.in_words())
+
+
 def progress(report: Progress) -> None:
     if not report.sessions:
-        show("There is no practice yet. Start with `sayso lesson`.")
+        show("There is no practice yet. Start with `sayso today`.")
         return
     show((report.profile, "bold"))
     lesson_chart(report)

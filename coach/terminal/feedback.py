@@ -12,6 +12,7 @@ from coach.core.notes import (
     Note,
     PartnerReply,
     Progressed,
+    Pronounced,
 )
 from coach.core.threads import Ahead, read_ahead
 from coach.core.turns import Event, Noted, Sentence, Turn
@@ -91,5 +92,8 @@ class Feedback:
                 if self._is_news(turn, is_late, note.value.corrected, note.value.idiom_use):
                     render.check(note.value)
                 self._learner.tell_once(note.value.message)
+            case Pronounced():
+                for tip in note.value.tips:
+                    self._learner.show_tip(tip)
             case Natural() if (check := turn.note(Correction)) and note.value != check.corrected:
                 show(("You could also say: ", "dim"), note.value)

@@ -3,11 +3,21 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from coach.core.notes import Compared, Correction, Grading, Hints, PartnerReply
+from coach.core.notes import (
+    Compared,
+    Correction,
+    Corrections,
+    Grading,
+    Hints,
+    PartnerReply,
+    Pronounced,
+    Reported,
+)
 from coach.core.records import Card, SessionRecord
 from coach.core.turns import Turn
 from coach.practice.session import Session
 from coach.terminal import render
+from coach.terminal.deliver import show_report
 from coach.terminal.screen import show
 
 
@@ -32,7 +42,9 @@ def overview(records: Sequence[SessionRecord], known: Sequence[Card]) -> None:
 
 def turn(one: Turn) -> None:
     show((f"\nAttempt {one.id}{' (recording kept)' * bool(one.recording)}", "dim"))
-    if one.score:
+    if one.score and (found := one.note(Reported)):
+        show_report(one.score, found)
+    elif one.score:
         render.score(one.score, one.note(Compared))
         for tip in one.note(Hints) or one.score.tips:
             render.tip(tip)
@@ -40,7 +52,9 @@ def turn(one: Turn) -> None:
         show((one.text, "bold"))
     if graded := one.note(Grading):
         render.grade(graded)
-    if checked := one.note(Correction):
+    if spoken := one.note(Pronounced):
+        render.words(spoken)
+    for checked in filter(None, [one.note(Correction), *(one.note(Corrections) or [])]):
         render.check(checked)
     if reply := one.note(PartnerReply):
         show(("Partner: ", "dim"), reply)

@@ -5,12 +5,14 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TypeVar
 
+from coach.audio.intonation import melody_of
 from coach.audio.narrator import Narrator
-from coach.audio.take import Limits
+from coach.audio.take import Take
 from coach.core.feedback import Transcript
 from coach.core.records import Profile
 from coach.core.settings import Settings
 from coach.core.steps import Action, Step
+from coach.core.turns import Turn
 from coach.practice.marking import Marking
 from coach.terminal import keys, render
 from coach.terminal.booth import Booth, Transcribe
@@ -105,14 +107,22 @@ class Learner:
                 raise Quit
             return take
 
-    def read(self, target: str, options: Mapping[str, str]) -> Audio | str:
-        limits = Limits.for_reading(len(target.split()), self._settings.silence_seconds)
-        return self._record(options, partial(self.booth.record, limits))
+    def read(
+        self, begin: Callable[[float, int], Take], options: Mapping[str, str], text: str = ""
+    ) -> Audio | str:
+        """`begin` makes the take, from the silence that ends it and the microphone's rate."""
+        at_rate = partial(begin, self._settings.silence_seconds)
+        return self._record(options, partial(self.booth.record, at_rate, text=text))
+
+    def show_melody(self, turn: Turn) -> None:
+        render.melody(melody_of(self._narrator, turn))
 
     def practise(self, text: str, profile: Profile) -> None:
         """One scored take on the side. It is not saved."""
         show("Now say: ", (text, "bold"))
-        take = self.read(text, {})
+        take = self.read(
+            partial(self._marking.reading_take, text, profile.first_language), {}, text
+        )
         if isinstance(take, Audio) and (
             result := self._marking.reading(take, text, profile.first_language)
         ):

@@ -10,7 +10,7 @@ from coach.app import App
 from coach.core.errors import NothingDueError, TextNeededError
 from coach.core.limits import DOCUMENT_CHARACTERS
 from coach.core.records import NOBODY
-from coach.core.steps import Summary
+from coach.core.steps import Part, Summary
 from coach.practice.session import Session
 from coach.progress import trends
 from coach.terminal import charts, render
@@ -82,14 +82,24 @@ class Practice:
                 raise
             return self._open({**wanted, text_field: text_of(None, "-")}, None)
 
-    def _practise(self, session: Session) -> Summary:
+    def _run_part(self, session: Session) -> None:
+        engine = self._app.engine
+        with screen.status("Getting ready…"):
+            inner = engine.enter_part(session)
+        if inner.id != session.id and isinstance(now := session.step(), Part):
+            self._practise(inner, now.part.shows_summary)
+            engine.catch_up(session)
+
+    def _practise(self, session: Session, shows_summary: bool = True) -> Summary:
         app, learner = self._app, self._learner
         learner.tell_once(session.mode.notice())
         speak = app.narrator.line if learner.booth.is_live else None
         warm = None if self._typed else app.listener.warm
         look_ahead = partial(app.lookahead.begin, session, speak=speak, warm=warm)
-        summary = Runner(session, learner, self._typed, look_ahead).run()
-        if summary.earns_day:
+        summary = Runner(
+            session, learner, self._typed, look_ahead, partial(self._run_part, session)
+        ).run(shows_summary)
+        if summary.earns_day and shows_summary:
             charts.lesson_chart(app.reports.progress(session.profile, trends.DAYS))
         return summary
 

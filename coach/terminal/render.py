@@ -7,6 +7,7 @@ from coach.core.menus import Picker
 from coach.core.steps import Present, Repeat, Respond, Step, Summary
 from coach.terminal.screen import Piece, show
 from scoring.delivery import Delivery
+from scoring.melody import Melody
 from scoring.result import Score, Tip, WordResult
 from scoring.totals import known
 
@@ -70,11 +71,36 @@ def _word(word: WordResult, span: tuple[int, int] | None) -> list[Piece]:
     ]
 
 
+def words(result: Score) -> None:
+    spans = {tip.index: tip.letters for tip in result.tips}
+    show(*(piece for at, word in enumerate(result.words) for piece in _word(word, spans.get(at))))
+
+
+def melody(found: Melody) -> None:
+    """Each word's pitch from low to high, and in capitals where it was stressed."""
+    widths = [
+        max(len(one.text), len(one.pitch), len(other.pitch)) + 1
+        for one, other in zip(found.learner, found.model, strict=True)
+    ]
+    for name, tunes in (("You", found.learner), ("Sayso", found.model)):
+        curves = [
+            "".join(
+                " " if point is None else "▁▂▃▄▅▆▇█"[min(7, max(0, round(3.5 + point / 1.5)))]
+                for point in one.pitch
+            )
+            for one in tunes
+        ]
+        texts = [one.text.upper() if one.stressed else one.text.lower() for one in tunes]
+        show((f"{name:<7}", "dim"), ("".join(map(str.ljust, curves, widths)), "cyan"))
+        show(" " * 7, "".join(map(str.ljust, texts, widths)))
+    for remark in found.remarks:
+        show("• ", remark)
+
+
 def score(result: Score, comparison: Comparison | None = None) -> None:
     if result.other_text:
         return  # its one tip says so, and no number would be true
-    spans = {tip.index: tip.letters for tip in result.tips}
-    show(*(piece for at, word in enumerate(result.words) for piece in _word(word, spans.get(at))))
+    words(result)
     figures = {
         "accuracy": result.accuracy,
         "clarity": result.clarity,

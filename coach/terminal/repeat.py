@@ -1,6 +1,8 @@
 """A step that asks the learner to say a line, and all that they can do with the result."""
 
-from coach.core.notes import Compared, Hints
+from functools import partial
+
+from coach.core.notes import Compared, Hints, Tuned
 from coach.core.steps import Repeat
 from coach.core.turns import Noted, Turn
 from coach.practice.session import Session
@@ -11,7 +13,7 @@ from coach.terminal.screen import screen, show
 from scoring.result import Score
 from speech.audio import Audio
 
-_LISTEN = {"r": "repeat", "s": "slower"}
+_LISTEN = {"r": "repeat", "s": "slower", "h": "say it with the voice"}
 
 
 class Repetition:
@@ -39,13 +41,21 @@ class Repetition:
         else:
             self._learner.hear(self._step.text, slow)
 
+    def _listen(self, key: str) -> None:
+        if key == "h":
+            show(("First, just listen.", "italic"))
+            self._model(slow=False)
+            show(("Now say it with me.", "italic"))
+        self._model(slow=key == "s")
+
     def _take(self, attempt: int) -> tuple[Audio, Turn] | None:
         step = self._step
         while True:
-            take = self._learner.read(step.text, _LISTEN | action_keys(step))
+            begin = partial(self._session.take, step.key)
+            take = self._learner.read(begin, _LISTEN | action_keys(step), step.text)
             if isinstance(take, str):
                 if take in _LISTEN:
-                    self._model(slow=take == "s")
+                    self._listen(take)
                     continue
                 self._session.act(step.key, ACTIONS[take][0])
                 return None
@@ -79,6 +89,10 @@ class Repetition:
         worst = next((tip.index for tip in score.tips if tip.index is not None), None)
         text = "" if worst is None else score.words[worst].word
         options = {ENTER: "next", "t": "retry", "m": "hear myself", **_LISTEN}
+        if not self._step.can_retry:
+            del options["t"]
+        if turn.note(Tuned):
+            options["i"] = "melody"
         if worst is not None:
             options["w"] = f"practise “{text}”"
             if score.words[worst].problem or score.words[worst].fault:
@@ -86,6 +100,8 @@ class Repetition:
         while (key := self._learner.choose(options)) not in (ENTER, "t"):
             if key == "m":
                 self._learner.booth.play(lambda: audio)
+            elif key == "i":
+                self._learner.show_melody(turn)
             elif key == "w" and worst is not None:
                 self._practise_word(audio, score, worst)
             elif key == "d" and worst is not None:
@@ -94,7 +110,7 @@ class Repetition:
                     f"OK. “{text}” is out of your review. It comes back only if it is marked again."
                 )
             else:
-                self._model(slow=key == "s")
+                self._listen(key)
         return key == "t"
 
     def _practise_word(self, audio: Audio, score: Score, index: int) -> None:

@@ -11,7 +11,9 @@ from coach.core.steps import (
     AnyStep,
     Choose,
     Converse,
+    Deliver,
     End,
+    Part,
     Present,
     Repeat,
     Respond,
@@ -22,6 +24,7 @@ from coach.core.steps import (
 from coach.core.turns import Turn
 from coach.practice.session import Session
 from coach.terminal import render
+from coach.terminal.deliver import deliver
 from coach.terminal.feedback import Feedback
 from coach.terminal.keys import ENTER
 from coach.terminal.learner import ACTIONS, COMMANDS, Learner, action_keys
@@ -31,20 +34,27 @@ from coach.terminal.screen import show, warn
 
 class Runner:
     def __init__(
-        self, session: Session, learner: Learner, typed: bool, look_ahead: Callable[[AnyStep], None]
+        self,
+        session: Session,
+        learner: Learner,
+        typed: bool,
+        look_ahead: Callable[[AnyStep], None],
+        run_part: Callable[[], None],
     ) -> None:
         self._session, self._learner, self._typed = session, learner, typed
-        self._look_ahead = look_ahead
+        self._look_ahead, self._run_part = look_ahead, run_part
         self._feedback = Feedback(session, learner)
         self._goals_shown = False
         self._ticked: set[str] = set()
 
-    def run(self) -> Summary:
+    def run(self, shows_summary: bool = True) -> Summary:
         while True:
             self._look_ahead(step := self._session.step())
             is_last = isinstance(step, Wait | End)
             if self._feedback.catch_up(wait=is_last) and is_last:
                 continue
+            if isinstance(step, End) and not shows_summary:
+                return step.summary
             if not (isinstance(step, Wait) or (isinstance(step, Converse) and self._goals_shown)):
                 render.heading(step, self._session.mode.stages)
             try:
@@ -56,6 +66,10 @@ class Runner:
                         self._present(step)
                     case Repeat():
                         Repetition(self._session, self._learner, step).run()
+                    case Deliver():
+                        deliver(self._session, self._learner, step)
+                    case Part():
+                        self._part(step)
                     case Choose():
                         self._choose(step)
                     case Respond():
@@ -64,6 +78,14 @@ class Runner:
                         self._wait(step)
             except ConflictError:
                 warn("This session has moved on in another window. Going on from there.")
+
+    def _part(self, step: Part) -> None:
+        for line in step.lines:
+            show((f"{line.label:<9}", "dim"), (line.text, "bold" if line.label == "Now" else ""))
+        if (key := self._learner.choose({ENTER: "start", **action_keys(step)})) == ENTER:
+            self._run_part()
+        else:
+            self._session.act(step.key, ACTIONS[key][0])
 
     def _present(self, step: Present) -> None:
         render.lines(step)

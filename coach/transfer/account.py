@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from coach.core.limits import plain_text
 
-Outcome = Literal["added", "updated", "already there", "merged", "left out"]
+Fate = Literal["added", "updated", "already there", "merged", "left out"]
 
 
 class Column(BaseModel):
@@ -19,7 +19,7 @@ class Column(BaseModel):
 class RowOutcome(BaseModel):
     place: str
     text: str
-    outcome: Outcome
+    outcome: Fate
     why: str
 
 
@@ -29,14 +29,14 @@ class Account(BaseModel):
     rows: list[RowOutcome] = []
     meanings: list[str] = []  # that a column can be given
 
-    def note(self, place: str, text: str, outcome: Outcome, why: str = "") -> None:
+    def note(self, place: str, text: str, outcome: Fate, why: str = "") -> None:
         self.rows.append(
             RowOutcome(place=place, text=plain_text(text[:80]), outcome=outcome, why=why)
         )
 
     def totals(self) -> str:
         counts = Counter(one.outcome for one in self.rows)
-        shown: list[Outcome] = ["added", "updated", "already there", "merged", "left out"]
+        shown: list[Fate] = ["added", "updated", "already there", "merged", "left out"]
         return ", ".join(
             f"{counts[one]} {one}" for at, one in enumerate(shown) if at < 3 or counts[one]
         )

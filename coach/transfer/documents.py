@@ -3,7 +3,7 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import groupby
 
 import docx
@@ -55,7 +55,7 @@ def _subrip(text: str, name: str) -> str:
 
 def _web_vtt(text: str, name: str) -> str:
     try:
-        lines = [line for cue in webvtt.from_string(text) for line in cue.text.split("\n")]
+        lines = [line for cue in webvtt.from_string(text).captions for line in cue.text.split("\n")]
     except (
         webvtt.errors.MalformedFileError,
         webvtt.errors.MalformedCaptionError,
@@ -91,7 +91,7 @@ def _word(data: bytes, name: str) -> str:
         return "\n\n".join(filter(str.strip, texts))
 
 
-_MARKED_UP = {
+_MARKED_UP: dict[str, Callable[[str, str], str]] = {
     ".md": _markdown,
     ".markdown": _markdown,
     ".srt": _subrip,

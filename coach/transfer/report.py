@@ -36,7 +36,7 @@ def _chart(report: Progress) -> str:
         f'width="16" height="{day.score}"><title>{day.date}: {day.score:.0f}</title></rect>'
         for day in report.days
     )
-    title = f"Lesson scores, 0 to 100, over {trends.DAYS} days"
+    title = f"Daily scores, 0 to 100, over {trends.DAYS} days"
     return (
         f'<h2>{title}</h2><svg viewBox="0 0 600 100" role="img" aria-label="{title}">{bars}</svg>'
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from coach.core.dictionary import lexicon
@@ -10,6 +11,7 @@ from coach.core.lazy import built_once
 from coach.tutor.support import Embed
 from content.set_errors import load_set_errors
 from scoring.english.correct import Corrector
+from scoring.english.fixes import Fix
 from scoring.text.idioms import idiom_spans
 from speech.models import REPAIR, Model
 
@@ -28,6 +30,11 @@ class BuiltIn:
     def __init__(self, grammar: Model, grader: Model, embeddings: Embeddings, threads: int) -> None:
         self._grammar, self._grader = grammar, grader
         self._embeddings, self._threads = embeddings, threads
+        # A presentation's sentences are corrected as they are said, and asked for again at its end.
+        self.correct = lru_cache(256)(self._correct)
+
+    def _correct(self, text: str, idioms: tuple[str, ...]) -> tuple[str, list[Fix]]:
+        return self._corrector.correct(text, idioms)
 
     @built_once
     def _guesser(self) -> WordGuesser:

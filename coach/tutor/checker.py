@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from coach.core.dictionary import is_english
@@ -74,6 +75,21 @@ class Checker:
     def check(self, text: str, idiom: Idiom | None = None, talk: Sequence[Message] = ()) -> Check:
         return list(self.checks(text, idiom, talk))[-1]
 
+    def quick_check(self, text: str) -> Check | None:
+        """The built-in result alone. None if there is none to be had."""
+        if not self.built_in.corrector or _refusal(text):
+            return None
+        return _result(Check(status="ungraded", original=text), *self._corrected(text), None)
+
+    @cached_property
+    def _idioms(self) -> tuple[str, ...]:
+        return tuple(one.idiom for one in self.library.idioms())
+
+    def _corrected(self, text: str, idiom: Idiom | None = None) -> tuple[str, list[Fix]]:
+        return self.built_in.correct(
+            tidy(text), (*self._idioms, idiom.idiom) if idiom else self._idioms
+        )
+
     def checks(
         self, text: str, idiom: Idiom | None = None, talk: Sequence[Message] = ()
     ) -> Iterator[Check]:
@@ -91,9 +107,8 @@ class Checker:
             return
         corrected, fixes, first = tidy(text), list[Fix](), None
         settled = use = not_their_own(text, idiom) if idiom else None
-        if corrector := self.built_in.corrector:
-            kept = [one.idiom for one in (*self.library.idioms(), idiom) if one]
-            corrected, fixes = corrector.correct(corrected, kept)
+        if self.built_in.corrector:
+            corrected, fixes = self._corrected(text, idiom)
             if idiom and not settled:
                 use = by_its_sense(idiom, self.built_in.literalness(corrected, idiom.idiom))
                 use = with_exact_words(use, text, corrected, idiom.idiom)

@@ -24,7 +24,7 @@ _TERMS = {
     "spel": {"spelling"},
     "capital": {"capital letters"},
     "order": {"word order"},
-    "comma|punctuation|period|subjunctive|contraction": set(),
+    "comma|punctuation|period|subjunctive|contraction|possessive|grammatically": set(),
 }
 # A named form must be there: the term, and what the corrected words then hold.
 _FORMS = {
@@ -42,7 +42,7 @@ _RULES = {
     "word endings": "The ending must fit the rest of the sentence.",
     "spelling": "Check the spelling.",
     "capital letters": "A capital letter is for the start of a sentence, a name, and the word I.",
-    "word order": "English needs this word order.",
+    "word order": "This is the usual word order.",
     "word choice": "This is the word that fits here.",
     "missing word": "The sentence is not complete without it.",
     "extra word": "The sentence does not need it.",

@@ -4,6 +4,8 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from coach.core.menus import Picker, Tile
+from coach.core.records import NOBODY
+from coach.progress.plan import LearningPlan
 from coach.progress.report import Progress
 from coach.web.shared import TheApp
 
@@ -43,6 +45,11 @@ def picker(app: TheApp, name: str) -> Picker:
     mode = app.engine.mode(name)
     start = mode.request_type().offer("Start")
     return mode.picker(app.people.learner()) or Picker(title=name.capitalize(), starts=[start])
+
+
+@router.get("/plan")
+def plan(app: TheApp) -> LearningPlan:
+    return app.reports.plan(app.people.current() or NOBODY)
 
 
 @router.get("/progress")

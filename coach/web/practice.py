@@ -28,7 +28,7 @@ from scoring.result import NoSpeech, Score
 router = APIRouter(prefix="/api")
 
 RequestKey = Annotated[str | None, Header(alias="Idempotency-Key", max_length=200)]
-Attempt = Annotated[int | None, Query(ge=1)]
+Attempt = Annotated[int | None, Query(ge=1, lt=2**53)]
 
 
 class View(BaseModel):
@@ -43,6 +43,8 @@ class View(BaseModel):
     can_retry: bool
     following: str | None  # the next step's key, if it has been answered too
     draft: Draft | None
+    part_of: int | None  # an unfinished session that waits for this one
+    shows_summary: bool  # if not, its end leads straight back to that session
 
 
 class Saved(BaseModel):
@@ -86,7 +88,9 @@ def _answered(session: Session, key: str | None, history: History) -> AnyStep | 
 
 
 def _view(app: App, session: Session, key: str | None = None) -> View:
-    history = session.history()
+    engine = app.engine
+    engine.catch_up(session)
+    history, owner = session.history(), engine.owner_of(session)
     if not (step := _answered(session, key, history)):
         app.lookahead.begin(
             session, step := session.step(), app.narrator.timings, app.listener.warm
@@ -98,6 +102,8 @@ def _view(app: App, session: Session, key: str | None = None) -> View:
         can_retry=session.can_retry(step, history),
         following=next((one for one in later if _answered(session, one, history)), None),
         draft=session.draft(step.key, turn),
+        part_of=owner[0] if owner else None,
+        shows_summary=not owner or owner[1].part.shows_summary,
         id=session.id,
         mode=session.record.mode,
         title=session.record.title,
@@ -129,6 +135,12 @@ def starting() -> APIRouter:
 def view(app: TheApp, session_id: Id, step: str | None = None) -> View:
     """The step that is open, or else `step` if it has been answered."""
     return _view(app, app.engine.session(session_id), step)
+
+
+@router.post("/sessions/{session_id}/part")
+def enter_part(app: TheApp, session_id: Id) -> View:
+    """Begin or resume the session of its open part. With none left, it gives this session itself."""
+    return _view(app, app.engine.enter_part(app.engine.session(session_id)))
 
 
 @router.put("/sessions/{session_id}/steps/{step}/draft")

@@ -18,6 +18,8 @@ from coach.web.shared import TheApp
 from content.idioms import Idiom
 from content.questions import Question
 from scoring.delivery import Delivery
+from scoring.melody import WordTune
+from scoring.rehearsal import Rehearsal
 from scoring.result import Score, Tip
 
 
@@ -28,10 +30,11 @@ class Summary(core_steps.Summary, frozen=True):
 class Step(BaseModel):
     """present: lines to hear. repeat: say `target`. respond: say or write freely. choose: pick
     the option that `target` says. wait: the tutor owes notes on the step `target`. summary: the end.
+    deliver: give a speech. part: go to another session, with `POST /api/sessions/{id}/part`.
     """
 
     key: str
-    kind: Literal["present", "repeat", "respond", "choose", "wait", "summary"]
+    kind: Literal["present", "repeat", "respond", "choose", "wait", "summary", "deliver", "part"]
     title: str
     stage: int = 0
     position: str = ""
@@ -48,6 +51,8 @@ class Step(BaseModel):
     actions: list[Action] = ["skipped"]
     can_retry: bool = False
     summary: Summary | None = None
+    target_seconds: int | None = None
+    session: int | None = None  # a part's, once it has been begun
 
     @classmethod
     def of(cls, step: AnyStep) -> "Step":
@@ -79,6 +84,10 @@ class Notes(BaseModel, extra="allow"):
     comparison: Comparison | None = None
     fixed: list[int] | None = None
     disputed: list[int] | None = None
+    pronunciation: Score | None = None
+    tunes: list[WordTune] | None = None
+    rehearsal: Rehearsal | None = None
+    checks: list[Check] | None = None
 
 
 class Turn(BaseModel):
@@ -154,4 +163,4 @@ def scenarios(app: TheApp) -> list[ScenarioCard]:
 
 @router.get("/topics")
 def dashboard(app: TheApp) -> Dashboard:
-    return app.reports.topics(app.library.topics(), app.people.learner())
+    return app.reports.topics(app.library.topics(), app.people.learner(), app.settings.job_field)

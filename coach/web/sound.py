@@ -5,12 +5,14 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
+from coach.audio.intonation import melody_of
 from coach.core.errors import NotFoundError
 from coach.core.limits import TARGET_CHARACTERS, checked_text
 from coach.practice.marking import as_audio
 from coach.web.mouth import draw_mouth
 from coach.web.shared import FILE_BODY, Id, TheApp
 from content.mouths import MOUTHS
+from scoring.melody import Melody
 from speech.decode import MAX_SECONDS
 
 router = APIRouter(prefix="/api")
@@ -47,6 +49,12 @@ def timings(app: TheApp, text: str, slow: bool = False) -> list[tuple[float, flo
 @router.get("/turns/{turn_id}/audio", response_class=Wav)
 def kept_recording(app: TheApp, turn_id: Id) -> Wav:
     return Wav(app.reports.kept_recording(app.engine.turn(turn_id)).to_wav())
+
+
+@router.get("/turns/{turn_id}/melody")
+def melody(app: TheApp, turn_id: Id) -> Melody:
+    """A reading's pitch and stressed words, beside the model voice's."""
+    return melody_of(app.narrator, app.engine.turn(turn_id))
 
 
 @router.post("/excerpt", response_class=Wav, openapi_extra=FILE_BODY)

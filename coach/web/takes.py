@@ -31,6 +31,8 @@ class Level(BaseModel):
     event: Literal["level"] = "level"
     level: float  # 0 to 1
     listening: bool  # false while what was said is being heard
+    seconds: float = 0
+    words_read: int = 0  # of the step's text
 
 
 class Recorded(BaseModel):
@@ -57,7 +59,7 @@ _MESSAGES = {
 
 @router.get("/takes", status_code=426, responses={"1XX": _MESSAGES})
 def how_to_stream() -> Fault:
-    """Takes are WebSockets: `/api/takes/reading?rate&words` and `/api/takes/speech?rate&session&step`."""
+    """Takes are WebSockets: `/api/takes/reading` and `/api/takes/speech`, with `?rate&session&step`."""
     return Fault(code="BAD_REQUEST", message="Open /api/takes/reading as a WebSocket.")
 
 
@@ -73,7 +75,12 @@ async def _feed(socket: WebSocket, sink: Take | Dictation, current: Callable[[],
         await run_in_threadpool(sink.feed, samples.clip(-1, 1))
         take = current()
         await socket.send_text(
-            Level(level=take.level, listening=not take.is_over).model_dump_json()
+            Level(
+                level=take.level,
+                listening=not take.is_over,
+                seconds=take.seconds,
+                words_read=take.words_read,
+            ).model_dump_json()
         )
 
 
@@ -90,10 +97,21 @@ async def _answering(socket: WebSocket) -> AsyncIterator[None]:
 
 @router.websocket("/takes/reading")
 async def reading(
-    socket: WebSocket, app: TheApp, rate: Rate, words: Annotated[int, Query(ge=0)]
+    socket: WebSocket,
+    app: TheApp,
+    rate: Rate,
+    words: Annotated[int, Query(ge=0)] = 0,
+    session: Annotated[int | None, Query(ge=1, lt=2**53)] = None,
+    step: str = "",
 ) -> None:
+    """With a step, its marks are under way by the time that the take is submitted."""
     async with _answering(socket):
-        take = Take(Limits.for_reading(words, app.settings.silence_seconds), rate)
+        silence = app.settings.silence_seconds
+        take = Take(Limits.for_reading(words, silence), rate)
+        if session:
+            take = await run_in_threadpool(
+                lambda: app.engine.session(session).take(step, silence, rate)
+            )
         await _feed(socket, take, lambda: take)
         wav = await run_in_threadpool(lambda: take.finish().to_wav())
         await socket.send_text(Recorded(heard_speech=take.heard_speech).model_dump_json())

@@ -1,6 +1,7 @@
 """No file and no request gives a traceback. Both fuzzers are seeded and quick."""
 
 import io
+import json
 import zipfile
 from contextlib import suppress
 
@@ -95,7 +96,13 @@ def test_odd_json_is_no_server_error(serve, coach, path, body):
 def api(serve, coach, monkeypatch, tmp_path):
     play(begin(coach), until="write-1")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    return schemathesis.openapi.from_url(f"{serve(coach).base_url}/api/openapi.json")
+    client = serve(coach)
+    # Python's own regular expressions lack Unicode classes.
+    schema = schemathesis.openapi.from_dict(
+        json.loads(client.get("/api/openapi.json").text.replace(r"\\P{Cc}", "."))
+    )
+    schema.config.update(base_url=str(client.base_url))
+    return schema
 
 
 @pytest.mark.slow

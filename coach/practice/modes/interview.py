@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -11,25 +12,30 @@ from pydantic import Field
 
 from coach.core.feedback import Check, Grade
 from coach.core.library import Library
+from coach.core.limits import plain_text
 from coach.core.menus import Choice, Picker, Tile
 from coach.core.notes import Correction, Grading, Note
 from coach.core.records import Profile
 from coach.core.settings import Settings
 from coach.core.steps import AnyStep, End, Line, Respond, Step, Summary, Wait
 from coach.core.turns import History, Turn
-from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, was_ended
+from coach.practice.mode import Assessment, Flag, FromFile, Mode, Plan, Request, was_ended
+from coach.practice.modes.read import ReadRequest
+from coach.practice.spoken import spoken_marks, words_to_practise
 from coach.progress import memory
 from coach.progress.topics import Dashboard, Standing, dashboard
 from coach.store import answers
 from coach.store.database import Connection, Database
+from coach.tutor.adverts import read_advert
 from coach.tutor.built_in import NOT_HERE, BuiltIn, Entail
 from coach.tutor.checker import Checker
 from coach.tutor.grading import grades, reword
+from coach.tutor.job_questions import job_questions
 from coach.tutor.support import is_open
 from content.questions import DIFFICULTIES, FollowUp, Question
 from scoring.ratings import level_for
 from scoring.text.sentences import split_sentences
-from scoring.totals import known, mean_of
+from scoring.totals import known, mean_of, spoken_headline
 
 if TYPE_CHECKING:
     from coach.tutor.client import Tutor
@@ -41,6 +47,9 @@ _DEFAULT_LENGTH = 5
 class InterviewRequest(Request, frozen=True):
     mode: Literal["interview"] = "interview"
     topic: str | None = Field(default=None, description="A topic, or auto for your weakest.")
+    job: Annotated[str | None, FromFile] = Field(
+        default=None, description="A job advert, to be interviewed for."
+    )
     length: Annotated[int | None, Flag(("--questions",))] = Field(
         default=None, ge=1, le=1000, description="How many; 5 if not given."
     )
@@ -50,6 +59,9 @@ class InterviewPlan(Plan, frozen=True):
     first: Question
     first_wording: str
     length: int
+    questions: tuple[Question, ...] = ()  # all of them, for an advert
+    advert: str = ""  # a digest, to know it again
+    hard_words: tuple[str, ...] = ()
 
 
 class Ask(Respond, frozen=True):
@@ -95,11 +107,12 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
 
     request_type, plan_type = InterviewRequest, InterviewPlan
     icon = "M4 8h16v11H4zM9 8V5h6v3M4 13h16"
+    has_preview = True
     out_of, list_flag, can_be_typed = 10, "--dashboard", True
 
     def _dashboard(self, profile: Profile) -> Dashboard:
         with self.database.read() as db:
-            return dashboard(db, self.library.topics(), profile)
+            return dashboard(db, self.library.topics(), profile, self.settings.job_field)
 
     def tile(self, profile: Profile | None) -> Tile:
         return Tile(text="Get ready for a job interview.")
@@ -111,10 +124,34 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
             intro=board.advice,
             notice=None if self.checker.can_check else f"Scores are estimates for now. {NOT_HERE}",
             starts=[InterviewRequest(new=True).offer("Start (Auto)")],
+            text_field="job",
+            text_label="Or paste a job advert",
+            text_starts=[InterviewRequest().offer("Interview me for this job")],
             choices=list(map(_choice, board.topics)),
         )
 
+    def _plan_for(self, text: str, length: int | None) -> InterviewPlan:
+        advert = read_advert(embed := self.embeddings.vectors, text)
+        asked = job_questions(self.tutor, embed, advert, self.library.questions(), length or 0)
+        job = advert.job or (advert.field.name if advert.field else "your job advert")
+        return InterviewPlan(
+            title=f"Interview: {job}",
+            first=asked[0],
+            first_wording=asked[0].question,
+            length=len(asked),
+            questions=tuple(asked),
+            advert=_digest(text),
+            hard_words=tuple(advert.hard_words),
+        )
+
+    def preview(self, plan: InterviewPlan) -> Sequence[dict[str, Any]]:
+        """Without an advert, each later question depends on the answer before it."""
+        shown = {"question", "topic", "key_points"}
+        return [one.model_dump(include=shown) for one in plan.questions or [plan.first]]
+
     def plan(self, profile: Profile, request: InterviewRequest) -> InterviewPlan:
+        if request.job is not None:
+            return self._plan_for(request.job, request.length)
         if request.topic and request.topic.lower() != "auto":
             topic = self.library.choose_topic(request.topic)
         else:
@@ -130,6 +167,8 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
         )
 
     def answers_request(self, plan: InterviewPlan, request: InterviewRequest) -> bool:
+        if request.job is not None:
+            return plan.advert == _digest(request.job)
         return (request.topic or "auto").casefold() in ("auto", plan.first.topic.casefold())
 
     def next_step(self, plan: InterviewPlan, history: History) -> AnyStep:
@@ -171,7 +210,12 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
         asked = [plan.first, *filter(None, (one.note(NextQuestion) for one in earlier.values()))]
         if not step.is_follow_up and len(asked) < plan.length and not turn.note(NextQuestion):
             gaps = " ".join(graded.gaps if graded else question.key_points) or question.question
-            yield NextQuestion(value=self._nearest(turn.profile_id, asked, gaps))
+            following = (
+                plan.questions[len(asked)]
+                if plan.questions
+                else self._nearest(turn.profile_id, asked, gaps)
+            )
+            yield NextQuestion(value=following)
         checks: Iterator[Check] = iter(())
         if turn.kind == "answer" and not turn.has_final(Correction) and self.checker.can_check:
             # One sentence is enough for a word about English, and keeps the interview moving.
@@ -230,6 +274,10 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
             memory.remember_grade(db, turn, step.question, note.value)
 
 
+def _digest(text: str) -> str:
+    return hashlib.sha256(plain_text(text).encode()).hexdigest()[:16]
+
+
 def _follow_up(entail: Entail, question: Question, graded: Grade, answer: str) -> list[FollowUp]:
     """About a point that was missed, or else the bank's, unless the answer has already given that."""
     for at, (point, probe) in enumerate(zip(graded.points, question.probes, strict=False)):
@@ -266,6 +314,8 @@ def _ask(key: str, question: Question, wording: str, position: str, is_follow_up
     return Ask(
         key=key,
         title=f"{question.topic} ({question.difficulty})",
+        instruction="Tell a story: the situation, what you did, and the result."
+        * ("Describes the situation." in question.key_points),
         position=position,
         lines=[Line(label="Follow-up" if is_follow_up else "Question", text=wording)],
         vocabulary=list(question.terms),
@@ -293,15 +343,31 @@ def _summary(plan: InterviewPlan, history: History) -> Summary:
     steps += [
         "Start each answer with one sentence that answers the question.",
         "Add a small example to each answer.",
-        f"Do another {plan.title} interview tomorrow, to reach harder questions.",
+        "Do another interview tomorrow."
+        if plan.questions
+        else f"Do another {plan.title} interview tomorrow, to reach harder questions.",
     ]
     estimated = any(one.status == "estimated" for one in results)
     pace = mean_of(one.words_per_minute for one in spoken)
+    marks, drill = (
+        spoken_marks(history.values()),
+        "\n".join(f"I said {word}." for word in plan.hard_words),
+    )
     return Summary(
+        offers=[ReadRequest(text=drill).offer("Practise the advert's hard words", "w")]
+        if drill
+        else [],
         headline="Interview finished."
         + " The score is an estimate, made without the tutor." * estimated,
         score=mean_of(one.score for one in results),
         out_of=Interview.out_of,
-        figures=known({"Answers": len(results), "Words a minute": pace and round(pace)}),
-        advice=[f"{number}. {step}" for number, step in enumerate(steps[:3], 1)],
+        figures=known(
+            {
+                "Answers": len(results),
+                "Words a minute": pace and round(pace),
+                "Pronunciation": spoken_headline(marks),
+            }
+        ),
+        advice=[f"{number}. {step}" for number, step in enumerate(steps[:3], 1)]
+        + words_to_practise(marks),
     )

@@ -17,6 +17,7 @@ from coach.core.records import Card, Clock, Profile, SessionRecord
 from coach.core.steps import (
     SKIP_OR_END,
     AnyStep,
+    DayPart,
     End,
     Line,
     Present,
@@ -29,7 +30,8 @@ from coach.core.steps import (
 from coach.core.turns import History, Turn
 from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, first_open, was_ended
 from coach.practice.modes.talk import TalkRequest
-from coach.store import cards, days, sessions
+from coach.progress.streak import settle_day
+from coach.store import cards, sessions
 from coach.store.database import Connection, Database
 from coach.tutor.checker import Checker
 from coach.tutor.examples import write_examples
@@ -48,6 +50,9 @@ _LEARN, _SPEAK, _SPEAK_AGAIN, _WRITE, _READ, _SCORE = range(6)
 class LessonRequest(Request, frozen=True):
     mode: Literal["lesson"] = "lesson"
     idiom: str | None = Field(default=None, description="Pick an idiom; see `sayso idioms`.")
+    short: bool = Field(
+        default=False, description="One example and one sentence, in place of three."
+    )
     new: Annotated[bool, Flag(("--another", "--new"))] = Field(
         default=False, description="Take another lesson today."
     )
@@ -56,6 +61,7 @@ class LessonRequest(Request, frozen=True):
 class LessonPlan(Plan, frozen=True):
     idiom: Idiom
     examples: list[str]
+    sentences: int = _SENTENCES  # to write, and examples to say
 
     @property
     def card(self) -> Card:
@@ -67,7 +73,7 @@ class LessonSummary(Summary, frozen=True):
     idiom: str
 
 
-class Today(NamedTuple):
+class TodaysIdiom(NamedTuple):
     idiom: str
     state: Literal["new", "started", "done"]
     score: float | None
@@ -104,26 +110,33 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
         finished = sessions.finished_on(db, profile_id, self.name(), day)
         return [one for one in finished if one.score is not None]
 
-    def today(self, profile: Profile | None) -> Today:
+    def today(self, profile: Profile | None) -> TodaysIdiom:
         who = profile.id if profile else 0
         with self.database.read() as db:
             started = sessions.unfinished(db, who, self.name())
             done = self._scored(db, who, self.clock().date())
         best = max(done, key=lambda one: one.score or 0, default=None)
         if started:
-            return Today(started[0].title, "started", best.score if best else None)
+            return TodaysIdiom(started[0].title, "started", best.score if best else None)
         if best:
-            return Today(best.title, "done", best.score)
-        return Today(self._next_idiom(who).idiom, "new", None)
+            return TodaysIdiom(best.title, "done", best.score)
+        return TodaysIdiom(self._next_idiom(who).idiom, "new", None)
 
     def tile(self, profile: Profile | None) -> Tile:
         idiom, state, score = self.today(profile)
         label = {"new": "Start the lesson", "started": "Go on with the lesson"}
         return Tile(
-            text="Today's idiom" if score is None else f"✓ Done today, with a score of {score:.0f}",
-            feature=idiom,
+            text=f"Today's idiom: “{idiom}”"
+            if score is None
+            else f"✓ Done today, with a score of {score:.0f}",
             start=LessonRequest(new=state == "done").offer(label.get(state, "Another idiom")),
+            picker_link="Pick another idiom",
         )
+
+    def for_today(self, profile: Profile, minutes: int) -> DayPart | None:
+        idiom, state, _ = self.today(profile)
+        offer = LessonRequest(short=minutes < 20).offer(f"The idiom: “{idiom}”")
+        return None if state == "done" else DayPart(order=40, offer=offer)
 
     def picker(self, profile: Profile) -> Picker:
         choices = [
@@ -143,7 +156,10 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
     def plan(self, profile: Profile, request: LessonRequest) -> LessonPlan:
         idiom = self._next_idiom(profile.id, request.idiom)
         return LessonPlan(
-            title=idiom.idiom, idiom=idiom, examples=write_examples(self.tutor, idiom)
+            title=idiom.idiom,
+            idiom=idiom,
+            examples=write_examples(self.tutor, idiom),
+            sentences=1 if request.short else _SENTENCES,
         )
 
     def answers_request(self, plan: LessonPlan, request: LessonRequest) -> bool:
@@ -197,15 +213,12 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
             cards.meet(db, who, plan.card, day)
         elif before.score is not None and not summary.earns_day:
             cards.retract(db, who, plan.card)
-        if scored := self._scored(db, who, day):
-            days.record(db, who, day, max(one.score or 0 for one in scored), self.clock())
-        else:
-            days.remove(db, who, day)
+        settle_day(db, who, day, self.clock())
 
 
 def _steps(plan: LessonPlan, history: History) -> Iterator[AnyStep]:
     yield _learn(plan)
-    lines = [wordings(plan.title)[0], *plan.examples]
+    lines = [wordings(plan.title)[0], *plan.examples[: plan.sentences]]
     for stage, instruction in (
         (_SPEAK, "Listen, then say it."),
         (_SPEAK_AGAIN, "Say it again. Can you do better?"),
@@ -222,18 +235,18 @@ def _steps(plan: LessonPlan, history: History) -> Iterator[AnyStep]:
                 previous=first,
                 actions=SKIP_OR_END,
             )
-    for number in range(1, _SENTENCES + 1):
+    for number in range(1, plan.sentences + 1):
         yield Respond(
             key=f"write-{number}",
             title="Write",
             stage=_WRITE,
-            position=f"{number} of {_SENTENCES}",
+            position=f"{number} of {plan.sentences}",
             instruction=f"Write your own sentence with “{plan.title}”.",
             lines=[Line(label="Meaning", text=plan.idiom.meaning)],
             written=True,
             actions=SKIP_OR_END,
         )
-    for number in range(1, _SENTENCES + 1):
+    for number in range(1, plan.sentences + 1):
         yield _read_aloud(plan, number, history[f"write-{number}"])
 
 
@@ -265,7 +278,7 @@ def _read_aloud(plan: LessonPlan, number: int, written: Turn) -> Repeat | Wait:
         key=key,
         title="Read aloud",
         stage=_READ,
-        position=f"{number} of {_SENTENCES}",
+        position=f"{number} of {plan.sentences}",
         instruction=f"Listen to {'your sentence' if own else 'this example'}, then say it.",
         actions=SKIP_OR_END,
         text=own or spares[(number - 1) % len(spares)],

@@ -16,9 +16,20 @@ from coach.core.menus import Tile
 from coach.core.notes import Grading, Judged, Note
 from coach.core.records import NOBODY, Card, Clock, Profile, SessionRecord
 from coach.core.settings import Settings
-from coach.core.steps import AnyStep, Choose, End, Line, Repeat, Respond, Step, Summary, Wait
+from coach.core.steps import (
+    AnyStep,
+    Choose,
+    DayPart,
+    End,
+    Line,
+    Repeat,
+    Respond,
+    Step,
+    Summary,
+    Wait,
+)
 from coach.core.turns import History, Reply, Turn
-from coach.practice.drill import Drill, choose_sound, drill_steps, plan_drill
+from coach.practice.drill import Drill, choose_sound, drill_steps, judged_choice, plan_drill
 from coach.practice.mode import Assessment, Mode, Plan, Request, first_open
 from coach.progress import memory, trends
 from coach.store import cards, sessions, turns
@@ -30,7 +41,6 @@ from content.sounds import Sound, load_sounds
 from scoring.ratings import Rating, rate_point, rate_sentence, rate_word
 from scoring.score import worst_first
 from scoring.text.idioms import contains_idiom
-from scoring.text.normalize import bare
 from scoring.totals import share_right
 
 if TYPE_CHECKING:
@@ -41,6 +51,9 @@ if TYPE_CHECKING:
 class ReviewRequest(Request, frozen=True):
     mode: Literal["review"] = "review"
     sound: str | None = Field(default=None, description="Drill one sound, such as th or r.")
+    cards: int | None = Field(
+        default=None, ge=1, le=200, description="At most this many, and no drill."
+    )
 
 
 class ReviewPlan(Plan, frozen=True):
@@ -104,6 +117,14 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
             text=" ".join(parts) or "Nothing is due today.", start=ReviewRequest().offer("Review")
         )
 
+    def for_today(self, profile: Profile, minutes: int) -> DayPart | None:
+        with self.database.read() as db:
+            count = min(len(self._due(db, profile)), minutes // 2)
+        if not count:
+            return None
+        label = f"Review: {count} thing{'s' * (count > 1)} to remember"
+        return DayPart(order=20, offer=ReviewRequest(cards=count).offer(label))
+
     def plan(self, profile: Profile, request: ReviewRequest) -> ReviewPlan:
         with self.database.read() as db:
             sound = (
@@ -111,6 +132,8 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
             )
             drill = plan_drill(db, profile, sound, self.clock().date()) if sound else None
             due = self._due(db, profile)
+        if request.cards and not request.sound:
+            due, drill = due[: request.cards], None
         if request.sound and drill:
             return ReviewPlan(title=drill.title, cards=[], drill=drill, is_drill_only=True)
         if not (due or drill):
@@ -186,12 +209,7 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
 
 def _outcome(step: Step, answer: str) -> Outcome | None:
     if isinstance(step, Choose):
-        right = bare(answer).lower() == step.played
-        return Outcome(
-            right=right,
-            answer=step.played,
-            message="Yes! It was:" if right else "Not this time. It was:",
-        )
+        return judged_choice(step, answer)
     if isinstance(step, Recall) and (card := step.cards[0]).kind == "idiom":
         right = contains_idiom(answer, card.answer)
         return Outcome(

@@ -15,9 +15,10 @@ from coach.core.library import Library
 from coach.core.menus import Choice, Picker, Tile
 from coach.core.notes import Correction, IdiomsUsed, Natural, PartnerReply, Progressed, TalkProgress
 from coach.core.records import Profile
-from coach.core.steps import AnyStep, Converse, End, Line, Step, Summary, Wait
+from coach.core.steps import AnyStep, Converse, DayPart, End, Line, Step, Summary, Wait
 from coach.core.turns import History, Sentence, Turn
 from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, was_ended
+from coach.practice.spoken import spoken_marks, words_to_practise
 from coach.store import cards, sessions
 from coach.store.database import Database
 from coach.tutor import partner, script
@@ -79,6 +80,22 @@ class Talk(Mode[TalkRequest, TalkPlan]):
     def tile(self, profile: Profile | None) -> Tile:
         return Tile(text="Have a real conversation.")
 
+    def for_today(self, profile: Profile, minutes: int) -> DayPart | None:
+        if not self.built_in.embed and self.tutor.problem():
+            return None
+        with self.database.read() as db:
+            recent = [one.title for one in sessions.recent(db, profile.id, self.name(), 50)]
+        # One that is new, or else the one that was longest ago.
+        name, scenario = max(
+            self.library.scenarios().items(),
+            key=lambda one: (
+                recent.index(one[1].title) if one[1].title in recent else 50,
+                one[0] == _DEFAULT_SCENARIO,
+            ),
+        )
+        request = TalkRequest(scenario=name, length={5: 2, 10: SHORT_TALK}.get(minutes, 6))
+        return DayPart(order=50, offer=request.offer(f"A short talk: {scenario.title}"))
+
     def picker(self, profile: Profile) -> Picker:
         choices = [
             Choice(
@@ -122,7 +139,7 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             scenario = scenario.model_copy(
                 update={"opening": opening, "goals": goals, "script": ()}
             )
-        names = ("Fluency", "Accuracy", "Vocabulary")
+        names = ("Fluency", "Accuracy", "Vocabulary", "Pronunciation")
         return TalkPlan(
             title=scenario.title,
             name=name,
@@ -282,13 +299,16 @@ def _summary(plan: TalkPlan, messages: list[Turn]) -> Summary:
         [one.original for one in checks] if len(checks) == len(messages) else [],
         rules.total(),
         len({idiom for turn in messages for idiom in turn.note(IdiomsUsed) or []}),
+        marks := spoken_marks(messages),
     )
     practice = {
         "Fluency": "say each idea in one go. Short sentences help",
         "Accuracy": rules.most_common(1)[0][0] if rules else "longer sentences",
         "Vocabulary": "add one more detail to each answer. Say why, when or where",
+        "Pronunciation": "speak a little more slowly, and finish each word",
     }
     advice = [f"Practise this: {practice[min(figures, key=figures.__getitem__)]}."]
+    advice += words_to_practise(marks)
     if unchecked := len(messages) - len(checks):
         advice.append(
             f"There is no accuracy yet: {unchecked} of your {len(messages)} messages could not be checked."

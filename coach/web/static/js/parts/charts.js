@@ -31,7 +31,7 @@ export function lessonChart({ today, days }) {
   const bars = dates.map((date) =>
     scores.has(date) ? h("div.filled", { "--value": scores.get(date), title: describe(date) }) : h("div"),
   );
-  const label = `Lesson scores. ${dates.filter((date) => scores.has(date)).map(describe).join(", ") || "None yet."}`;
+  const label = `Daily scores. ${dates.filter((date) => scores.has(date)).map(describe).join(", ") || "None yet."}`;
   return h(
     "figure",
     h("div.bars", { role: "img", "aria-label": label }, bars),
@@ -44,7 +44,7 @@ export function calendar({ today, days }) {
   const done = new Set(days.map((day) => day.date));
   const count = 29 + ((new Date(today).getUTCDay() + 6) % 7); // back to a Monday
   const dates = Array.from({ length: count }, (_, index) => iso(Date.parse(today) - (count - 1 - index) * DAY));
-  const label = `Days with a lesson: ${dates.filter((date) => done.has(date)).map(shortDate).join(", ") || "none yet"}`;
+  const label = `Days with practice: ${dates.filter((date) => done.has(date)).map(shortDate).join(", ") || "none yet"}`;
   return h(
     "div.calendar",
     { role: "img", "aria-label": label },

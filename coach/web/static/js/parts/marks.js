@@ -84,6 +84,9 @@ export const remarks = (score, comparison) => [
   score.went_well && h("p.soft", score.went_well),
 ];
 
+/** A spoken answer's one tip. @param {Schema["Turn"]} turn @param {Schema["Preferences"]} settings */
+export const spokenTip = ({ notes }, settings) => notes.pronunciation?.tips.map((one) => tip(one, settings, false));
+
 /** A take on the side, such as one word. It is scored, and not saved. */
 export function sidePractice(text, label, { signal, settings }, send = (blob) => post("score", blob, { text }), onRight = () => {}) {
   const result = h("div.stack.tight", { "aria-live": "polite" });
@@ -146,5 +149,5 @@ export function markedSentence(turn, context) {
     fill(legend, used.map((problem) => h(`span.word.${problem}`, PROBLEMS[problem])), h("span.soft.small", "Tap a word to hear it."));
   }
   draw(settled);
-  return [h(`div.marked.${sizeOf(turn.text)}`, controls), h("div.row.apart", legend, listenButtons(turn.text, { words: controls })), panel];
+  return [h(`div.marked.${sizeOf(turn.text)}`, controls), h("div.row.apart", legend, !turn.notes.rehearsal && listenButtons(turn.text, { words: controls })), panel];
 }

@@ -47,7 +47,7 @@ const gradeCard = (grade) => [
   h(
     "div.score",
     ring(grade.score, { outOf: 10 }),
-    h("div", h("h2", grade.verdict), h("p.soft.small", grade.status === "estimated" ? "An estimate, out of 10" : "Out of 10")),
+    h("div", h("h2", grade.verdict), h("p.soft.small", grade.status === "estimated" ? "An estimate, out of 10" : `Out of 10${grade.awaits_tutor ? ". The tutor is reading it too, and may change this." : ""}`)),
   ),
   h("p.label", "A strong answer makes these points"),
   h("ul.points.stack", grade.points.map(point)),
@@ -57,7 +57,7 @@ const gradeCard = (grade) => [
 /** @param {Schema["Delivery"]} delivery */
 export const deliveryLine = (delivery) =>
   delivery &&
-  h("p.soft.small", `${delivery.words_per_minute} words a minute · pauses: ${delivery.pauses} · “um” and “uh”: ${delivery.fillers}`);
+  h("p.soft.small", `${delivery.words_per_minute} words a minute · pauses: ${delivery.pauses} · fillers: ${delivery.fillers}`);
 
 /** @param {Schema["Turn"]} turn */
 export function answerNotes({ notes, delivery }) {

@@ -23,10 +23,11 @@ document.addEventListener("keydown", (event) => {
 
 /**
  * `onTake` may return a message to show.
- * @param {{ label?: string, purpose: () => Purpose | Promise<Purpose>, signal: AbortSignal, compact?: boolean,
+ * @param {{ label?: string, purpose: () => Purpose | Promise<Purpose>, signal: AbortSignal, compact?: boolean, listening?: string,
+ *   onHeard?: (level: Schema["Level"], seconds: number) => unknown,
  *   onTake: (take: Awaited<ReturnType<typeof record>>) => unknown }} options
  */
-export function recorder({ label = "Tap and speak", purpose, signal, compact = false, onTake }) {
+export function recorder({ label = "Tap and speak", purpose, signal, compact = false, listening = "I'm listening. I stop when you stop.", onHeard, onTake }) {
   const status = h("p.soft.small", { role: "status" });
   const message = h("div.stack");
   const control = h("button.record.primary", { type: "button" });
@@ -49,10 +50,11 @@ export function recorder({ label = "Tap and speak", purpose, signal, compact = f
     show("One moment…", true);
     try {
       // Only once the server has samples, so that nobody speaks into a microphone that is still opening.
-      const onLevel = (/** @type {Schema["Level"]} */ { level, listening }) => {
-        const text = listening ? "I'm listening. I stop when you stop." : "One moment…";
+      const onLevel = (/** @type {Schema["Level"]} */ heard) => {
+        const text = heard.listening && !stop?.signal.aborted ? listening : "One moment…";
+        onHeard?.(heard, heard.seconds);
         if (status.textContent !== text) status.textContent = text;
-        control.style.setProperty("--level", level);
+        control.style.setProperty("--level", heard.level);
       };
       signal.addEventListener("abort", cancel);
       const take = await record(await purpose(), stop.signal, onLevel).finally(() => {
@@ -77,7 +79,10 @@ export function recorder({ label = "Tap and speak", purpose, signal, compact = f
 
   control.addEventListener("click", () => {
     if (!stop) start();
-    else if (Date.now() - began > DOUBLE_CLICK) stop.abort();
+    else if (Date.now() - began > DOUBLE_CLICK) {
+      stop.abort();
+      show("One moment…");
+    }
   });
   show(label);
   return Object.assign(element, { start, cancel });

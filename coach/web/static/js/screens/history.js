@@ -4,7 +4,9 @@ import { call, get } from "../api.js";
 import { button, capital, card, fill, h, title } from "../dom.js";
 import { shortDate } from "../parts/charts.js";
 import { markedSentence, remarks, takeOf, tip, totals } from "../parts/marks.js";
+import { melody } from "../parts/melody.js";
 import { answerNotes, offerRetry } from "../parts/notes.js";
+import { corrections, report } from "../parts/report.js";
 import { mine, play } from "../player.js";
 import { starter } from "./home.js";
 
@@ -46,6 +48,15 @@ async function allSessions(modes, { redraw }) {
   ];
 }
 
+/** @param {Schema["Turn"]} turn @param {ScreenContext & { settings: Schema["Preferences"] }} context */
+const marks = (turn, context) => [
+  markedSentence(turn, { ...context, within: turn.text }),
+  totals(turn.score, turn.notes.comparison),
+  remarks(turn.score),
+  (turn.notes.tips ?? turn.score.tips).map((one) => tip(one, context.settings, false)),
+  melody(turn),
+];
+
 /** @param {Schema["Turn"]} turn @param {string} readingMode @param {ScreenContext & { settings: Schema["Preferences"] }} context */
 function reading(turn, readingMode, context) {
   const take = takeOf(turn);
@@ -55,14 +66,11 @@ function reading(turn, readingMode, context) {
     await context.redraw();
   };
   return [
-    markedSentence(turn, { ...context, within: turn.text }),
-    totals(turn.score, turn.notes.comparison),
-    remarks(turn.score),
-    (turn.notes.tips ?? turn.score.tips).map((one) => tip(one, context.settings, false)),
+    turn.notes.rehearsal ? [report(turn, context), corrections(turn)] : marks(turn, context),
     h(
       "div.row.small",
       take && button("▶ Hear myself", () => play(mine(take))),
-      starter("Practise again", { mode: readingMode, text: turn.text }),
+      !turn.notes.rehearsal && starter("Practise again", { mode: readingMode, text: turn.text }),
       button("Delete this take", remove, "quiet"),
     ),
   ];

@@ -1,18 +1,18 @@
 import { call, get, post, startSession } from "../api.js";
-import { button, capital, fill, h, icon, notice, plural, title, waiting } from "../dom.js";
+import { button, capital, fill, h, icon, notice, plural, select, title, waiting } from "../dom.js";
 import { welcome } from "./welcome.js";
 
 /** @param {Schema["ModeCard"]} mode */
-function tile({ name, icon: path, tile: { text, start, feature } }) {
+function tile({ name, icon: path, tile: { text, start, feature, title: heading } }, minutes) {
   const href = `#/start/${name}`;
   if (feature) {
     return h(
       "section.card.today.stack",
-      h("div", h("h2.label", text), h("p.idiom", feature)),
-      h("div.row", starter(start.label, start.request, "primary"), h("a.button.quiet", { href }, "Pick another")),
+      h("div.stack.tight", h("h2.idiom", feature), h("p", text)),
+      h("div.row.apart", starter(start.label, start.request, "primary"), minutes),
     );
   }
-  const inside = [icon(path), h("strong", capital(name)), h("span.soft", text)];
+  const inside = [icon(path), h("strong", heading || capital(name)), h("span.soft", text)];
   return start ? starter(inside, start.request, "card.tile") : h("a.card.tile", { href }, inside);
 }
 
@@ -41,7 +41,7 @@ function shortcutOffer() {
 
 /** @param {ScreenContext} context */
 export async function home(context) {
-  const [today, modes] = await Promise.all([get("home"), get("modes")]);
+  const [today, modes, settings] = await Promise.all([get("home"), get("modes"), get("settings")]);
   if (!today.profile || !context.health.ready) return welcome(context, today.profile);
   // A tab that is left open must not go on showing yesterday, or what another window has changed.
   const refresh = async () => {
@@ -52,10 +52,14 @@ export async function home(context) {
   const timer = setInterval(check, 30_000);
   context.signal.addEventListener("abort", () => clearInterval(timer));
   for (const name of ["visibilitychange", "focus"]) addEventListener(name, check, { signal: context.signal });
+  const choose = (count) => call("PATCH", "settings", { body: { daily_minutes: /** @type {5} */ (Number(count)) } }).then(context.redraw);
+  const minutes = h("label.small", h("span.hidden-text", "Minutes a day"), select([5, 10, 20].map((count) => [count, `${count} minutes a day`]), settings.daily_minutes, choose));
+  const shown = modes.filter((mode) => !mode.tile.is_hidden);
   return [
     h("div.row.apart", title(`Hello, ${today.profile.name}!`), h("span.chip.warn", `Streak: ${plural(today.streak, "day")}`)),
-    modes.filter((mode) => mode.tile.feature).map(tile),
-    h("div.tiles", modes.filter((mode) => !mode.tile.feature).map(tile)),
+    shown.filter((mode) => mode.tile.feature).map((mode) => tile(mode, !mode.unfinished && minutes)),
+    h("div.tiles", shown.filter((mode) => !mode.tile.feature).map((mode) => tile(mode))),
+    h("div.row.small", shown.map((mode) => mode.tile.picker_link && h("a", { href: `#/start/${mode.name}` }, mode.tile.picker_link))),
     today.offer_shortcut && shortcutOffer(),
   ];
 }

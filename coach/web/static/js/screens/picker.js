@@ -6,9 +6,9 @@ import { starter } from "./home.js";
 
 const SHOWN = 30;
 
-function textCard() {
-  const text = h("textarea", { rows: 8, spellcheck: "false", oninput: () => keep(text.value) }, sessionStorage.getItem("text"));
-  const keep = (value) => sessionStorage.setItem("text", value.slice(0, 250_000));
+function textCard(name, label) {
+  const text = h("textarea", { rows: 6, spellcheck: "false", oninput: () => keep(text.value) }, sessionStorage.getItem(name));
+  const keep = (value) => sessionStorage.setItem(name, value.slice(0, 250_000));
   const file = h("input", { type: "file", accept: ".txt,.docx,.md,.html,.htm,.srt,.vtt" });
   file.addEventListener("change", () =>
     reporting(file, async () => {
@@ -16,16 +16,16 @@ function textCard() {
       if (chosen) keep((text.value = (await post("document", chosen, { name: chosen.name })).text));
     }),
   );
-  return { text, fields: [field("Paste your text", text), field("Or open a file (Word, text, a web page or subtitles)", file)] };
+  return { text, fields: [field(label, text), field("Or open a file (Word, text, a web page or subtitles)", file)] };
 }
 
 /** @param {Schema["Picker"]} offered */
-function starts({ intro, starts: offers, text_field: textField }) {
-  const typed = textField && textCard();
-  const buttons = offers.map(({ label, request }, index) =>
-    starter(label, () => (typed ? { ...request, [textField]: typed.text.value } : request), index ? "" : "primary"),
-  );
-  return h(`section.card.stack.${typed ? "" : "today"}`, h("p", intro), typed?.fields, h("div.row", buttons));
+function starts({ intro, starts: offers, text_field: textField, text_label: textLabel, text_starts: textOffers }) {
+  const typed = textField && textCard(textField, textLabel);
+  const buttons = (some, takeText) =>
+    h("div.row", some.map(({ label, request }, index) => starter(label, () => (takeText ? { ...request, [textField]: typed.text.value } : request), index ? "" : "primary")));
+  if (typed && !textOffers.length) return h("section.card.stack", h("p", intro), typed.fields, buttons(offers, true));
+  return [h("section.card.stack.today", h("p", intro), buttons(offers, false)), typed && h("section.card.stack", typed.fields, buttons(textOffers, true))];
 }
 
 /** @param {Schema["Choice"]} choice */

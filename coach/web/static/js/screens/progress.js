@@ -22,15 +22,31 @@ function comparison({ text, first, latest }) {
   return h("div.stack.tight", h("p", text), h("div.row", take("First", first), take("Latest", latest)));
 }
 
+/** @param {Schema["LearningPlan"]} plan */
+function planCard({ targets, good, changes, has_evidence: hasEvidence }) {
+  const target = (/** @type {Schema["Target"]} */ { name, label, next_step: next, percent_right: right }) =>
+    h("div.entry", h("div", h("strong", capital(label)), h("p.soft.small", `${right}% right. Next, ${next}.`)), starter("Practise", { mode: "sound", name }, "", { "aria-label": `Practise ${label}` }));
+  const change = (/** @type {Schema["Change"]} */ { label, then, now, verdict }) =>
+    h("div.entry", `${capital(label)}: ${then}% → ${now}%`, h(`span.chip.${verdict === "better" ? "good" : "plain"}`, verdict));
+  return card(
+    "Your plan",
+    orElse(targets, hasEvidence ? "No sound goes wrong again and again." : "There is no plan yet.", list(targets.map(target))),
+    good.length > 0 && h("p", `Already good: ${good.join(", ")}.`),
+    changes.length > 0 && [h("p.label", "Your first check → your latest"), list(changes.map(change))],
+    h("div.row", starter("Find my sounds (3 minutes)", { mode: "placement" }, "small")),
+  );
+}
+
 export async function progress() {
-  const [report, modes] = await Promise.all([get("progress"), get("modes")]);
+  const [report, modes, plan] = await Promise.all([get("progress"), get("modes"), get("plan")]);
   const words = report.words.map(({ name }) => button(`▶ ${name}`, () => play(voice(name, { within: "", slow: true })), "small"));
   const rules = report.rules.map(({ name, count }) => h("div.entry", capital(name), h("span.soft.small", plural(count, "time"))));
   const trends = report.pace.length > 0 && [trend("Pronunciation", report.pronunciation), trend("Words a minute", report.pace)];
   const idioms = h("div.row", report.idioms.map((idiom) => h("span.chip.plain", idiom)));
   return [
     title("Progress"),
-    card("Lesson scores, last 30 days", lessonChart(report)),
+    planCard(plan),
+    card("Daily scores, last 30 days", lessonChart(report)),
     h(
       "div.columns",
       card(`Streak: ${plural(report.streak, "day")}`, calendar(report)),
@@ -38,7 +54,7 @@ export async function progress() {
       card("Words to work on", orElse(words, "None now.", h("div.row", words))),
       card("Grammar to watch", orElse(rules, "Nothing now.", list(rules))),
     ),
-    card("Sounds to work on", orElse(report.sounds, "None now.", list(report.sounds.slice(0, 4).map((one) => soundRow(one, modes))))),
+    card("Your sounds, day by day", orElse(report.sounds, "None now.", list(report.sounds.slice(0, 4).map((one) => soundRow(one, modes))))),
     report.recordings.length > 0 && card("Hear your progress", list(report.recordings.map(comparison))),
     card(
       `Idioms learned: ${report.idioms.length}`,

@@ -4,13 +4,15 @@ import { get, submitTo } from "../api.js";
 import { h, title } from "../dom.js";
 import { choose } from "../steps/choose.js";
 import { conversation } from "../steps/conversation.js";
+import { deliver } from "../steps/deliver.js";
+import { part } from "../steps/part.js";
 import { present } from "../steps/present.js";
 import { repeat } from "../steps/repeat.js";
 import { respond } from "../steps/respond.js";
 import { summary } from "../steps/summary.js";
 import { wait } from "../steps/wait.js";
 
-const KINDS = { present, repeat, respond, choose, wait, summary };
+const KINDS = { present, repeat, respond, choose, wait, summary, deliver, part };
 
 function stageBar(stages, current) {
   const items = stages.map((name, index) =>
@@ -20,15 +22,17 @@ function stageBar(stages, current) {
 }
 
 /** @param {ScreenContext} context */
-export async function session({ argument, detail, signal, redraw }) {
+export async function session(context) {
+  const { argument, detail, signal, redraw } = context;
   const id = Number(argument);
   const [view, settings] = await Promise.all([get(`sessions/${id}`, { step: detail }), get("settings")]);
   signal.throwIfAborted();
   const { step } = view;
+  if (step.kind === "summary" && !view.shows_summary) return session({ ...context, argument: String(view.part_of), detail: undefined });
   const owesReply = step.kind === "wait" && view.opening.hands_free && !view.turns.find((one) => one.step === step.target).notes.reply;
   const draw = step.hands_free || owesReply ? conversation : KINDS[step.kind];
   // Each step has an address of its own, so that a reload, Back and Forward all come back to it.
-  const hasAddress = draw !== conversation && step.kind !== "wait";
+  const hasAddress = draw !== conversation && !["wait", "part"].includes(step.kind);
   history.replaceState(null, "", `#/session/${id}${hasAddress ? `/${step.key}` : ""}`);
   const next = async () => {
     if (hasAddress) location.hash = `#/session/${id}${view.following ? `/${view.following}` : ""}`;

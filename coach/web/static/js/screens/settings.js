@@ -75,12 +75,8 @@ export async function settings({ health, signal, redraw, profile }) {
     profile && aboutMe(profile, choices.languages),
     profile &&
       card(
-        "Your course",
-        h(
-          "div.columns",
-          choice("Minutes a day", "daily_minutes", [5, 10, 20].map((count) => [count, `${count} minutes`])),
-          choice("Your kind of work, for interviews", "job_field", [["", "Not chosen"], ...choices.job_fields.map((name) => [name, name])]),
-        ),
+        "Interviews",
+        choice("Your kind of work", "job_field", [["", "Not chosen"], ...choices.job_fields.map((name) => [name, name])]),
       ),
     card(
       "Voice",

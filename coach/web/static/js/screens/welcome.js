@@ -1,4 +1,4 @@
-// The first run: downloads, a name, a microphone check, then the lesson.
+// The first run: downloads, a name, a microphone check, then the first day.
 
 import { get, startSession } from "../api.js";
 import { button, field, fill, form, h, notice, title, waiting, withCommands } from "../dom.js";
@@ -29,7 +29,7 @@ function downloads({ redraw, health }) {
 
 function checkMicrophone({ signal }) {
   const begin = async () => {
-    fill(status, waiting("Getting your lesson ready…"));
+    fill(status, waiting("Getting ready…"));
     const { tile } = (await get("modes")).find((mode) => mode.tile.feature);
     await startSession(tile.start.request).finally(() => fill(status));
   };
@@ -38,7 +38,7 @@ function checkMicrophone({ signal }) {
     title("Can I hear you?"),
     h("p.soft", "Your browser will ask to use the microphone. Choose “Allow”."),
     h("div.card", microphoneCheck(signal)),
-    h("div.row", button("Start my first lesson", begin, "primary")),
+    h("div.row", button("Start my first day", begin, "primary")),
     status,
   ];
 }

@@ -4,13 +4,14 @@ import { call, get, submitTo } from "../api.js";
 import { button, fill, h, tick } from "../dom.js";
 import { composer } from "../parts/composer.js";
 import { line } from "../parts/line.js";
-import { sidePractice } from "../parts/marks.js";
+import { sidePractice, spokenTip } from "../parts/marks.js";
 import { correction, deliveryLine, follow, offerRetry } from "../parts/notes.js";
 import { autoplay, prefetch, voice } from "../player.js";
 import { actions } from "./actions.js";
 
 /** @param {Schema["Turn"]} turn @param {StepContext} context */
-function aboutMine({ notes, delivery }, context) {
+function aboutMine(turn, context) {
+  const { notes, delivery } = turn;
   const better = notes.natural ?? (notes.check?.diff.length ? notes.check.corrected : null);
   const practice = h("div.stack");
   const practise = (control) => {
@@ -25,6 +26,7 @@ function aboutMine({ notes, delivery }, context) {
       h("div.row", button("Practise it", practise, "small")),
       practice,
     ],
+    spokenTip(turn, context.settings),
     deliveryLine(delivery),
   ];
 }

@@ -1,9 +1,10 @@
 import { button, fill, h } from "../dom.js";
 import { line } from "../parts/line.js";
 import { markedSentence, remarks, rememberTake, takeOf, tip, totals } from "../parts/marks.js";
+import { melody } from "../parts/melody.js";
 import { follow } from "../parts/notes.js";
 import { recorder } from "../parts/recorder.js";
-import { autoplay, mine, play, voice } from "../player.js";
+import { autoplay, mine, play, silence, voice } from "../player.js";
 import { actions, nextButton, passed } from "./actions.js";
 
 /** @param {Schema["Step"]} step @param {StepContext} context */
@@ -15,9 +16,20 @@ export function repeat(step, context) {
 
   function ask() {
     const model = line(step.target, { big: true, within: step.within });
-    const microphone = recorder({ signal, purpose: () => ({ words }), onTake });
+    const spans = model.querySelectorAll(".words span");
+    const light = (count) => spans.forEach((word, at) => word.classList.toggle("read", at < count));
+    const purpose = () => ({ words, session: view.id, step: step.key });
+    const microphone = recorder({ signal, purpose, onTake, onHeard: (level) => light(level.words_read) });
+    const cue = h("p.soft.centred", { role: "status" });
+    // The microphone stays shut while the voice speaks, or the voice would get the marks.
+    const shadow = async () => {
+      const say = (text) => () => fill(cue, text);
+      const isWhole = await play(say("First, just listen."), model.sound, say("Now say it with me."), silence(0.8), model.sound);
+      fill(cue, isWhole && "Now tap the microphone, and say it alone.");
+    };
+    const shadowing = words > 2 && words <= 60 && [h("div.row.centre", button("Say it with the voice", shadow, "small")), cue];
     const more = step.lines.map((one) => line(one.text, { label: one.label }));
-    fill(place, h("div.card.stack", model, more), microphone, actions(step, context));
+    fill(place, h("div.card.stack", model, more), microphone, shadowing, actions(step, context));
     return { model, microphone };
   }
 
@@ -40,7 +52,7 @@ export function repeat(step, context) {
     fill(
       place,
       announcement,
-      h("div.card.stack", sentence, totals(score, notes.comparison), remarks(score, notes.comparison), tips, status),
+      h("div.card.stack", sentence, totals(score, notes.comparison), remarks(score, notes.comparison), tips, status, melody(turn)),
       h(
         "div.row.centre",
         take && button("▶ Hear myself", () => play(mine(take))),

@@ -1,6 +1,7 @@
 import { button, fill, h } from "../dom.js";
 import { composer } from "../parts/composer.js";
 import { line } from "../parts/line.js";
+import { spokenTip } from "../parts/marks.js";
 import { answerNotes, follow, offerRetry } from "../parts/notes.js";
 import { autoplay } from "../player.js";
 import { actions, nextButton, passed } from "./actions.js";
@@ -27,7 +28,8 @@ export function respond(step, context) {
 
   /** @param {Schema["Turn"]} turn */
   function reveal(turn, canRetry = step.can_retry) {
-    const notes = h("div.stack", { "aria-live": "polite" }, answerNotes(turn));
+    const draw = (one) => [answerNotes(one), spokenTip(one, context.settings)];
+    const notes = h("div.stack", { "aria-live": "polite" }, draw(turn));
     const status = h("div.stack");
     // Not the Next button: a second Enter must not skip the result.
     const result = h("div.card.stack", { tabindex: -1 }, turn.text && h("div", h("p.label", "You"), h("p", turn.text)), notes, status);
@@ -35,7 +37,7 @@ export function respond(step, context) {
     fill(place, result, h("div.row.centre", canRetry && button("Try again", () => ask({ text: turn.text })), nextButton(context)));
     result.focus({ preventScroll: true });
     // No abort signal: the notes are saved, and a later step may need them.
-    const handlers = { onTurn: (latest) => fill(notes, answerNotes(latest)) };
+    const handlers = { onTurn: (latest) => fill(notes, draw(latest)) };
     if (!turn.notes.outcome && !offerRetry(turn, status, handlers)) follow(turn, status, handlers);
   }
 

@@ -22,9 +22,9 @@ export function summary({ summary: result }, { view }) {
     corrected.length > 0 && card("Your corrections", corrected.map((turn) => h("div.tip.stack.tight", correction(turn.notes.check).slice(1, 3)))),
     h(
       "div.row.centre",
-      result.offers.map(({ label, request }) => button(label, () => startSession(request))),
-      h("a.button", { href: `#/history/${view.id}` }, "See all my answers"),
-      h("a.button.primary", { href: "#/" }, "Home"),
+      !view.part_of && result.offers.map(({ label, request }) => button(label, () => startSession(request))),
+      view.opening.kind !== "part" && h("a.button", { href: `#/history/${view.id}` }, "See all my answers"),
+      h("a.button.primary", { href: view.part_of ? `#/session/${view.part_of}` : "#/" }, view.part_of ? "Go on with today" : "Home"),
     ),
   ];
 }

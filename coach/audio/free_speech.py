@@ -1,0 +1,127 @@
+"""Speech with no text: its words, its fillers, and marks for the words that were surely heard."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+from coach.audio.calibrated import evidence_of, marker_for
+from coach.audio.hearing import Hearing, Stretch
+from coach.core.dictionary import lexicon
+from coach.core.errors import NotEnglishError
+from scoring.acoustics import spelled_words
+from scoring.delivery import count_fillers, without_fillers
+from scoring.expected import expect
+from scoring.fillers import filled_pauses
+from scoring.marks import Marked
+from scoring.passage import combine, share_out
+from scoring.result import CalibratedEvidence, WordMark
+from scoring.text.endings import with_heard_endings
+from scoring.text.normalize import bare
+from speech.pitch import track_pitch
+
+# Whisper writes in the style of the text before, so this makes it keep slips and fillers.
+LEARNER_STYLE = "Umm, he have two brother. Uh, last week I go to there and she don't likes it."
+_SURELY_HEARD = math.log(0.5)
+
+
+@dataclass(frozen=True)
+class Written:
+    """One stretch's words."""
+
+    text: str  # with its "um"s
+    filled: list[float]  # when each of those was said, in seconds
+    is_foreign: bool
+
+    @classmethod
+    def of(cls, hearing: Hearing, stretch: Stretch, context: str) -> "Written":
+        text = with_heard_endings(hearing.hear(stretch, context), stretch.spelling)
+        words = spelled_words(stretch.frames.letters, hearing.acoustic.alphabet)
+        times = filled_pauses(words, track_pitch(stretch.part.audio).hertz)
+        times += [stretch.part.audio.seconds / 2] * (count_fillers(text) - len(times))
+        is_foreign = not stretch.agrees(text, 0.75) and hearing.is_another_language(stretch)
+        return cls(text, [stretch.part.offset + time for time in times], is_foreign)
+
+
+@dataclass(frozen=True)
+class MarkedStretch:
+    pieces: list[str]
+    marks: list[WordMark | None]
+    unsure: list[bool]  # the recogniser may have misheard it
+    result: Marked
+
+
+def english(written: Sequence[Written]) -> list[Written]:
+    """A few words in another language are passed over. More than that is refused."""
+    own = [one for one in written if not one.is_foreign]
+    if 2 * len(own) < len(written):
+        raise NotEnglishError("That did not sound like English to me. Please say it in English.")
+    return own
+
+
+def mark_stretch(
+    hearing: Hearing,
+    stretch: Stretch,
+    pieces: list[str],
+    typed: Collection[int],
+    language: str | None,
+) -> MarkedStretch | None:
+    """`typed` are the pieces that the learner put in themselves, and so surely meant."""
+    expected = expect(pieces, lexicon())
+    if not (places := [at for at, one in enumerate(expected) if one.ways]):
+        return None
+    own, ways = [pieces[at] for at in places], [expected[at] for at in places]
+    evidence, hear = evidence_of(hearing, stretch, own, ways)
+    result = marker_for(hearing, ways, language).mark(
+        own, evidence, hear if typed else lambda: " ".join(own), stretch.part.offset
+    )
+    marks: list[WordMark | None] = [None] * len(pieces)
+    unsure = [False] * len(pieces)
+    for at, mark, chances in zip(places, result.marks, evidence.forced, strict=True):
+        marks[at] = None if mark.absent and mark.risk >= 0.95 else mark
+        unsure[at] = mark.absent or (at not in typed and min(chances, default=0) < _SURELY_HEARD)
+    return MarkedStretch(pieces, marks, unsure, replace(result, other_text=False))
+
+
+def mark_fixed_text(
+    hearing: Hearing, stretches: Sequence[Stretch], text: str, heard: str, language: str | None
+) -> list[MarkedStretch]:
+    """None of it, if the text is no longer mostly what was said."""
+    pieces = text.split()
+    before, after = (
+        [bare(one).lower() for one in side.split()] for side in (without_fillers(heard), text)
+    )
+    matcher = SequenceMatcher(None, before, after, autojunk=False)
+    if matcher.ratio() < 0.5 or not stretches:
+        return []
+    kept = {block.b + n for block in matcher.get_matching_blocks() for n in range(block.size)}
+    shares = share_out(pieces, [one.spelling for one in stretches])
+    marked = (
+        mark_stretch(
+            hearing,
+            stretch,
+            pieces[share.start : share.stop][: 20 + stretch.letters // 2],
+            {at - share.start for at in share if at not in kept},
+            language,
+        )
+        for stretch, share in zip(stretches, shares, strict=True)
+    )
+    return list(filter(None, marked))
+
+
+def _unchecked(mark: WordMark) -> WordMark:
+    return WordMark(start=mark.start, end=mark.end, score=None, risk=0)
+
+
+def joined(hearing: Hearing, marked: Sequence[MarkedStretch]) -> tuple[str, CalibratedEvidence]:
+    """A doubtful word still weighs on the whole, as it was not clear, but it is never blamed."""
+    pieces = [piece for one in marked for piece in one.pieces]
+    marks = [mark for one in marked for mark in one.marks]
+    results = [one.result for one in marked]
+    evidence = combine(pieces, marks, [], [], results, hearing.calibration.pause_costs)
+    unsure = (doubt for one in marked for doubt in one.unsure)
+    shown = [
+        _unchecked(mark) if mark and doubt else mark
+        for mark, doubt in zip(marks, unsure, strict=True)
+    ]
+    return " ".join(pieces), evidence.model_copy(update={"marks": shown})

@@ -1,0 +1,149 @@
+"""Takes whose work begins while the learner is still speaking."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+
+from coach.audio.listener import Listener
+from coach.audio.take import BLOCK_SECONDS, Limits, Take
+from coach.core.dictionary import lexicon
+from scoring.acoustics import FRAME_SECONDS, SILENCE
+from scoring.expected import expect
+from scoring.following import Standing, standing, words_read
+from speech.audio import Audio
+
+_PAUSE_BLOCKS = 2  # of quiet, after which a weak last consonant has been heard too
+_MORE_PATIENCE = 2.5  # seconds, for a reader who has plainly not finished
+_NEARLY_THROUGH = 3  # words
+_LONGEST_LINE_SECONDS = 15
+_FOLLOW_BLOCKS, _CONTEXT_BLOCKS, _WORDS_AHEAD = 4, 6, 16
+_FRAMES_A_BLOCK = round(BLOCK_SECONDS / FRAME_SECONDS)
+_SHORTEST_PART, _LONG_PART, _LONGEST_PART = 70, 120, 200  # blocks
+
+
+class ReadingTake(Take):
+    """It ends soon after the text's last word, by when `work` has begun on it.
+
+    What lights the words depends on timing, so it only decides how early the work begins.
+    """
+
+    def __init__(
+        self,
+        listener: Listener,
+        text: str,
+        silence: float,
+        rate: int,
+        work: Callable[[Audio], object],
+    ) -> None:
+        self._limits = Limits.for_reading(len(text.split()), silence)
+        super().__init__(self._limits, rate)
+        self._listener, self._work, self._worker = listener, work, ThreadPoolExecutor(1)
+        expected = expect(text.split(), lexicon())
+        self._places = [at for at, one in enumerate(expected) if one.ways]
+        self._ways = [[way.phones for way in expected[at].ways] for at in self._places]
+        self._hold = max(3, round(silence / 3 / BLOCK_SECONDS))
+        self._paused: Audio | None = None  # the take as it was when the present pause began
+        self._standing: Future[Standing] | None = None
+        self._following: Future[None] | None = None
+        self._followed, self._settled, self._read = 0, 0, 0  # blocks, words and words
+        self._chances = np.zeros((0, SILENCE + 1), np.float32)
+
+    def _follow(self, audio: Audio, new_blocks: int) -> None:
+        chances = self._listener.phone_chances(audio)[-new_blocks * _FRAMES_A_BLOCK :]
+        self._chances = np.concatenate([self._chances, chances])[-1500:]
+        count, ends = words_read(self._chances, self._ways[self._settled :][:_WORDS_AHEAD])
+        self._read = max(self._read, self._settled + count)
+        self.words_read = self._places[self._read - 1] + 1 if self._read else 0
+        if count > _WORDS_AHEAD // 2:  # so that a passage costs no more than a line
+            self._chances, self._settled = self._chances[ends[3] :], self._settled + 4
+
+    def _judge(self, audio: Audio) -> Standing:
+        if audio is not self._paused:
+            return "doubtful"
+        chances = self._listener.phone_chances_of_a_line(audio)
+        found = "doubtful" if chances is None else standing(chances, self._ways)
+        if found != "unfinished":
+            self._worker.submit(lambda: audio is self._paused and self._work(audio))
+        return found
+
+    def _after_block(self) -> None:
+        quiet = round(self._endpoint.quiet / BLOCK_SECONDS)
+        if not self.heard_speech:
+            self._followed = max(0, len(self._blocks) - _FOLLOW_BLOCKS)
+        elif not quiet:
+            self._paused, self._standing, self._endpoint.limits = None, None, self._limits
+        elif self._endpoint.spoken > _LONGEST_LINE_SECONDS:
+            self._wait_longer(self._read < len(self._ways) - _NEARLY_THROUGH)
+        else:
+            self._in_a_pause(quiet)
+        new = len(self._blocks) - self._followed
+        is_idle = not self._following or self._following.done()
+        if (
+            self.heard_speech
+            and is_idle
+            and not self._standing
+            and new >= _FOLLOW_BLOCKS > quiet - 1
+        ):
+            audio = self._audio(max(0, len(self._blocks) - min(new, 50) - _CONTEXT_BLOCKS))
+            self._following = self._worker.submit(self._follow, audio, min(new, 50))
+            self._followed = len(self._blocks)
+
+    def _wait_longer(self, is_unfinished: bool) -> None:
+        more = _MORE_PATIENCE * is_unfinished
+        self._endpoint.limits = replace(self._limits, silence=self._limits.silence + more)
+
+    def _in_a_pause(self, quiet: int) -> None:
+        if quiet == _PAUSE_BLOCKS:
+            self._paused = self._audio().as_stored()
+        is_due = quiet == self._hold
+        is_near = self._read >= len(self._ways) - _NEARLY_THROUGH
+        if self._paused and not self._standing and (is_due or is_near):
+            self._standing = self._worker.submit(self._judge, self._paused)
+        if self._standing and is_due:
+            self._wait_longer((found := self._standing.result()) == "unfinished")
+            if found == "finished":
+                self.is_over, self.words_read = True, self._places[-1] + 1
+            elif found == "unfinished":
+                self.is_over, self._standing = False, None
+
+    def finish(self) -> Audio:
+        self.require_whole()
+        return self._paused or super().finish()
+
+
+class PresentationTake(Take):
+    """Each part is given to `hear`, with its start in seconds, as soon as a pause has ended it."""
+
+    def __init__(
+        self,
+        limits: Limits,
+        rate: int,
+        hear: Callable[[Audio, float], object],
+        done: Callable[[Audio], object],
+    ) -> None:
+        super().__init__(limits, rate)
+        self._hear, self._done, self._worker = hear, done, ThreadPoolExecutor(1)
+        self._first = 0  # block of the part under way
+        self._parts: list[Future[object]] = []
+
+    def _cut(self) -> None:
+        start = self._first * BLOCK_SECONDS
+        self._parts.append(self._worker.submit(self._hear, self._audio(self._first), start))
+        self._first = len(self._blocks)
+
+    def _after_block(self) -> None:
+        length, quiet = len(self._blocks) - self._first, round(self._endpoint.quiet / BLOCK_SECONDS)
+        needed = 1 if length > _LONG_PART else 4 if length > _SHORTEST_PART else 15
+        if (quiet >= needed and length > quiet) or length > _LONGEST_PART:
+            self._cut()
+
+    def finish(self) -> Audio:
+        self.require_whole()
+        audio = super().finish().as_stored()
+        self._cut()
+        for part in self._parts:
+            part.result()
+        self._done(audio)
+        return audio
