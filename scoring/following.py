@@ -13,7 +13,7 @@ Ways = Sequence[Sequence[Phones]]  # of each word
 Standing = Literal["finished", "doubtful", "unfinished"]
 
 # The lead of the whole text over its best beginning. Chosen on the learners of the fit.
-_FINISHED, _UNFINISHED = 6.0, -3.0
+_FINISHED, _UNFINISHED = 6.0, 3.0
 
 
 def words_read(chances: Matrix, words: Ways) -> tuple[int, list[int]]:

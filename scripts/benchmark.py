@@ -8,7 +8,7 @@ import typer
 
 from coach.app import App
 from coach.core.settings import load_settings
-from scripts.benchmarks import conversation, marks, server
+from scripts.benchmarks import conversation, files, live, marks, server
 from scripts.measures import print_table
 
 PARTS = {
@@ -16,6 +16,11 @@ PARTS = {
     for part in (
         marks.passages,
         marks.sentences,
+        marks.lesson,
+        live.takes,
+        live.rehearsal,
+        files.growth,
+        conversation.script,
         server.web,
         server.history,
         conversation.interview,

@@ -13,7 +13,7 @@ import typer
 from coach.app import App
 from coach.core.settings import load_settings
 from scoring.text.idioms import contains_idiom
-from scripts.evaluation import people, scorer, synthesised
+from scripts.evaluation import live, people, scorer, synthesised
 from scripts.measures import SAMPLES, Figures, Row, print_table, read_rows, shuffled
 
 
@@ -36,11 +36,15 @@ def main(
     share: Annotated[float, typer.Option(min=0.1, max=1, help="A seeded share of each set.")] = 1,
 ) -> None:
     settings = load_settings()
-    score = scorer(App(**dict(settings)).listener, classic)
+    app = App(**dict(settings) | {"tutor_model": "none", "classic": classic})
+    score = scorer(app.listener, classic)
+
+    def sample(name: str, most: int | None = None) -> list[Row]:
+        rows = shuffled(read_rows(data / name))
+        return rows[: most or round(share * len(rows))]
 
     def scored(name: str, most: int | None = None) -> people.Scored:
-        rows = shuffled(read_rows(data / name))
-        return people.scored(score, rows[: most or round(share * len(rows))])
+        return people.scored(score, sample(name, most))
 
     parts: dict[str, Callable[[], Figures]] = {
         "learners": lambda: people.learners(scored("learners/dev.jsonl")),
@@ -58,6 +62,11 @@ def main(
         "noise": lambda: {
             "Noise clips scored": sum(bool(one.heard) for _, one in scored("noise/clips.jsonl"))
         },
+        "live": lambda: live.live_takes(app, sample("learners/dev.jsonl")),
+        "free": lambda: live.free_learners(app, sample("learners/dev.jsonl")),
+        "free-natives": lambda: live.free_natives(app, sample("natives/sentences.jsonl")),
+        "fillers": lambda: live.fillers(app, read_rows(SAMPLES / "fillers.jsonl")),
+        "pitch": lambda: live.octave_jumps(sample("learners/dev.jsonl")),
         "idioms": lambda: idioms(read_rows(data / "idioms/uses.jsonl")),
     }
     for name in only or parts:

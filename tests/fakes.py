@@ -56,7 +56,7 @@ class FakeListener:
     def phone_chances(self, audio):
         return np.zeros((round(audio.seconds * 50), 40), np.float32)
 
-    def phone_chances_of_a_line(self, audio):
+    def phone_chances_of_a_line(self, audio, will_be_scored):
         return None
 
     def time_words(self, audio, text):

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from coach.audio.hearing import Hearing, Stretch, encode_stretch, speech_in
+from coach.audio.hearing import Hearing, Stretch, speech_in
 from coach.core.dictionary import lexicon
 from content.sounds import load_sounds
 from scoring.acoustics import spelled_words
@@ -39,6 +39,8 @@ def _the_reading(
     hearing: Hearing, audio: Audio, parts: list[Part], target: str, expected: list[Expected]
 ) -> tuple[list[Stretch], bool]:
     """The stretches without any talk around them, and whether there was a false start."""
+    if len(parts) == 1 and parts[0].is_certain:
+        hearing.encoding(parts[0].audio)
     stretches = hearing.stretches(parts, target)
     alphabet = hearing.acoustic.alphabet
     words = [
@@ -115,7 +117,7 @@ def evidence_of(
     hearing: Hearing, stretch: Stretch, pieces: list[str], expected: list[Expected]
 ) -> tuple[Evidence, Callable[[], str]]:
     """With Whisper's free decoding of the stretch, to be run only if it is needed."""
-    encoded, frames = encode_stretch(hearing.whisper, stretch.part.audio), stretch.frames
+    encoded, frames = hearing.encoding(stretch.part.audio).result(), stretch.frames
     evidence = Evidence(
         expected=expected,
         forced=hearing.whisper.force(encoded, pieces),

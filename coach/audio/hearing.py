@@ -1,6 +1,7 @@
 """The listening models, and which parts of a recording hold words."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -55,6 +56,8 @@ class Hearing:
     def __init__(self, whisper: Model, acoustic: Model, threads: int) -> None:
         self.whisper_model, self.acoustic_model, self._threads = whisper, acoustic, threads
         self._latest: tuple[bytes, Frames] | None = None
+        self._encoding: tuple[bytes, Future[Encoded]] | None = None
+        self._beside = ThreadPoolExecutor(1)
 
     @built_once
     def whisper(self) -> Recognizer:
@@ -72,6 +75,15 @@ class Hearing:
         """The latest are kept, as a live take looks at them just before it is marked."""
         if not ((latest := self._latest) and latest[0] == audio.digest):
             self._latest = latest = (audio.digest, self.acoustic.frames(audio))
+        return latest[1]
+
+    def encoding(self, audio: Audio) -> Future[Encoded]:
+        """Begun early, it runs beside wav2vec2, and the two fill each other's idle moments."""
+        if not ((latest := self._encoding) and latest[0] == audio.digest):
+            self._encoding = latest = (
+                audio.digest,
+                self._beside.submit(encode_stretch, self.whisper, audio),
+            )
         return latest[1]
 
     def is_another_language(self, stretch: Stretch) -> bool:

@@ -225,10 +225,13 @@ class Listener:
         """For each 20 ms, by wav2vec2 alone."""
         return self._chances(self._hearing.acoustic.frames(audio.resampled()))
 
-    def phone_chances_of_a_line(self, audio: Audio) -> Matrix | None:
+    def phone_chances_of_a_line(self, audio: Audio, will_be_scored: bool) -> Matrix | None:
         """From the very frames that `score` will use. None unless the speech is one stretch."""
-        parts = speech_in(audio)
-        return self._chances(self._hearing.frames(parts[0].audio)) if len(parts) == 1 else None
+        if len(parts := speech_in(audio)) != 1:
+            return None
+        if will_be_scored:
+            self._hearing.encoding(parts[0].audio)
+        return self._chances(self._hearing.frames(parts[0].audio))
 
     def time_words(self, audio: Audio, text: str) -> list[tuple[float, float]]:
         """Start and end of each piece of a short text that `audio` is known to say."""

@@ -14,7 +14,7 @@ from scoring.expected import expect
 from scoring.following import Standing, standing, words_read
 from speech.audio import Audio
 
-_PAUSE_BLOCKS = 2  # of quiet, after which a weak last consonant has been heard too
+_PAUSE_BLOCKS = 1  # of quiet; the detector lags, so by then a last consonant has been heard too
 _MORE_PATIENCE = 2.5  # seconds, for a reader who has plainly not finished
 _NEARLY_THROUGH = 3  # words
 _LONGEST_LINE_SECONDS = 15
@@ -62,7 +62,7 @@ class ReadingTake(Take):
     def _judge(self, audio: Audio) -> Standing:
         if audio is not self._paused:
             return "doubtful"
-        chances = self._listener.phone_chances_of_a_line(audio)
+        chances = self._listener.phone_chances_of_a_line(audio, self._read >= len(self._ways) - 1)
         found = "doubtful" if chances is None else standing(chances, self._ways)
         if found != "unfinished":
             self._worker.submit(lambda: audio is self._paused and self._work(audio))

@@ -30,7 +30,8 @@ _CUES = [
     )
 ]
 _NO_DUTY = re.compile(
-    r"[$£€@]|https?:|\d|\b(apply|cv|salary|pay|pension|benefits?|holidays?|bonus|we (are|offer|have)|we're|looking for|"
+    r"[$£€@]|https?:|\d ?[ap]m\b|\b(hours?|apply|cv|salary|pay|pension|benefits?|holidays?|bonus"
+    r"|we (are|offer|have)|we're|looking for|"
     r"experience|wanted|needed|hiring|join)\b",
     re.IGNORECASE,
 )
@@ -71,19 +72,26 @@ def _title_in(text: str, field: JobField) -> tuple[float, str]:
     ) / 2000, found[1].lower()
 
 
+def _begins_with_a_verb(text: str) -> bool:
+    return "VERB" in parts_of_speech(text.partition(" ")[0].lower())
+
+
 def _phrases(lines: Sequence[str]) -> list[str]:
     phrases = []
     for line in lines:
         line = _LEAD_IN.sub("", line).strip(" .!;")
-        parts = re.split(r"[,;] (?:and )?", line) if len(line.split()) > 14 else [line]
+        parts = re.split(r"[,;] (?:and )?", line)
+        # "Cook rice, meat and fish" is one duty, and "cook the food, wash the pans" two.
+        if len(line.split()) <= 16 and not all(
+            _begins_with_a_verb(one) and " " in one for one in parts
+        ):
+            parts = [line]
         phrases += [
-            one for one in parts if 3 <= len(one.split()) <= 16 and not _NO_DUTY.search(one)
+            one
+            for one in parts
+            if 2 + (len(parts) == 1) <= len(one.split()) <= 16 and not _NO_DUTY.search(one)
         ]
-    return [
-        one
-        for one in dict.fromkeys(phrases)
-        if "VERB" in parts_of_speech(one.split()[0].lower()) and "?" not in one
-    ]
+    return [one for one in dict.fromkeys(phrases) if _begins_with_a_verb(one) and "?" not in one]
 
 
 def _hard_words(duties: Sequence[str]) -> list[str]:

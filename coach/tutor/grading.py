@@ -12,7 +12,7 @@ from rapidfuzz import fuzz, process, utils
 from coach.core.errors import TutorError
 from coach.core.feedback import Grade, PointVerdict
 from coach.tutor.built_in import NOT_HERE, Entail
-from coach.tutor.key_points import Credited, judge_closed, judge_open, tells_of_oneself
+from coach.tutor.key_points import Credited, is_settled, judge_closed, judge_open, tells_of_oneself
 from coach.tutor.messages import as_data
 from coach.tutor.support import Embed, Support, find_support, is_open
 from content.questions import FollowUp
@@ -86,8 +86,6 @@ def _estimate(point: str, support: Support) -> Credited:
 
 
 def _bounded(tutors: Credited, checked: Credited) -> Credited:
-    if checked[0].verdict == "wrong":
-        return checked
     (mark, earned), most = tutors, within_reach(tutors[1], checked[1])
     is_held_back = most < earned and most < 0.65 and mark.verdict == "covered"
     return mark.model_copy(update={"verdict": "partly"}) if is_held_back else mark, most
@@ -143,13 +141,20 @@ def grades(
     else:
         marks = judge_closed(embed, entail, points, supports)
     own = _result(asked, marks, "built-in")
-    if has_tutor and is_relevant:
+    # The tutor is asked only where the check is in doubt: it is slow, and it credits bare terms.
+    doubts = [
+        at
+        for at, one in enumerate(marks)
+        if not (entail and is_settled(one, supports[at], len(points)))
+    ]
+    if has_tutor and is_relevant and doubts:
         if entail:
             yield own.model_copy(update={"awaits_tutor": True})
         with suppress(TutorError):
-            judge = _judge_open if open_ended else _judge
-            tutors = [judge(tutor, question, *pair) for pair in pairs]
-            yield _result(asked, list(map(_bounded, tutors, marks)) if entail else tutors, "tutor")
+            for at in doubts:
+                tutors = (_judge_open if open_ended else _judge)(tutor, question, *pairs[at])
+                marks[at] = _bounded(tutors, marks[at]) if entail else tutors
+            yield _result(asked, marks, "tutor")
             return
     yield own if entail or (has_tutor and not is_relevant) else _as_an_estimate(own, open_ended)
 

@@ -60,6 +60,15 @@ def _is_a_list(text: str) -> bool:
     return len(items) > 2 and all(len(item) <= 3 for item in items)
 
 
+def is_settled(checked: Credited, support: Support, points: int) -> bool:
+    """The point was plainly made, or denied, or the answer only lists terms."""
+    mark, earned = checked
+    only_names = (
+        points > 1 and any(map(_is_a_list, support.sentences)) and len(support.sentences) <= 2
+    )
+    return mark.verdict == "wrong" or earned >= 0.95 or only_names
+
+
 def _is_denied_in_its_words(point: str, sentences: Sequence[str]) -> bool:
     """The model misses many a plain denial, such as "I don't wash off the dirt"."""
     wanted = {min(lemmas(word)) for word in content_words(point)}

@@ -4,9 +4,10 @@ import time
 from functools import partial
 from operator import truediv
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
 from coach.app import App
+from coach.core.notes import Grading
 from coach.core.turns import Noted, Sentence
 from coach.practice.modes.interview import InterviewRequest, NextQuestion
 from coach.practice.modes.talk import TalkRequest
@@ -35,7 +36,9 @@ def _in_saysos_order(coach: App, session: Session, audio: Audio) -> float:
     start, first = time.perf_counter(), 0.0
     heard = coach.listener.transcribe(audio)
     assert heard
-    for event in session.feedback(session.answer(session.step().key, heard.text).id):
+    for event in session.feedback(
+        session.answer(session.step().key, heard.text, heard.delivery).id
+    ):
         if isinstance(event, Sentence) and not first:
             coach.narrator.line(event.text)
             first = time.perf_counter() - start
@@ -71,12 +74,24 @@ def talk(coach: App, data: Path) -> Figures:
     }
 
 
+def script(coach: App, data: Path) -> Figures:
+    coach = coach.afresh(tutor_model="none")
+    coach.listener.warm()
+    clips = [coach.narrator.line(text).resampled() for text in _MESSAGES]
+    session = coach.engine.open(TalkRequest(scenario="small-talk", new=True))
+    return {
+        "To the script's first sound (s)": median(
+            _in_saysos_order(coach, session, clip) for clip in clips
+        )
+    }
+
+
 def interview(coach: App, data: Path) -> Figures:
     """From the grade to the next question, with no embedding stored yet."""
-    session = coach.engine.open(InterviewRequest(new=True))
+    session = coach.engine.open(InterviewRequest(topic="DSA", new=True))
     session.prepare()
     events = session.feedback(session.answer(session.step().key, "It keeps items in order.").id)
-    next(events)
+    next(one for one in events if isinstance(one, Noted) and isinstance(one.note, Grading))
     wait = seconds(
         lambda: next(
             one for one in events if isinstance(one, Noted) and isinstance(one.note, NextQuestion)

@@ -1,10 +1,6 @@
 """Scoring speed beside --classic, and how time and memory grow with a passage."""
 
-import resource
-import sys
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 from statistics import fmean
 
@@ -12,7 +8,8 @@ import numpy as np
 
 from coach.app import App
 from coach.core.settings import Settings
-from scripts.benchmarks import seconds
+from coach.core.steps import End, Repeat, Respond
+from scripts.benchmarks import in_a_fresh_process, peak_memory, seconds
 from scripts.measures import Figures, read_rows, shuffled
 from speech.audio import Audio
 from speech.decode import decode_file
@@ -52,13 +49,28 @@ def _passages(settings: Settings, data: Path) -> Figures:
             texts.append(row["text"])
         work = partial(coach.listener.score, Audio(np.concatenate(clips)), " ".join(texts))
         figures[f"A {minutes}-minute passage (s)"] = seconds(work)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
-            1 if sys.platform == "darwin" else 1024
-        )
-        figures[f"Peak memory by then (GB), {minutes} min"] = peak / 1e9
+        figures[f"Peak memory by then (GB), {minutes} min"] = peak_memory()
     return figures
 
 
 def passages(coach: App, data: Path) -> Figures:
-    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:  # its peak memory is its own
-        return fresh.submit(_passages, coach.settings, data).result()
+    return in_a_fresh_process(_passages, coach.settings, data)
+
+
+def _lesson(settings: Settings, data: Path) -> Figures:
+    coach = App(**dict(settings))
+    session = coach.engine.open(coach.engine.request({"mode": "lesson"}))
+    while not isinstance(step := session.step(), End):
+        if isinstance(step, Repeat):
+            session.read_aloud(step.key, coach.narrator.line(step.text).resampled())
+        elif isinstance(step, Respond):
+            session.settled(
+                session.answer(step.key, f"Yesterday my {step.key} is a piece of cake.")
+            )
+        else:
+            session.act(step.key, "seen")
+    return {"Peak memory in a whole lesson (GB)": peak_memory()}
+
+
+def lesson(coach: App, data: Path) -> Figures:
+    return in_a_fresh_process(_lesson, coach.settings, data)

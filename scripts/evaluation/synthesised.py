@@ -21,7 +21,7 @@ from speech.voice import Synthesizer
 VOICES = ("en_US-norman-medium", "en_US-bryce-medium")
 
 
-def _readings(settings: Settings) -> Iterator[Callable[[str], Audio]]:
+def readers(settings: Settings) -> Iterator[Callable[[str], Audio]]:
     for name in VOICES:
         install(model := Model("voice", name, settings.models), lambda *_: None)
         yield partial(plainly, Synthesizer(model.folder, settings.threads))
@@ -38,7 +38,7 @@ def is_right(row: Row, result: Score) -> bool:
 
 def cases(score: Scorer, rows: list[Row], settings: Settings) -> Figures:
     by_kind = defaultdict(list)
-    for say in _readings(settings):
+    for say in readers(settings):
         for row in rows:
             by_kind[row["kind"]].append(is_right(row, score(say(row["spoken"]), row["text"])))
     everything = [right for results in by_kind.values() for right in results]
@@ -55,7 +55,7 @@ def _changed_phone(target: str, spoken: str) -> str | None:
 
 def slips(score: Scorer, rows: list[Row], settings: Settings) -> Figures:
     caught, named, right = [], [], []
-    for say in _readings(settings):
+    for say in readers(settings):
         for row in rows:
             good, bad = (score(say(row[key]), row["text"]) for key in ("text", "spoken"))
             at = [bare(piece) for piece in row["text"].split()].index(row["word"])

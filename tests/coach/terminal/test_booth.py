@@ -1,11 +1,12 @@
 import contextlib
 import sys
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from coach.audio.take import Limits
+from coach.audio.take import Limits, Take
 from coach.core.settings import load_settings
 from coach.terminal.booth import LiveBooth
 from speech import devices
@@ -42,7 +43,9 @@ def record(monkeypatch):
         fake = SimpleNamespace(InputStream=stream, query_devices=query, PortAudioError=OSError)
         monkeypatch.setitem(sys.modules, "sounddevice", fake)
         monkeypatch.setattr(devices, "_STALL_SECONDS", 0.3)
-        return LiveBooth(load_settings(), True).record(Limits(silence=0.8, patience=4.2), "")
+        return LiveBooth(load_settings(), True).record(
+            partial(Take, Limits(silence=0.8, patience=4.2)), ""
+        )
 
     return run
 

@@ -36,7 +36,8 @@ def test_a_whole_lesson_from_the_first_run(app, browser):
     browser.button("Test my microphone").click()
     browser.sees("I can hear you well")
     browser.inspect("microphone")
-    browser.button("Start my first lesson").dblclick()
+    app.open("start/lesson")
+    browser.button("Learn a piece of cake").dblclick()
     browser.sees("When to use it")
     app.lookahead.for_speech.submit(int).result()
     browser.button("Slow: Use it when a job or test gives you no trouble.").click()
@@ -152,7 +153,8 @@ def test_home_review_read_progress_and_settings(app, browser, make_coach, clock,
     page.get_by_label("Marking").select_option("strict")
     (tmp_path / "list.csv").write_text("idiom;meaning\nhit the hay;To go to bed.")
     page.get_by_label("Add idioms").set_input_files(tmp_path / "list.csv")
-    browser.sees("1 added")
+    browser.button("Add this list").click()
+    browser.sees("list: 1 idiom")
     with page.expect_download() as download:
         browser.button("Report for my teacher").click()
     assert (
@@ -161,7 +163,7 @@ def test_home_review_read_progress_and_settings(app, browser, make_coach, clock,
     )
 
     app.open()
-    page.get_by_role("button", name="Review").click()
+    page.get_by_role("button", name="Review").first.click()
     browser.will_say("It is a piece of cake.")
     browser.button("Tap and speak").click()
     expect(page.get_by_label("Your answer")).not_to_be_empty()

@@ -169,7 +169,7 @@ def test_home_asks_before_it_ends_a_session_and_knows_when_the_day_is_over(app, 
     browser.sees("Done today")
     do_step(begin(app, new=True))
     page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
-    browser.button("Another idiom").click()
+    page.get_by_role("button", name="Done today").click()
     wait_for(lambda: page.title() and asked)
     assert "You have not finished" in asked[0] and app.engine.unfinished(app.people.learner())
     clock.advance(days=1)

@@ -1,0 +1,171 @@
+"""Live takes and free speech, with the real models."""
+
+import json
+import subprocess
+
+import numpy as np
+import pytest
+
+from coach.audio.intonation import tunes_of
+from coach.audio.take import Limits, Take
+from coach.core.notes import Corrections, Pronounced, Reported
+from coach.core.turns import Noted, Sentence
+from scoring.melody import compare_tunes
+from speech.audio import Audio
+from speech.errors import AudioError
+from speech.voice import Synthesizer
+from tests.helpers import SAYSO, begin
+
+LINE = "We painted the kitchen yesterday."
+SPANISH = (
+    "[[bwˈenos ðˈias, me ʝˈamo kˈaɾlos i kjˈeɾo kompɾˈaɾ ˈuna kˈasa mˈuj ɡɾˈande en la θjuðˈad.]]"
+)
+
+
+def joined(*parts):
+    """Clips, and seconds of a quiet room."""
+    hiss = np.random.default_rng(0).normal(0, 1e-4, 160_000).astype(np.float32)
+    return np.concatenate(
+        [one.samples if isinstance(one, Audio) else hiss[: round(16_000 * one)] for one in parts]
+    )
+
+
+def fed(take, samples, size=1600):
+    for at in range(0, len(samples), size):
+        take.feed(samples[at : at + size])
+    return take
+
+
+@pytest.fixture(scope="module")
+def raw(real):
+    voice = Synthesizer(real.settings.speaking_voice.folder, 1)
+    return lambda text: voice.speak_raw([text], 0.85).resampled()
+
+
+@pytest.fixture
+def hearing(make_coach, real):
+    return make_coach(listener=real.listener, built_in=real.built_in)
+
+
+def test_a_take_ends_soon_after_its_last_word_however_it_is_cut(real, say):
+    samples = joined(0.5, clip := say(LINE), 5)
+    one, other = (
+        fed(real.marking.reading_take(LINE, None, 1.5, 16_000), samples, size)
+        for size in (1600, 50_000)
+    )
+    assert one.seconds == other.seconds < 0.5 + clip.seconds + 0.8 and one.words_read == 5
+    assert one.finish().digest == other.finish().digest
+    assert real.marking.reading(one.finish(), LINE, None)[0].accuracy == 100
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("We painted,", "the kitchen yesterday."), ("We painted the kitchen yes,", "terday.")],
+)
+def test_a_learner_who_stops_to_think_is_not_cut_off(real, say, before, after):
+    samples = joined(0.3, say(before), 2.8, say(after))
+    assert not fed(real.marking.reading_take(LINE, None, 1.5, 16_000), samples).is_over
+
+
+def test_a_take_past_its_limit_gets_a_message(say):
+    take = fed(Take(Limits(silence=1, longest=1)), say(LINE).samples)
+    with pytest.raises(AudioError, match="went on for more than 1 seconds"):
+        take.require_whole()
+
+
+def test_the_command_answers_before_its_input_ends(say):
+    command = [*SAYSO, "score", "-", "--text", LINE, "--json"]
+    with subprocess.Popen(command, stdin=-1, stdout=-1, stderr=-1) as process:
+        assert process.stderr.readline() == b"Listening\n"
+        process.stdin.write(Audio(joined(0.3, say(LINE), 1.2)).to_wav()[44:])
+        process.stdin.flush()
+        assert json.loads(process.stdout.readline())["accuracy"] == 100
+        assert process.wait(60) == 0
+
+
+def test_another_language_gets_a_message_and_no_score(real, raw):
+    result = real.marking.score(raw(SPANISH), None, None)
+    assert result.status == "no_speech" and "English" in result.message
+    assert real.marking.score(raw(SPANISH), LINE, None).other_text
+
+
+def test_fillers_are_counted_from_the_sound_and_the_words(real, raw):
+    heard = real.listener.transcribe(
+        raw("I went to the, [[ ˈʌːːːm, ]] station, you know, and I, I took a train.")
+    )
+    assert heard.delivery.fillers >= 2 and "um" not in heard.text.lower()
+    assert (
+        real.listener.transcribe(
+            raw("Do you know him? I like his very very big dog.")
+        ).delivery.fillers
+        == 0
+    )
+
+
+def test_a_message_is_marked_after_its_reply_and_by_its_fixed_words(hearing, say):
+    session = begin(hearing, "talk", length=1)
+    heard = session.transcriber("say-1")(say("We sank the teacher after the lesson."))
+    turn = session.answer("say-1", "We thank the teacher after the lesson.", heard.delivery)
+    events = [
+        type(one.note) if isinstance(one, Noted) else Sentence for one in session.feedback(turn.id)
+    ]
+    assert events[-1] is Pronounced and Sentence in events
+    [tip] = session.attempts()[0].note(Pronounced).tips
+    assert (tip.word, tip.sound.phone) == ("thank", "TH")
+    summary = session.step().summary
+    assert summary.figures["Pronunciation"] > 50 and "“thank”" in " ".join(summary.advice)
+    assert hearing.reports.progress(session.profile).words[0].name == "thank"
+    session.discard()
+    assert not hearing.reports.progress(session.profile).words
+
+
+def test_a_word_that_may_have_been_misheard_is_not_blamed(real, raw):
+    result = real.marking.score(raw("I left my [[ fɹˈɒzəlɪp ]] on the table."), None, None)
+    assert not any(word.problem for word in result.words) and not result.tips
+    assert any(word.score is None for word in result.words) and result.words[-1].score > 70
+
+
+def test_a_rehearsal_is_heard_as_it_goes_and_a_second_run_is_compared(hearing, say):
+    script = "Good morning to all of you. Our sales were very good this year. Next year we open a new shop. Thank you for coming."
+    session = begin(hearing, "rehearse", script=script, minutes=1)
+    samples = joined(
+        say("Good morning to all of you."),
+        3,
+        say("She have two new shops."),
+        0.8,
+        say("Thank you for coming."),
+        0.5,
+    )
+    take = fed(session.take("run", 1.5, 16_000), samples)
+    audio, hearing.listener = take.finish(), None  # so nothing can be heard afterwards
+    first = session.settled(session.read_aloud("run", audio))
+    found = first.note(Reported)
+    assert found.left_out == [
+        "Our sales were very good this year.",
+        "Next year we open a new shop.",
+    ]
+    assert (
+        first.score.words[found.pauses[0].after].word == "you"
+        and "under your time" in found.remarks[0]
+    )
+    assert [one.corrected for one in first.note(Corrections)] == ["She has two new shops."]
+    second = session.read_aloud("run", say("Thank you for coming.")).note(Reported)
+    assert second.first == found.figures and second.figures["Long pauses"] == 0
+    assert session.step().summary.figures == second.figures
+
+
+def test_melody_is_in_semitones_from_each_voices_own_middle(real, say):
+    text = "The children wanted to play in the garden."
+    model, audio = real.narrator.tunes(text), say(text)
+    higher = Audio(audio.samples, 20_000).resampled()
+    own = tunes_of(higher, real.listener.score(higher, text)[0])
+    pairs = [
+        pair
+        for one, other in zip(own, model, strict=True)
+        for pair in zip(one.pitch, other.pitch, strict=True)
+        if None not in pair
+    ]
+    assert np.median([abs(one - other) for one, other in pairs]) < 1
+    assert not compare_tunes(own, model).remarks and not any(
+        one.stressed for one in own if one.text == "the"
+    )
