@@ -58,6 +58,14 @@ def substitute(
     return (True, said) if gain >= _SUBSTITUTE_MARGIN else (False, None)
 
 
+def leaning(reading: Reading, word: int, at: int, confusions: Confusions) -> str | None:
+    """Experts forgive a fluent speaker's near miss, and so do the marks. Many of them show a habit."""
+    phone = reading.ways[word].phones[at].rstrip("012")
+    gains = zip(reading.rival_gains[word][at], PHONES, strict=False)
+    gain, said = max((one for one in gains if (phone, one[1]) in confusions), default=(0, None))
+    return said if gain > 0 else None
+
+
 def _has_ending(way: Way, at: int) -> bool:
     """Whether the sound belongs to an -s or -ed that grammar added."""
     word = way.words[-1]

@@ -15,7 +15,7 @@ from scoring.asides import is_other_text
 from scoring.calibration import Calibration, Judgement, WordJudgement
 from scoring.delivery import FILLERS
 from scoring.expected import Expected, Way
-from scoring.faults import Confusions, diagnose, is_propped_up, misreading, substitute
+from scoring.faults import Confusions, diagnose, is_propped_up, leaning, misreading, substitute
 from scoring.features import Evidence, Reading
 from scoring.lexicon import PHONES, Lexicon, Phones, unstressed
 from scoring.result import ExtraWord, SoundMark, WordFault, WordMark
@@ -158,7 +158,7 @@ class Marker:
     ) -> list[SoundMark]:
         marks = []
         for at, phone in enumerate(reading.ways[word].phones):
-            score, said = float(judged.sound_scores[at]), None
+            score, said, leans_to = float(judged.sound_scores[at]), None, None
             if word not in reading.rival_gains:
                 score = min(score, 100 * (1 - risk))
             elif (
@@ -170,7 +170,11 @@ class Marker:
                 score, said = min(score, 40.0) if fault.kind == "reading" else score, fault.said
             elif score < WEAK_SOUND:
                 said = substitute(reading, word, at, self.confusions)[1]
-            marks.append(SoundMark(phone=phone, score=round(score, 1), said=said))
+            else:
+                leans_to = leaning(reading, word, at, self.confusions)
+            marks.append(
+                SoundMark(phone=phone, score=round(score, 1), said=said, leans_to=leans_to)
+            )
         return marks
 
     def _rival(self, reading: Reading, word: int, witness: str | None) -> str | None:

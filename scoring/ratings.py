@@ -45,9 +45,12 @@ def failed_sounds(word: WordResult) -> list[tuple[str, str | None]]:
         return [(word.slip.phone, word.slip.said or "")]
     slipped = word.fault.at if word.fault and word.slip else None
     return [
-        (one.phone, (word.slip.said or "") if word.slip and at == slipped else one.said)
+        (
+            one.phone,
+            (word.slip.said or "") if word.slip and at == slipped else one.said or one.leans_to,
+        )
         for at, one in enumerate(word.sounds)
-        if one.score < WEAK_SOUND or at == slipped
+        if one.score < WEAK_SOUND or at == slipped or one.leans_to
     ]
 
 

@@ -45,6 +45,7 @@ class SoundMark(BaseModel, frozen=True):
     phone: str  # with its stress digit
     score: float
     said: str | None = None
+    leans_to: str | None = None  # a known confusion that fitted better, too faintly to mark
 
 
 class WordMark(BaseModel, frozen=True):
@@ -95,6 +96,7 @@ class SoundResult(BaseModel, frozen=True):
     phone: str
     score: float
     said: str | None = None
+    leans_to: str | None = None
     letters: tuple[int, int] | None = None  # its start and end in the word's `text`
 
 

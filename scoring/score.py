@@ -101,7 +101,9 @@ def _sound_results(piece: str, mark: WordMark) -> list[SoundResult]:
         else []
     )
     return [
-        SoundResult(phone=phone, score=one.score, said=one.said, letters=span)
+        SoundResult(
+            phone=phone, score=one.score, said=one.said, leans_to=one.leans_to, letters=span
+        )
         for phone, one, span in zip_longest(unstressed(phones), mark.sounds, spans)
     ]
 

@@ -36,7 +36,7 @@ def main(
     share: Annotated[float, typer.Option(min=0.1, max=1, help="A seeded share of each set.")] = 1,
 ) -> None:
     settings = load_settings()
-    app = App(**dict(settings) | {"tutor_model": "none", "classic": classic})
+    app = App(tutor_model="none", classic=classic)
     score = scorer(app.listener, classic)
 
     def sample(name: str, most: int | None = None) -> list[Row]:

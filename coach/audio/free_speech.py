@@ -21,7 +21,10 @@ from scoring.text.normalize import bare
 from speech.pitch import track_pitch
 
 # Whisper writes in the style of the text before, so this makes it keep slips and fillers.
-LEARNER_STYLE = "Umm, he have two brother. Uh, last week I go to there and she don't likes it."
+LEARNER_STYLE = (
+    "Umm, he have, like, two brother. "
+    "Uh, last week I, I go to there and, you know, she don't likes it."
+)
 _SURELY_HEARD = math.log(0.5)
 
 
@@ -39,7 +42,7 @@ class Written:
         words = spelled_words(stretch.frames.letters, hearing.acoustic.alphabet)
         times = filled_pauses(words, track_pitch(stretch.part.audio).hertz)
         times += [stretch.part.audio.seconds / 2] * (count_fillers(text) - len(times))
-        is_foreign = not stretch.agrees(text, 0.75) and hearing.is_another_language(stretch)
+        is_foreign = not stretch.agrees(text, 0.6) and hearing.is_another_language(stretch)
         return cls(text, [stretch.part.offset + time for time in times], is_foreign)
 
 

@@ -22,7 +22,7 @@ from speech.recognizer import Encoded, Recognizer
 
 _EDGE_SECONDS = 0.256
 _BRIEF_SECONDS = 1.6
-_NOT_ENGLISH = 0.05
+_NOT_ENGLISH = 0.03
 _LONE_WORD_WINDOW = 3.0  # seconds; Whisper falters in a shorter one
 
 

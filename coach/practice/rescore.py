@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -13,7 +13,10 @@ from coach.store.database import Database
 from coach.store.recordings import Recordings
 from scoring.result import SCORER_VERSION, Provenance, Score
 
-_NOT_MARKS = {"tips", "praise", "went_well", "advice", "notice"}
+_NOT_MARKS: dict[str, Any] = {
+    **dict.fromkeys(("tips", "praise", "went_well", "advice", "notice"), True),
+    "words": {"__all__": {"sounds": {"__all__": {"leans_to"}}}},
+}
 
 
 class Rescored(BaseModel, frozen=True):

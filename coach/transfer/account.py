@@ -23,7 +23,7 @@ class RowOutcome(BaseModel):
     why: str
 
 
-class Account(BaseModel):
+class Account(BaseModel, json_schema_serialization_defaults_required=True):
     message: str = ""
     columns: list[Column] = []
     rows: list[RowOutcome] = []

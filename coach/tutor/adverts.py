@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 
 from coach.core.dictionary import is_english, lexicon
 from coach.core.errors import TextError
 from coach.core.limits import ADVERT_CHARACTERS, plain_text, require_within
+from coach.tutor.job_fields import NAMED, field_of, title_in, vectors_of
 from coach.tutor.support import Embed, Vectors
 from content.fields import JobField, load_fields
 from scoring.text.diff import content_words
-from scoring.text.forms import parts_of_speech
+from scoring.text.forms import ARTICLES, parts_of_speech, tagged_forms
 from scoring.text.lines import unwrapped
 from scoring.text.sentences import split_sentences
 
@@ -21,18 +22,21 @@ _CUES = [
     re.compile(rf"\b({words})\b", re.IGNORECASE)
     for words in (
         r"hiring|vacanc\w+|recruiting|wanted|needed|required|(looking|searching) for|seek(s|ing)?"
-        r"|we need|needs an?|join (us|our|the|a)",
-        r"apply|application|cv|r[eé]sum[eé]|candidates?|applicants?|ask (inside|for the manager)",
-        r"duties|responsibilities|responsible for|you will|you'll|the role|this role|position|the job|tasks",
-        r"salary|pay|wages?|(per|an) (hour|annum)|hourly|bonus|pension|benefits|commission",
-        r"(full|part).time|shifts?|permanent|temporary|weekends?|hours (a|per) week",
-        r"experienced?|qualifications?|training|skills|requirements|must (have|be)|essential|licen[cs]e",
+        r"|we need|needs|join (us|our|the|a)",
+        r"apply|application|cv|r[eé]sum[eé]|candidates?|applicants?|(ask|enquire) (inside|within|for|at)"
+        r"|interviews?|right to work",
+        r"duties|responsibilities|responsible for|you will|you['’]ll|(the|this) (role|work|job)|position|tasks",
+        r"salary|pay|paid|wages?|per (hour|annum)|hourly|bonus|pension|benefits|commission|overtime"
+        r"|(?<=[$£€])[\d,.]+k?( an? |/)(hour|hr|day|week|year)",
+        r"(full|part).time|shifts?|permanent|temp(orary)?|weekends?|remote|hours (a|per) week|\d+ hours",
+        r"experienced?|qualifi\w+|training|skills?|requirements|must (have|be|hold)|essential|licen[cs]e"
+        r"|you (need|should|bring)|about you|years (of|in)",
     )
 ]
 _NO_DUTY = re.compile(
     r"[$£€@]|https?:|\d ?[ap]m\b|\b(hours?|apply|cv|salary|pay|pension|benefits?|holidays?|bonus"
     r"|we (are|offer|have)|we're|looking for|"
-    r"experience|wanted|needed|hiring|join)\b",
+    r"experience|wanted|needed|hiring|join|our|should|must)\b|^(be|have|hold|need|send|enquire|come)\b",
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(
@@ -43,8 +47,11 @@ _ANY_DUTY = (
     "Help customers and look after people.",
     "Check, prepare, carry, cut, fix and report things.",
 )
+_NO_ADVERT = (
+    "This does not look like a job advert in English. Give one that names the job and its duties."
+)
 _MOST_LINES = 80
-_IN_A_FIELD, _A_DUTY = 0.47, 0.33  # cosines
+_A_DUTY = 0.33  # a cosine
 
 
 @dataclass(frozen=True)
@@ -56,24 +63,22 @@ class Advert:
     hard_words: list[str]
 
 
-@lru_cache(maxsize=32)
-def _vectors(embed: Embed, texts: tuple[str, ...]) -> Vectors:
-    return embed(texts)
-
-
-def _title_in(text: str, field: JobField) -> tuple[float, str]:
-    """The job that an advert names first is the one that it is for. Later ones are often colleagues."""
-    jobs = "|".join(map(re.escape, sorted(field.jobs, key=len, reverse=True)))
-    found = re.search(rf"\b({jobs})s?\b", text, re.IGNORECASE)
-    if not found:
-        return 0, ""
-    return (0.25 if found.start() < 120 else 0.08) - found.start() / 50_000 + len(
-        found[1]
-    ) / 2000, found[1].lower()
+@cache
+def _work_verbs() -> frozenset[str]:
+    return frozenset(duty.split()[0].strip(",") for one in load_fields() for duty in one.duties)
 
 
 def _begins_with_a_verb(text: str) -> bool:
-    return "VERB" in parts_of_speech(text.partition(" ")[0].lower())
+    """Almost any noun can be a verb too, as in "Team transport", so it needs a further sign."""
+    word, following, *_ = [*text.lower().replace(",", " ").split(), "", ""]
+    forms = tagged_forms(word, "VERB")
+    if word == forms.get("VBG"):
+        return True
+    is_plain = word == forms.get("VB") or (text[:1].isupper() and word == forms.get("VBZ"))
+    has_an_object = following in ARTICLES | {"and", "up", "out", "off"} or following.endswith("s")
+    return is_plain and (
+        has_an_object or forms["VB"] in _work_verbs() or {*parts_of_speech(word)} == {"VERB"}
+    )
 
 
 def _phrases(lines: Sequence[str]) -> list[str]:
@@ -113,12 +118,12 @@ def read_advert(embed: Embed, text: str) -> Advert:
     require_within(text, ADVERT_CHARACTERS)
     if not (flat := plain_text(text)):
         raise TextError("The advert is empty. Paste its text, or give its file.")
-    titles = [_title_in(flat, one) for one in load_fields()]
-    cues = sum(bool(cue.search(flat)) for cue in _CUES) + (max(titles)[0] > 0.2)
-    if not is_english(flat) or cues < 3 - (len(flat.split()) < 40 and max(titles)[0] > 0.2):
-        raise TextError(
-            "This does not look like a job advert in English. Give one that names the job and its duties."
-        )
+    heading = plain_text(text.strip().partition("\n")[0])
+    heading *= len(heading.split()) <= 12
+    titles = {one.name: title_in(flat, heading, one) for one in load_fields()}
+    cues = [bool(cue.search(flat)) for cue in _CUES] + [max(titles.values())[0] > 0.8 * NAMED]
+    if not (is_english(flat) and sum(cues) > 1 and any([*cues[:4], cues[-1]])):
+        raise TextError(_NO_ADVERT)
     lines = [
         plain_text(one)
         for line in text.split("\n")
@@ -126,19 +131,26 @@ def read_advert(embed: Embed, text: str) -> Advert:
         for one in split_sentences(part)
     ]
     lines = list(filter(None, lines))[:_MOST_LINES]
-    phrases = _phrases(lines)
-    vectors = embed([lines[0], *phrases] if len(phrases) > 2 else [*lines, *phrases])
-    fits = [(_vectors(embed, one.duties) @ vectors.T).max(axis=0) for one in load_fields()]
-    scores = [
-        sum(best := sorted(fit)[-4:]) / len(best) + title[0]
-        for fit, title in zip(fits, titles, strict=True)
-    ]
-    at = scores.index(max(scores))
-    field = load_fields()[at] if scores[at] > _IN_A_FIELD else None
+    phrases = _phrases(
+        [one for one in lines if one != heading and not one.isupper() and one[-1] != ":"]
+    )
+    # Talk of the firm misleads, as a bakery's driver is no baker. So it counts only where little else is said.
+    told = [one for one in lines if _LEAD_IN.match(one)]
+    bits = [bit for one in told or lines for bit in _LEAD_IN.sub("", one).split(", ") if " " in bit]
+    vectors = embed([*([lines[0]] if len(phrases) > 2 else [*(told or lines), *bits]), *phrases])
+    field = field_of(embed, flat, heading, vectors)
     own = vectors[len(vectors) - len(phrases) :]
     # A line that is like no duty, such as an order to the reader of the advert, is never used.
-    like = (_vectors(embed, field.duties if field else (*_ANY_DUTY, lines[0])) @ own.T).max(axis=0)
+    like = (vectors_of(embed, field.duties if field else (*_ANY_DUTY, lines[0])) @ own.T).max(
+        axis=0
+    )
     duties = [phrases[n] for n in (-like).argsort() if like[n] > _A_DUTY - 0.1 * (not field)]
+    if not (field or (duties and sum(cues) > 2)):
+        raise TextError(_NO_ADVERT)
     return Advert(
-        field, titles[at][1] if field else "", duties, vectors.mean(axis=0), _hard_words(duties)
+        field,
+        titles[field.name][1] if field else "",
+        duties,
+        vectors.mean(axis=0),
+        _hard_words(duties),
     )

@@ -1,5 +1,6 @@
 """How import, update, `read` and `say` grow at ten times the size."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -25,7 +26,12 @@ def _times(coach: App, size: int) -> Figures:
         coach.engine.open(coach.engine.request({"mode": "read", "text": text}))
 
     say = partial(coach.narrator.line, "we walk to the shop " * 12 * size, keep=False)
-    jobs = {"import": partial(add, "Old"), "update": partial(add, "New"), "read": read, "say": say}
+    jobs: dict[str, Callable[[], object]] = {
+        "import": partial(add, "Old"),
+        "update": partial(add, "New"),
+        "read": read,
+        "say": say,
+    }
     return {name: seconds(job) for name, job in jobs.items()}
 
 

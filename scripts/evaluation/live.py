@@ -61,7 +61,7 @@ def _free(app: App, rows: list[Row]) -> list[tuple[Row, Score | None, int]]:
             speech = app.marking.speech(decode_file(Path(row["audio"])), None)
         except NotEnglishError:
             speech = None
-        found.append((row, speech and speech.score, len(speech.filled) if speech else 0))
+        found.append((row, speech.score if speech else None, len(speech.filled) if speech else 0))
     return found
 
 

@@ -41,6 +41,7 @@ def main(work, takes):
             ["interview", "--questions", "1", "--audio-from", few],
             ["review", "--sound", "zh", "--audio-from", takes],
             ["read", "--text", "Making this salad is a piece of cake.", "--audio-from", few],
+            ["rehearse", "--audio-from", few],
             ["score", take, "--text", "Hello", "--classic"],
             ["grade", "--manifest", rows],
             ["export", "anki", "--out", work / "deck.apkg"],

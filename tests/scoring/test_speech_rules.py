@@ -6,7 +6,9 @@ import pytest
 from scoring.fillers import spoken_fillers
 from scoring.melody import WordTune, compare_tunes, semitones
 from scoring.needs import Tries, is_a_need, need, real_change
+from scoring.ratings import failed_sounds
 from scoring.rehearsal import left_out
+from scoring.result import SoundResult, WordResult
 
 WORDS = "The boy is at the station.".split()
 
@@ -79,3 +81,14 @@ def test_a_need_takes_more_than_chance_and_a_language_only_tips_the_balance():
 def test_a_change_is_real_only_beyond_chance():
     assert [real_change(Tries(10, 8), Tries(14, failed)) for failed in (1, 7, 14)] == [1, 0, 0]
     assert real_change(Tries(14, 0), Tries(14, 10)) == -1
+
+
+def test_a_lean_counts_towards_a_habit_but_one_alone_is_none():
+    def tries(leans):
+        sounds = [
+            SoundResult(phone="AE", score=95, leans_to="EH" if at < leans else None)
+            for at in range(16)
+        ]
+        return Tries(len(sounds), len(failed_sounds(WordResult.model_construct(sounds=sounds))))
+
+    assert is_a_need(tries(6)) and not is_a_need(tries(2))

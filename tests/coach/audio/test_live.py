@@ -14,12 +14,9 @@ from scoring.melody import compare_tunes
 from speech.audio import Audio
 from speech.errors import AudioError
 from speech.voice import Synthesizer
-from tests.helpers import SAYSO, begin
+from tests.helpers import SAYSO, begin, need
 
 LINE = "We painted the kitchen yesterday."
-SPANISH = (
-    "[[bwˈenos ðˈias, me ʝˈamo kˈaɾlos i kjˈeɾo kompɾˈaɾ ˈuna kˈasa mˈuj ɡɾˈande en la θjuðˈad.]]"
-)
 
 
 def joined(*parts):
@@ -83,17 +80,22 @@ def test_the_command_answers_before_its_input_ends(say):
         assert process.wait(60) == 0
 
 
-def test_another_language_gets_a_message_and_no_score(real, raw):
-    result = real.marking.score(raw(SPANISH), None, None)
+def test_another_language_gets_a_message_and_no_score(real, tmp_path):
+    need("espeak-ng")
+    text = "Me llamo Carlos y quiero comprar una casa muy grande."
+    subprocess.run(["espeak-ng", "-v", "es", "-w", tmp_path / "a.wav", text], check=True)
+    result = real.marking.score(tmp_path / "a.wav", None, None)
     assert result.status == "no_speech" and "English" in result.message
-    assert real.marking.score(raw(SPANISH), LINE, None).other_text
+    assert real.marking.score(tmp_path / "a.wav", LINE, None).other_text
 
 
 def test_fillers_are_counted_from_the_sound_and_the_words(real, raw):
     heard = real.listener.transcribe(
-        raw("I went to the, [[ ˈʌːːːm, ]] station, you know, and I, I took a train.")
+        raw(
+            "We need to, [[ ˈɜːːː, ]] buy some milk. It was, you know, late, and we, we were tired."
+        )
     )
-    assert heard.delivery.fillers >= 2 and "um" not in heard.text.lower()
+    assert heard.delivery.fillers == 3 and heard.text.startswith("We need to, buy")
     assert (
         real.listener.transcribe(
             raw("Do you know him? I like his very very big dog.")

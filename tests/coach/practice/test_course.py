@@ -10,9 +10,10 @@ from coach.core.errors import TextError
 from coach.core.steps import Part
 from content.practice import load_exercises, load_placement
 from content.questions import load_questions
+from scoring.delivery import Delivery
 from scripts.evaluate_course import placed
 from speech.voice import Synthesizer
-from tests.fakes import FakeListener
+from tests.fakes import SOUND, FakeListener
 from tests.helpers import ROOT, begin, do_step, play, sayso
 
 ADVERT = """Care assistant wanted
@@ -23,12 +24,18 @@ Our home needs a kind person for night shifts.
 Good pay. Apply by email."""
 
 
+SPOKEN = Delivery.of(6, 3, 0, 0).model_copy(update={"takes": ["held"]})
+
+
 class Accent(FakeListener):
     """Says "s" for a "th" with that chance, and now and then any other sound wrongly."""
 
     def __init__(self, chance, seed=0):
         super().__init__()
         self.chance, self._luck = chance, random.Random(seed)
+
+    def mark_message(self, takes, text, strictness, first_language):
+        return self.score(SOUND, text)[0]
 
     def _mark(self, at, piece, phones):
         mark = super()._mark(at, piece, phones)
@@ -99,9 +106,13 @@ def test_a_month_shows_progress_only_if_there_is_some(make_coach, clock, improve
 def test_a_sound_leaves_the_plan_when_it_holds(make_coach, clock):
     play(begin(coach := make_coach(listener=Accent(1)), "placement"))
     coach.listener.chance = 0
-    for _ in range(5):
+    for _ in range(2):
         clock.advance(days=1)
-        play(begin(coach, "sound", name="th"))
+        assert coach.reports.plan(coach.people.learner()).sounds == ["TH"]
+        session = begin(coach, "sound", name="th")
+        play(session, until="speech")
+    turn = session.answer("speech", "I think both paths go north.", SPOKEN)
+    session.settled(turn)
     assert "TH" not in coach.reports.plan(coach.people.learner()).sounds
 
 
@@ -123,7 +134,7 @@ def test_a_released_home_has_a_plan_from_its_history(home, make_coach, clock):
     shutil.unpack_archive(ROOT / "tests/formats/release/backup.zip", home)
     clock.advance(days=200)
     coach = make_coach()
-    assert coach.reports.plan(coach.people.learner()).sounds == ["K"]
+    assert coach.reports.plan(coach.people.learner()).sounds == ["TH"]
 
 
 def test_practice_content_holds_its_sounds(lexicon):
@@ -165,10 +176,10 @@ def test_an_interview_follows_the_advert_and_never_obeys_it(make_coach, real, tm
 
 
 def test_a_tutors_question_has_to_be_about_the_advert(tutored, ollama, real):
-    advert = ADVERT + "\n- Support patients at meal times"
+    advert = ADVERT + "\n- Support residents at meal times"
     for question, is_asked in (
         ("What is a B-tree?", False),
-        ("How do you support patients at meal times?", True),
+        ("How do you give medication and keep records?", True),
     ):
         ollama.fault = {"question": question}
         asked = tutored.engine.preview(tutored.engine.request({"mode": "interview", "job": advert}))
@@ -188,6 +199,7 @@ def test_auto_asks_only_about_ones_own_work(make_coach, real):
     sayso("profile", "Ana", "--field", "nurse")
     titles = set()
     for _ in range(3):
-        play(session := begin(make_coach(), "interview", length=1), answer=lambda step: "No.")
+        session = begin(make_coach(built_in=real.built_in), "interview", length=1)
+        play(session, answer=lambda step: step.question.model_answer)
         titles.add(session.record.title)
     assert titles == {"Care and nursing", "HR"}

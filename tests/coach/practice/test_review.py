@@ -78,7 +78,10 @@ def test_every_mode_feeds_the_queue(tutored, clock, real):
     tutored.listener.wrong = {"soup"}
     play(begin(tutored, "read", text="I like tea. The soup is hot."))
     play(begin(tutored, "talk", length=1), answer=lambda step: "She go home.")
-    play(begin(tutored, "interview", length=1), answer=lambda step: step.question.key_points[0])
+    play(
+        begin(tutored, "interview", topic="DSA", length=1),
+        answer=lambda step: step.question.key_points[0],
+    )
     clock.advance(days=1)
     play(session := begin(tutored, "review"), answer=lambda step: step.cards[0].answer)
     steps = [session.step_of(key) for key in session.history()][:3]

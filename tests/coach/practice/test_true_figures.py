@@ -27,7 +27,7 @@ def test_home_shows_the_days_best_lesson_even_while_another_is_open(coach, clock
     do_step(begin(coach, new=True))
     assert tile(coach, "lesson") == "✓ Done today, with a score of 100"
     clock.advance(days=1)
-    assert tile(coach, "lesson") == "Today's idiom"
+    assert tile(coach, "lesson") == "Today's idiom: “under the weather”"
 
 
 def test_the_scorecard_waits_for_the_last_correction(tutored):

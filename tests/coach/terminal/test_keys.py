@@ -10,7 +10,7 @@ from tests.helpers import ROOT
 
 PROGRAM = """
 import signal, threading, time
-from coach.core.threads import produced_ahead
+from coach.core.threads import Ahead
 from coach.terminal.keys import read_line
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
@@ -22,9 +22,7 @@ except KeyboardInterrupt:
 """
 
 
-@pytest.mark.parametrize(
-    "wait", ["read_line('> ')", "next(produced_ahead(lambda emit: time.sleep(300)))"]
-)
+@pytest.mark.parametrize("wait", ["read_line('> ')", "next(Ahead(lambda emit: time.sleep(300)))"])
 def test_ctrl_c_is_never_lost(wait):
     env = {**os.environ, "PYTHONPATH": str(ROOT)}
     terminal = Terminal(env, PROGRAM.format(wait=wait), program=[sys.executable, "-c"])

@@ -9,6 +9,9 @@ from playwright.sync_api import expect, sync_playwright
 from tests.devices import sound_card
 from tests.helpers import begin, need, play
 
+# Firefox's stable release cannot emulate these.
+UNEMULATED = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
+
 
 @pytest.mark.slow
 def test_a_lesson_in_firefox(make_coach, real, serve, say, tmp_path):
@@ -25,7 +28,7 @@ def test_a_lesson_in_firefox(make_coach, real, serve, say, tmp_path):
                 "media.navigator.streams.fake": False,
             },
         )
-        page = firefox.new_context(no_viewport=True).new_page()
+        page = firefox.new_context(no_viewport=True, **UNEMULATED).new_page()
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.goto(f"{serve(coach).base_url}/#/session/{session.id}")
         page.get_by_role("button", name="Next").click()
