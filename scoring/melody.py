@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from statistics import fmean
 
 import numpy as np
-from pydantic import BaseModel
 
 from scoring.acoustics import Matrix
 from scoring.expected import WEAK_WORDS
 from scoring.fluency import Timed, overlong_pauses
 from scoring.text.normalize import bare
+from scoring.tunes import Melody, WordTune
 
 PITCH_SECONDS = 0.016  # of a frame
 _POINTS = 6  # drawn for each word
@@ -17,21 +17,6 @@ _JUMP = 5.0  # semitones from one frame to the next, which no voice can make
 _AN_OCTAVE_OFF = 8.0
 _FLAT, _TURN = 2.5, 2.0  # semitones
 _PAUSE_SECONDS = 0.35
-
-
-class WordTune(BaseModel, frozen=True):
-    text: str
-    pitch: list[float | None] = []  # semitones from the voice's own middle; None where it is off
-    start: float = 0
-    end: float = 0
-    decibels: float = 0  # at its loudest, against the voice's middle
-    stressed: bool = False
-
-
-class Melody(BaseModel, frozen=True):
-    learner: list[WordTune]
-    model: list[WordTune]
-    remarks: list[str]
 
 
 def semitones(hertz: Matrix) -> Matrix:

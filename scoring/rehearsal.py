@@ -9,10 +9,10 @@ from itertools import pairwise
 from pydantic import BaseModel
 
 from scoring.delivery import Delivery
-from scoring.fillers import spoken_fillers
 from scoring.priorities import NOISE, faulty_phone, words_to_work_on
 from scoring.result import Score
 from scoring.text.diff import content_words
+from scoring.text.fillers import spoken_fillers
 from scoring.text.forms import lemmas
 from scoring.text.normalize import american_spelling, readings
 from scoring.text.sentences import split_sentences

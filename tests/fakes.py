@@ -190,8 +190,8 @@ class _Handler(BaseHTTPRequestHandler):
         reply = self.server.queue.pop(0) if self.server.queue else self.server.fault
         if reply in ("refuses", "lacks the model"):
             return self._send(500 if reply == "refuses" else 404, {"error": reply})
-        if reply == "stalls":
-            return time.sleep(3)
+        if reply in ("stalls", "hangs"):
+            return time.sleep(3 if reply == "stalls" else 300)
         ends = [
             one["content"].split("\n")[-1] for one in request["messages"] if one["role"] == "user"
         ]

@@ -22,7 +22,7 @@ from scoring.text.normalize import bare
 from speech.activity import Part
 from speech.audio import Audio
 
-_ALL_WRONG = 0.85  # a mean risk
+_MOSTLY_WRONG = 0.6  # a mean risk
 _UNREAD = WordMark(start=None, end=None, score=0, risk=1, absent=True)
 
 
@@ -94,7 +94,8 @@ def calibrated_evidence(
         text for one in results for text in one.repeated
     ]
     whole = combine(pieces, marks, added, repeated, results, hearing.calibration.pause_costs)
-    is_lost = len(places) > 2 and fmean(mark.risk for mark in marks if mark) > _ALL_WRONG
+    is_lost = len(places) > 2 and fmean(mark.risk for mark in marks if mark) > _MOSTLY_WRONG
+    is_lost = is_lost and not any(one.agrees(target, 0.45) for one in stretches)
     if is_lost and not whole.other_text and all(map(hearing.is_another_language, stretches)):
         return whole.model_copy(update={"other_text": True})
     return whole

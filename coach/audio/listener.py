@@ -28,7 +28,6 @@ from coach.core.limits import require_english
 from scoring.acoustics import FRAME_SECONDS, SILENCE, Matrix, align_phones
 from scoring.delivery import Delivery, count_fillers, trails_off, without_fillers
 from scoring.expected import expect
-from scoring.fillers import spoken_fillers
 from scoring.network import log_softmax
 from scoring.result import (
     SCORER_VERSION,
@@ -39,6 +38,7 @@ from scoring.result import (
     Strictness,
 )
 from scoring.score import score
+from scoring.text.fillers import spoken_fillers
 from scoring.text.forms import lemmas
 from scoring.text.normalize import as_written
 from speech import heap

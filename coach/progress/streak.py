@@ -5,7 +5,7 @@ from datetime import date, datetime
 from coach.store import days, sessions
 from coach.store.database import Connection
 
-_EARNING = ("lesson", "today")  # the first that has a score gives the day its own
+_EARNING = ("today", "lesson")  # the first that has a score gives the day its own
 
 
 def settle_day(db: Connection, profile_id: int, day: date, now: datetime) -> None:

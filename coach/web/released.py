@@ -18,9 +18,9 @@ from coach.web.shared import TheApp
 from content.idioms import Idiom
 from content.questions import Question
 from scoring.delivery import Delivery
-from scoring.melody import WordTune
 from scoring.rehearsal import Rehearsal
 from scoring.result import Score, Tip
+from scoring.tunes import WordTune
 
 
 class Summary(core_steps.Summary, frozen=True):

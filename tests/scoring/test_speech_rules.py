@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 
-from scoring.fillers import spoken_fillers
-from scoring.melody import WordTune, compare_tunes, semitones
+from scoring.melody import compare_tunes, semitones
 from scoring.needs import Tries, is_a_need, need, real_change
 from scoring.ratings import failed_sounds
 from scoring.rehearsal import left_out
 from scoring.result import SoundResult, WordResult
+from scoring.text.fillers import spoken_fillers
+from scoring.tunes import WordTune
 
 WORDS = "The boy is at the station.".split()
 

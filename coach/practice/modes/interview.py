@@ -127,7 +127,10 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
             text_field="job",
             text_label="Or paste a job advert",
             text_starts=[InterviewRequest().offer("Interview me for this job")],
-            choices=list(map(_choice, board.topics)),
+            choices=[
+                _choice(one)
+                for one in sorted(board.topics, key=lambda one: one.topic != board.next_topic)
+            ],
         )
 
     def _plan_for(self, text: str, length: int | None) -> InterviewPlan:

@@ -87,10 +87,10 @@ class Placement(Mode[PlacementRequest, PlacementPlan]):
         with self.database.read() as db:
             plan = learning_plan(db, profile)
         advice = [f"Already good: {', '.join(plan.good)}."] * bool(plan.good)
-        advice += [
-            f"To work on, {number}: {one.label}." for number, one in enumerate(plan.targets[:3], 1)
-        ]
-        if not plan.targets:
+        if plan.targets:
+            first = ", then ".join(one.label for one in plan.targets[:3])
+            advice.append(f"Work on this first: {first}.")
+        else:
             advice.append(
                 "No sound went wrong again and again. If one does later, I will tell you."
             )

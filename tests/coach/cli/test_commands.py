@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -193,3 +194,8 @@ def test_ctrl_c_while_a_library_loads_is_no_crash(library, tmp_path):
     )
     env = {**os.environ, "PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)])}
     assert sayso("devices", status=130, env=env).stderr == ""
+
+
+def test_the_help_loads_no_heavy_library():
+    loaded = sayso("--help", program=[sys.executable, "-X", "importtime", "-m", "coach"]).stderr
+    assert "typer" in loaded and not {"numpy", "onnxruntime", "ollama"} & {*loaded.split()}

@@ -10,6 +10,7 @@ import pytest
 from coach.app import local_now
 from coach.core.notes import Correction
 from content.idioms import load_idioms
+from content.practice import load_placement
 from speech.audio import Audio
 from tests.devices import sound_card
 from tests.helpers import begin, do_step, play, sayso
@@ -184,3 +185,24 @@ def test_the_speaker_is_heard_and_the_doctor_checks_each_part(real, tmp_path):
     heard = Audio(np.fromfile(tmp_path / "room.raw", np.float32))
     assert real.listener.score(heard, "We painted the kitchen today.")[0].accuracy == 100
     assert "✓ Hearing" in report and "✓ Speaker" in report and "only silence" in report
+
+
+def test_a_talk_listens_again_while_the_tutor_is_still_correcting(ollama, wav, monkeypatch):
+    monkeypatch.setenv("SAYSO_FIX_SECONDS", "0")
+    ollama.queue = [{"reply": "Good. And then?"}, "hangs", "refuses"]
+    with sound_card() as start:
+        terminal = start("talk", "--silence", "0.3")
+        terminal.speak(wav("My sister is fine, and she go to work by bus."))
+        terminal.expect("[+goes+]")
+        terminal.expect("● Listening")
+        assert "refuses" in ollama.queue
+
+
+def test_a_first_day_and_a_rehearsal(real, tmp_path):
+    lines = load_placement()
+    for at, line in enumerate(lines[:3]):
+        (tmp_path / f"{at}.wav").write_bytes(real.narrator.line(line).to_wav())
+    sayso("today", "--minutes", 5, "--audio-from", tmp_path, status=1)
+    assert "4 of 21" in sayso("today", "--audio-from", tmp_path, status=1).stdout
+    report = sayso("rehearse", "--script", " ".join(lines[:2]), "--audio-from", tmp_path).stdout
+    assert lines[1] in report.partition("You left out")[2]

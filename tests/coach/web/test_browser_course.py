@@ -36,7 +36,7 @@ def test_from_the_first_run_through_the_placement_to_a_finished_day(app, browser
     app.listener = Accent(1)
     play(app.engine.session(2))
     app.open("session/2")
-    browser.sees("To work on, 1: “th” in “think”")
+    browser.sees("Work on this first: “th” in “think”")
     browser.inspect("placement")
     page.get_by_role("link", name="Go on with today").click()
     browser.button("Start").click()

@@ -4,47 +4,55 @@ import shutil
 import subprocess
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from selenium.webdriver import Firefox, FirefoxOptions, FirefoxService
 
 from tests.devices import sound_card
-from tests.helpers import begin, need, play
+from tests.helpers import begin, need, play, wait_for
 
-# Firefox's stable release cannot emulate these.
-UNEMULATED = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
+
+@pytest.fixture
+def firefox():
+    """By Selenium, as Playwright drives only a Firefox of its own making."""
+    need("firefox-esr", "geckodriver")
+    options = FirefoxOptions()
+    options.binary_location = shutil.which("firefox-esr")
+    options.add_argument("-headless")
+    options.set_preference("media.navigator.permission.disabled", True)
+    options.set_preference("media.navigator.streams.fake", False)
+    with (
+        sound_card() as card,
+        Firefox(options, FirefoxService(shutil.which("geckodriver"), env=card.env)) as driver,
+    ):
+        driver.implicitly_wait(60)
+        driver.card = card
+        yield driver
 
 
 @pytest.mark.slow
-def test_a_lesson_in_firefox(make_coach, real, serve, say, tmp_path):
-    need("firefox-esr")
+def test_a_lesson_in_firefox(firefox, make_coach, real, serve, say, tmp_path):
+    def press(name):
+        path = f"//button[not(@disabled)][normalize-space()='{name}' or @aria-label='{name}']"
+        firefox.find_element("xpath", path).click()
+
+    def sees(text):
+        wait_for(lambda: text in firefox.find_element("tag name", "main").text)
+
     session = begin(coach := make_coach(built_in=real.built_in), short=True)
-    fake, coach.listener, errors = coach.listener, real.listener, []
-    with sound_card() as card, sync_playwright() as playwright:
-        firefox = playwright.firefox.launch(
-            channel="moz-firefox",
-            executable_path=shutil.which("firefox-esr"),
-            env=card.env,
-            firefox_user_prefs={
-                "media.navigator.permission.disabled": True,
-                "media.navigator.streams.fake": False,
-            },
-        )
-        page = firefox.new_context(no_viewport=True, **UNEMULATED).new_page()
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        page.goto(f"{serve(coach).base_url}/#/session/{session.id}")
-        page.get_by_role("button", name="Next").click()
-        page.get_by_role("button", name="Tap and speak").click()
-        expect(page.get_by_text("I'm listening")).to_be_visible()
-        (tmp_path / "a.wav").write_bytes(say("a piece of cake").to_wav())
-        subprocess.run(["paplay", "--device=mouth", tmp_path / "a.wav"], env=card.env, check=True)
-        expect(page.get_by_role("button", name="cake good")).to_be_visible()
-        coach.listener = fake
-        play(coach.engine.session(session.id), until="write-1")
-        page.goto(page.url.replace("try1-1", "write-1"))
-        page.get_by_label("Your sentence").fill("The exam were a piece of cake.")
-        page.get_by_role("button", name="Check").click()
-        expect(page.locator("ins")).to_contain_text("was")
-        page.get_by_role("button", name="Next").click()
-        page.get_by_role("button", name="Skip").click()
-        expect(page.get_by_text("Your streak: 1 day")).to_be_visible()
-        firefox.close()
-    assert not errors
+    fake, coach.listener = coach.listener, real.listener
+    firefox.get(f"{serve(coach).base_url}/#/session/{session.id}")
+    press("Next")
+    press("Tap and speak")
+    sees("I'm listening")
+    (take := tmp_path / "a.wav").write_bytes(say("a piece of cake").to_wav())
+    subprocess.run(["paplay", "--device=mouth", take], env=firefox.card.env, check=True)
+    sees("Hear myself")
+    assert session.history()["try1-1"].score.accuracy == 100
+    coach.listener = fake
+    play(coach.engine.session(session.id), until="write-1")
+    firefox.get(firefox.current_url.replace("try1-1", "write-1"))
+    firefox.find_element("tag name", "textarea").send_keys("The exam were a piece of cake.")
+    press("Check")
+    assert "was" in firefox.find_element("tag name", "ins").text
+    press("Next")
+    press("Skip")
+    sees("Your streak: 1 day")
