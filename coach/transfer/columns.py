@@ -89,6 +89,12 @@ def is_header(cells: Sequence[str]) -> bool:
     return kind_of(named_meanings(cells)) is not None
 
 
+def names_columns(cells: Sequence[str]) -> bool:
+    """Like a header, even if a column that is needed is not among them."""
+    named = [meaning_of(one) != SKIP and len(one.split()) < 3 for one in cells if one.strip()]
+    return sum(named) > 1 and _mostly(named)
+
+
 def _mostly(tests: Sequence[bool]) -> bool:
     return 2 * sum(tests) > len(tests)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from coach.core.library import key_of, question_key
@@ -84,7 +85,8 @@ def drafts_of(rows: Sequence[Row], account: Account) -> list[Draft]:
             head or (above and values.keys() & {*LISTS, "meaning"})
         ):
             why = "it is a heading" if is_alone else f"it has no {_HEADS[row.kind]}"
-            account.note(row.place, " ".join(map(str, row.values.values())), "left out", why)
+            cells = (one if isinstance(one, list) else [one] for one in row.values.values())
+            account.note(row.place, " ".join(map(str, chain(*cells))), "left out", why)
             above = None
             continue
         if above and not head:

@@ -21,6 +21,7 @@ from coach.transfer.columns import (
     kind_of,
     meaning_of,
     named_meanings,
+    names_columns,
 )
 from coach.transfer.sheets import HEADER_WITHIN, Sheet
 from coach.transfer.text import as_text, format_of
@@ -100,7 +101,8 @@ def _sheet_rows(
         return f"{sheet.name}, row {number}" if sheet.name else f"row {number}"
 
     first = list(sheet.rows.items())[:HEADER_WITHIN]
-    start, header = next((one for one in first if is_header(one[1])), (0, []))
+    incomplete = first[0] if names_columns(first[0][1]) else (0, [])
+    start, header = next((one for one in first if is_header(one[1])), incomplete)
     body = {number: cells for number, cells in sheet.rows.items() if number > start}
     width = max(map(len, [header, *body.values()]))
     names = [*header, *[""] * (width - len(header))]
@@ -110,7 +112,8 @@ def _sheet_rows(
     if chosen:
         meanings = [*chosen, *[SKIP] * width][:width]
     if not (kind := kind_of(meanings)):
-        account.note(sheet.name or name, "", "left out", f"it has no header row. {_NAME_THEM}")
+        lack = "its header lacks a column" if header else "it has no header row"
+        account.note(sheet.name or name, "", "left out", f"{lack}. {_NAME_THEM}")
         return
     names = [
         one.strip() or sheet.labels.get(at, f"column {at + 1}") for at, one in enumerate(names)

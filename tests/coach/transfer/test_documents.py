@@ -82,3 +82,9 @@ def test_one_word_after_a_name_is_no_link(coach):
 def test_other_files_are_refused_by_name(name, text, message):
     with pytest.raises(SaysoError, match=message):
         document_text(text.encode(), name)
+
+
+@pytest.mark.parametrize("name", ["libreoffice.docx", "libreoffice.html"])
+def test_a_text_that_libreoffice_saved(coach, name):
+    lines = ["My talk", "Dr. Lee paid $5 million for it.", "First we walk.", "Then we eat."]
+    assert practised(coach, (CASES / "files" / name).read_bytes(), name) == [*lines, "In a cell."]

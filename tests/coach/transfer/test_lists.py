@@ -219,3 +219,18 @@ def test_a_workbook_that_unpacks_too_far_is_refused(add):
         archive.writestr("xl/workbook.xml", bytes(51 * 2**20))
     with pytest.raises(SaysoError, match="more than 50 MB"):
         add(packed.getvalue(), "a.xlsx")
+
+
+@pytest.mark.parametrize("name", ["libreoffice.xlsx", "libreoffice-utf16.csv"])
+def test_a_list_that_libreoffice_saved(add, coach, name):
+    add((CASES / "files" / name).read_bytes(), name)
+    assert pairs(coach) == [("hit the hay/sack", "iść spać, łóżko"), ("turn off", "выключить €5")]
+    assert coach.library.own_idioms()[1].examples == ("Turn the light off.",)
+
+
+@pytest.mark.parametrize(
+    "text", ["meaning,example\nTo sleep,I hit the hay\n", "key points,topic\nIt is fast,Code\n"]
+)
+def test_a_header_without_a_needed_column_is_not_taken_for_an_idiom(add, text):
+    with pytest.raises(SaysoError, match="header lacks a column"):
+        add(text)
