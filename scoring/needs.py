@@ -11,10 +11,9 @@ from scoring.text.forms import lemmas
 
 PATTERNS = ("endings", "clusters", "stress")
 _HALF_LIFE_DAYS = 10
-_USUAL_FAILURES = (
-    0.08  # of a sound that is said well: the marks err, and its neighbours' faults rub off
-)
-_SURE, _SURE_OF_A_CHANGE = 0.01, 0.005
+# Of a sound that is said well: the marks err, and its neighbours' faults rub off.
+_USUAL_FAILURES = 0.08
+_SURE, _SURE_OF_A_CHANGE = 0.05, 0.005
 # By how many words a sound tells apart, and how much listeners lean on it.
 _HARM = dict.fromkeys("P B T D K L R N M S F IY IH EH AE EY stress".split(), 1.2)
 _HARM |= dict.fromkeys("TH DH ZH NG UH OY AO".split(), 0.85)
@@ -80,7 +79,7 @@ def is_a_need(tries: Tries) -> bool:
     surprise = rate * math.log(rate / _USUAL_FAILURES) + (1 - rate) * math.log(
         (1 - rate) / (1 - _USUAL_FAILURES)
     )
-    return math.exp(-tries.times * surprise) < 5 * _SURE
+    return math.exp(-tries.times * surprise) < _SURE
 
 
 def is_good(tries: Tries) -> bool:

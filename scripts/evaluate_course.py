@@ -22,12 +22,12 @@ from speech.pronunciation import in_a_sentence, symbols
 from speech.voice import Synthesizer
 
 SWAPS = [
+    {"TH": "F", "L": "R"},
     {"TH": "S", "V": "B"},
-    {"R": "L", "SH": "S"},
-    {"IH": "IY", "Z": "S"},
-    {"W": "V", "AE": "EH"},
-    {"F": "P", "DH": "D"},
-    {"P": "B", "CH": "SH"},
+    {"V": "F", "SH": "CH"},
+    {"IY": "IH", "R": "L"},
+    {"DH": "D", "Z": "S"},
+    {"B": "P", "JH": "ZH"},
 ]
 
 

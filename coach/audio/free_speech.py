@@ -83,7 +83,11 @@ def mark_stretch(
     for at, mark, chances in zip(places, result.marks, evidence.forced, strict=True):
         marks[at] = None if mark.absent and mark.risk >= 0.95 else mark
         unsure[at] = mark.absent or (at not in typed and min(chances, default=0) < _SURELY_HEARD)
-    return MarkedStretch(pieces, marks, unsure, replace(result, other_text=False))
+    # The words were chosen to fit the sounds, which flatters them. The fluency judge is not fooled so.
+    overall = (result.pronunciation + result.fluency) / 2
+    return MarkedStretch(
+        pieces, marks, unsure, replace(result, other_text=False, pronunciation=overall)
+    )
 
 
 def mark_fixed_text(

@@ -60,9 +60,8 @@ class Listener:
         self._hearing = Hearing(whisper, acoustic, threads)
         self._busy = threading.Lock()  # one recording at a time is quickest, and bounds memory
         self._latest: tuple[tuple[object, ...], tuple[Score, Provenance] | None] = ((), None)
-        self._held: dict[
-            str, tuple[Audio, str]
-        ] = {}  # dictated takes and their words, until marked
+        # Dictated takes and their words, until they are marked.
+        self._held: dict[str, tuple[Audio, str]] = {}
 
     @built_once
     def notice(self) -> str | None:

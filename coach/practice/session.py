@@ -259,9 +259,7 @@ class Session:
                 yield self._annotate(step, turn_id, Hints(value=tips))
         for event in self.mode.assess(self._plan, _before(history, turn.step), step, turn):
             yield event if isinstance(event, Sentence) else self._annotate(step, turn_id, event)
-            if isinstance(
-                event, Correction
-            ):  # the reply has been given, and only the tutor is left
+            if isinstance(event, Correction):  # the reply is out, and only the tutor is left
                 yield from self._pronunciation(step, turn)
         yield from self._pronunciation(step, turn)
 
