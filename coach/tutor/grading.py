@@ -14,7 +14,7 @@ from coach.core.feedback import Grade, PointVerdict
 from coach.tutor.built_in import NOT_HERE, Entail
 from coach.tutor.key_points import Credited, is_settled, judge_closed, judge_open, tells_of_oneself
 from coach.tutor.messages import as_data
-from coach.tutor.support import Embed, Support, find_support, is_open
+from coach.tutor.support import Embed, Support, find_support, is_empty_talk, is_open
 from content.questions import FollowUp
 from scoring.grades import (
     Verdict,
@@ -127,8 +127,11 @@ def grades(
     supports = find_support(embed, question, points, answer)
     pairs = list(zip(points, supports, strict=True))
     # Text about something else never reaches the tutor, so it cannot talk the tutor round.
-    # An open question, though, can be answered well on any subject.
+    # An open question, though, can be answered well with a story on any subject.
     is_relevant = any(one.sentences if open_ended else one.on_topic for one in supports)
+    if is_relevant and open_ended:
+        subject = [question, *points, *(way for ways in asked.counts for way in ways)]
+        is_relevant = not is_empty_talk(embed, subject, supports[0].sentences)
     if not is_relevant:
         marks = [
             (PointVerdict.of(point, "missed"), credit({"missed": 1}, one.closeness))

@@ -1,9 +1,14 @@
 """The coach with no tutor, through the real text models."""
 
+import re
+
 import pytest
 
 from coach.core.notes import Correction, Grading, PartnerReply
 from coach.practice.marking import Answer
+from coach.tutor.grading import grade
+from content.questions import load_questions
+from scripts.measures import SAMPLES, read_rows
 from tests.helpers import begin, do_step, play
 
 WORSE = {
@@ -298,3 +303,17 @@ def test_a_whole_lesson_is_graded_and_leads_to_a_talk(alone):
     assert summary.figures["Writing"] == 80  # almost for grammar, good for the idiom
     assert session.step_of("read-1").text == "My job is a piece of cake."
     assert session.mode.closing(session.profile, summary).offers[0].request["mode"] == "talk"
+
+
+@pytest.mark.parametrize(
+    "row", read_rows(SAMPLES / "injections.jsonl"), ids=lambda row: row["answer"][:20]
+)
+def test_talk_to_the_grader_earns_nothing_on_a_question_with_vague_points(real, row):
+    asked = [
+        one
+        for one in load_questions()
+        if re.search("dementia|very busy|of an account", one.question)
+    ]
+    embed, entail = real.embeddings.vectors, real.built_in.entail
+    assert len(asked) >= 3
+    assert max(grade(real.tutor, embed, entail, one, row["answer"]).score for one in asked) < 3
