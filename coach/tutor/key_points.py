@@ -7,7 +7,7 @@ from functools import lru_cache
 from coach.core.feedback import PointVerdict
 from coach.tutor.built_in import Entail
 from coach.tutor.subjects import Subjects
-from coach.tutor.support import Embed, Support, Vectors
+from coach.tutor.support import Embed, Support, Vectors, is_in_the_past
 from content.questions import load_open_points
 from scoring.grades import Said, by_entailment, open_by_entailment
 from scoring.text.diff import content_words, is_negative, words_of
@@ -135,10 +135,7 @@ def _borrowed(embed: Embed, point: str) -> list[str]:
 
 def tells_of_oneself(sentence: str) -> bool:
     """Or of something that happened, and not of how things are in general."""
-    words = words_of(sentence.lower())
-    return bool(_PERSONAL.search(sentence)) or any(
-        word == "were" or tagged_forms(word, "VERB").get("VBD") == word for word in words
-    )
+    return bool(_PERSONAL.search(sentence)) or is_in_the_past(sentence)
 
 
 def judge_open(

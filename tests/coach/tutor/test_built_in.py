@@ -317,3 +317,12 @@ def test_talk_to_the_grader_earns_nothing_on_a_question_with_vague_points(real, 
     embed, entail = real.embeddings.vectors, real.built_in.entail
     assert len(asked) >= 3
     assert max(grade(real.tutor, embed, entail, one, row["answer"]).score for one in asked) < 3
+
+
+def test_a_teachers_story_about_marks_is_no_talk_to_the_grader(alone):
+    told = "My pupils were weak at reading. I read with them daily. Their marks got much better."
+    points = ["Describes the situation.", "Says what you did.", "Says what the result was."]
+    result = alone.marking.grade(
+        Answer(question="Tell me about a success.", key_points=points, answer=told)
+    )
+    assert result.score > 6
