@@ -22,6 +22,13 @@ from speech.pronunciation import in_a_sentence, symbols
 from speech.voice import Synthesizer
 
 SWAPS = [
+    {"TH": "S", "V": "B"},
+    {"R": "L", "SH": "S"},
+    {"IH": "IY", "Z": "S"},
+    {"W": "V", "AE": "EH"},
+    {"F": "P", "DH": "D"},
+    {"P": "B", "CH": "SH"},
+    # Those below shaped nothing.
     {"TH": "F", "L": "R"},
     {"TH": "S", "V": "B"},
     {"V": "F", "SH": "CH"},

@@ -35,6 +35,6 @@ def peak_memory() -> float:
 def in_a_fresh_process(
     work: Callable[[Settings, Path], Figures], settings: Settings, data: Path
 ) -> Figures:
-    """So that its peak memory is its own."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+    """So that its peak memory is its own; a spawned process would start at its parent's."""
+    with ProcessPoolExecutor(1, get_context("forkserver")) as fresh:
         return fresh.submit(work, settings, data).result()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from coach.app import App
 from coach.core.settings import Settings
@@ -11,12 +12,20 @@ from coach.transfer.lists import import_list
 from scripts.benchmarks import in_a_fresh_process, peak_memory, seconds
 from scripts.measures import Figures
 
+_ROUNDS = 5
 
-def _times(coach: App, size: int) -> Figures:
+
+def _say(coach: App, size: int) -> None:
+    coach.narrator.line("we walk to the shop " * 12 * size, keep=False)
+
+
+def _times(coach: App, size: int, round_number: int) -> Figures:
     def add(meaning: str) -> None:
-        rows = (f"run late {at},{meaning} {at}.,I run late {at}." for at in range(500 * size))
+        # New rows each time, as the caches of words would flatter a small list.
+        names = (f"{round_number}{size}{at:04}" for at in range(500 * size))
+        rows = (f"run late {one},{meaning} {one}.,I run late {one}." for one in names)
         import_list(
-            coach.settings.home / str(size),
+            coach.settings.home / f"{round_number}-{size}",
             "\n".join(["idiom,meaning,example", *rows]).encode(),
             "a.csv",
         )
@@ -25,22 +34,24 @@ def _times(coach: App, size: int) -> Figures:
         text = document_text(b"We **walk** to the shop.\n\n" * 700 * size, "a.md")
         coach.engine.open(coach.engine.request({"mode": "read", "text": text}))
 
-    say = partial(coach.narrator.line, "we walk to the shop " * 12 * size, keep=False)
     jobs: dict[str, Callable[[], object]] = {
         "import": partial(add, "Old"),
         "update": partial(add, "New"),
         "read": read,
-        "say": say,
+        "say": partial(_say, coach, size),
     }
     return {name: seconds(job) for name, job in jobs.items()}
 
 
-def _growth(settings: Settings, data: Path) -> Figures:
-    coach = App(**dict(settings))
-    _, usual, tenfold = (_times(coach, size) for size in (2, 1, 10))  # the first warms up
-    figures = {f"Ten times the size: {name}": tenfold[name] / usual[name] for name in usual}
-    return figures | {"Peak memory, with 600 words said (GB)": peak_memory()}
+def _memory(settings: Settings, data: Path) -> Figures:
+    _say(App(**dict(settings)), 10)
+    return {"Peak memory, with 600 words said (GB)": peak_memory()}
 
 
 def growth(coach: App, data: Path) -> Figures:
-    return in_a_fresh_process(_growth, coach.settings, data)
+    _times(coach, 1, _ROUNDS)  # warms up
+    pairs = [(_times(coach, 1, at), _times(coach, 10, at)) for at in range(_ROUNDS)]
+    return {
+        f"Ten times the size: {name}": median(large[name] / usual[name] for usual, large in pairs)
+        for name in pairs[0][0]
+    } | in_a_fresh_process(_memory, coach.settings, data)
