@@ -27,15 +27,15 @@ from speech.files import write_whole
 from speech.models import REPAIR, Model
 
 _SENTENCE_GAP_SECONDS = 0.25
-_BREATH = 300  # symbols: about fifty words
+_BREATH = 360  # symbols at the voice's own pace: about twenty seconds
 
 
-def _in_breaths(phonemes: str) -> list[str]:
-    """Piper's memory grows with the square of what it says at once."""
-    if len(phonemes) <= _BREATH:
+def _in_breaths(phonemes: str, speed: float) -> list[str]:
+    """Piper takes about 25 MB for each second that it says at once."""
+    if len(phonemes) <= (most := round(_BREATH * speed)):
         return [phonemes]
     parts = textwrap.wrap(
-        phonemes.removeprefix(". "), len(phonemes) // (1 + len(phonemes) // _BREATH) + 20
+        phonemes.removeprefix(". "), len(phonemes) // (1 + len(phonemes) // most) + 20
     )
     return [f". {part}{',' * (part[-1] not in ',;:.!?')}" for part in parts]
 
@@ -80,20 +80,22 @@ class Synthesizer:
     def _phonemize(self, text: str) -> str:
         return " ".join("".join(sentence) for sentence in self._piper.phonemize(text))
 
-    def phonemes(self, text: str, lexicon: Lexicon) -> list[str]:
+    def phonemes(self, text: str, lexicon: Lexicon, speed: float = 1) -> list[str]:
         return [
             part
             for one in split_sentences(_plain(text))
             for part in _in_breaths(
                 pronunciation.sentence_phonemes(
                     one, lexicon, self._phonemize, self.takes_british_symbols
-                )
+                ),
+                speed,
             )
         ]
 
     def speak(self, text: str, speed: float, lexicon: Lexicon) -> Audio:
         with _naming_the_fix():
-            return self.speak_raw([f"[[{one}]]" for one in self.phonemes(text, lexicon)], speed)
+            breaths = self.phonemes(text, lexicon, speed)
+            return self.speak_raw([f"[[{one}]]" for one in breaths], speed)
 
     def speak_raw(self, texts: Iterable[str], speed: float, noise: float = 0) -> Audio:
         """As Piper alone reads them, [[phonemes]] included. Without noise it repeats itself exactly."""

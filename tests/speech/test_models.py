@@ -54,8 +54,9 @@ def test_a_missing_portaudio_gets_its_fix(monkeypatch, tmp_path):
 
 def test_a_text_with_no_punctuation_is_said_a_breath_at_a_time(real):
     voice = Synthesizer(real.settings.speaking_voice.folder, 1)
-    parts = voice.phonemes("we walk to the *little* shop " * 100, lexicon())
-    assert max(map(len, parts)) < 330 and "".join(parts).count("ʃ") == 100
+    for speed in (0.25, 0.7):
+        parts = voice.phonemes("we walk to the *little* shop " * 100, lexicon(), speed)
+        assert max(map(len, parts)) < 360 * speed + 30 and "".join(parts).count("ʃ") == 100
     [written], [said] = (
         voice.phonemes(text, lexicon())
         for text in (
