@@ -48,7 +48,7 @@ from speech.audio import MODEL_RATE, Audio
 from speech.models import Model
 from speech.pitch import track_pitch
 
-_HELD_TAKES = 8
+_HELD_TAKES = 16
 
 
 def score_evidence(target: str, provenance: Provenance) -> Score:

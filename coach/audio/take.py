@@ -1,12 +1,9 @@
 """One take: it is fed samples, whatever their source, and decides when the speech has ended."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import reduce
+from dataclasses import dataclass
 
 import numpy as np
 
-from coach.core.feedback import Transcript
 from speech.activity import levelled, speech_probabilities
 from speech.audio import MODEL_RATE, Audio, Samples
 from speech.decode import MAX_SECONDS
@@ -137,38 +134,3 @@ class Take:
         if audio.seconds >= _DEAD_SECONDS and not audio.samples.any():
             raise DeviceError(_ONLY_ZEROS)
         return audio
-
-
-class Dictation:
-    """Free speech, fed as a take is. After a trailing "and" or "um" it goes on listening."""
-
-    _MOST_TAKES, _PATIENCE_FOR_MORE = 3, 4.0
-
-    def __init__(
-        self, transcribe: Callable[[Audio], Transcript | None], silence: float, rate: int
-    ) -> None:
-        self._transcribe, self._limits = transcribe, Limits.for_free_speech(silence)
-        self.take, self.is_over = Take(self._limits, rate), False
-        self._parts: list[Transcript] = []
-
-    def feed(self, samples: Samples) -> None:
-        # A take that has just ended is heard at the next call, so that a face can say so first.
-        if self.take.is_over and not self.is_over:
-            self.is_over = not (self._hear() and len(self._parts) < self._MOST_TAKES)
-            samples = np.concatenate([self.take.unread, samples])
-            if not self.is_over:
-                limits = replace(self._limits, patience=self._PATIENCE_FOR_MORE)
-                self.take = Take(limits, self.take.rate)
-        if not self.is_over:
-            self.take.feed(samples)
-
-    def _hear(self) -> bool:
-        """Whether the learner is still looking for a word."""
-        if heard := self._transcribe(self.take.finish()):
-            self._parts.append(heard)
-        return bool(heard and heard.unfinished)
-
-    def finish(self) -> Transcript | None:
-        if not self.is_over:
-            self._hear()
-        return reduce(Transcript.followed_by, self._parts) if self._parts else None

@@ -8,7 +8,8 @@ from typing import Protocol
 from rich.live import Live
 from rich.text import Text
 
-from coach.audio.take import Dictation, Take
+from coach.audio.dictation import Dictation, Transcribe
+from coach.audio.take import Take
 from coach.core.feedback import Transcript
 from coach.core.settings import Settings
 from coach.terminal.keys import ENTER, pressed, single_keys
@@ -18,8 +19,6 @@ from speech.audio import Audio
 from speech.decode import decode_file
 from speech.devices import Microphone, Speaker, TakeLostError
 from speech.errors import SaysoError, SpeechError
-
-Transcribe = Callable[[Audio], Transcript | None]
 
 Begin = Callable[[int], Take]  # from the microphone's rate
 _METER_CELLS = 24

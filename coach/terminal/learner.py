@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TypeVar
 
+from coach.audio.dictation import Transcribe
 from coach.audio.intonation import melody_of
 from coach.audio.narrator import Narrator
 from coach.audio.take import Take
@@ -15,7 +16,7 @@ from coach.core.steps import Action, Step
 from coach.core.turns import Turn
 from coach.practice.marking import Marking
 from coach.terminal import keys, render
-from coach.terminal.booth import Booth, Transcribe
+from coach.terminal.booth import Booth
 from coach.terminal.screen import show, warn
 from scoring.delivery import Delivery
 from scoring.result import NOTHING_HEARD, Tip

@@ -13,7 +13,8 @@ from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 
-from coach.audio.take import Dictation, Limits, Take
+from coach.audio.dictation import Dictation
+from coach.audio.take import Limits, Take
 from coach.core.feedback import Transcript
 from coach.web.faults import Fault, classify
 from coach.web.shared import TheApp

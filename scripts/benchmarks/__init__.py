@@ -3,14 +3,16 @@
 import resource
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
+from coach.audio.take import Take
 from coach.core.settings import Settings
 from scripts.measures import Figures
+from speech.audio import Samples
 
 
 def seconds(work: Callable[[], object], times: int = 1) -> float:
@@ -21,6 +23,17 @@ def seconds(work: Callable[[], object], times: int = 1) -> float:
         work()
         taken.append(time.perf_counter() - start)
     return median(taken)
+
+
+def feed_in_real_time(take: Take, blocks: Iterable[Samples]) -> float:
+    """Gives the time at which the recording began."""
+    began = time.perf_counter()
+    for number, block in enumerate(blocks, 1):
+        time.sleep(max(0, began + number / 10 - time.perf_counter()))
+        take.feed(block)
+        if take.is_over:
+            break
+    return began
 
 
 def peak_memory() -> float:

@@ -7,13 +7,15 @@ from pathlib import Path
 from statistics import fmean, median
 
 from coach.app import App
+from coach.audio.dictation import Dictation
 from coach.core.notes import Grading
 from coach.core.turns import Noted, Sentence
 from coach.practice.modes.interview import InterviewRequest, NextQuestion
 from coach.practice.modes.talk import TalkRequest
 from coach.practice.session import Session
 from coach.tutor import partner
-from scripts.benchmarks import seconds
+from scripts.benchmarks import feed_in_real_time, seconds
+from scripts.evaluation.live import microphone
 from scripts.measures import Figures
 from speech.audio import Audio
 
@@ -29,12 +31,14 @@ _MESSAGES = (
 )
 
 
-def _in_saysos_order(coach: App, session: Session, audio: Audio) -> float:
+def _in_saysos_order(coach: App, session: Session, audio: Audio, is_live: bool = True) -> float:
     # The tutor reads the talk ahead, but only for as long as the learner's take lasts.
     coach.lookahead.for_tutor.submit(session.prepare)
-    time.sleep(audio.seconds + coach.settings.silence_seconds)
+    transcribe = coach.listener.transcribe if is_live else lambda _: None
+    dictation = Dictation(transcribe, coach.settings.silence_seconds, audio.rate)
+    feed_in_real_time(dictation.take, microphone(audio))
     start, first = time.perf_counter(), 0.0
-    heard = coach.listener.transcribe(audio)
+    heard = dictation.finish() or coach.listener.transcribe(dictation.take.finish())
     assert heard
     for event in session.feedback(
         session.answer(session.step().key, heard.text, heard.delivery).id
@@ -78,11 +82,16 @@ def script(coach: App, data: Path) -> Figures:
     coach = coach.afresh(tutor_model="none")
     coach.listener.warm()
     clips = [coach.narrator.line(text).resampled() for text in _MESSAGES]
-    session = coach.engine.open(TalkRequest(scenario="small-talk", new=True))
+    # The live talk goes first, so any line that is cached favours the other.
+    live, afterwards = (
+        median(_in_saysos_order(coach, session, clip, is_live) for clip in clips)
+        for is_live in (True, False)
+        for session in [coach.engine.open(TalkRequest(scenario="small-talk", new=True))]
+    )
     return {
-        "To the script's first sound (s)": median(
-            _in_saysos_order(coach, session, clip) for clip in clips
-        )
+        "To the script's first sound (s)": live,
+        "With the take written down after its end (s)": afterwards,
+        "Share": live / afterwards,
     }
 
 

@@ -1,7 +1,6 @@
 """The wait after the last word, with recordings fed in real time."""
 
 import time
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -9,28 +8,16 @@ from statistics import median
 import numpy as np
 
 from coach.app import App
-from coach.audio.take import Take
 from coach.core.settings import Settings
 from coach.practice.modes.rehearse import RehearseRequest
 from scoring.result import Score
-from scripts.benchmarks import in_a_fresh_process, peak_memory, seconds
+from scripts.benchmarks import feed_in_real_time, in_a_fresh_process, peak_memory, seconds
 from scripts.evaluation.live import last_word_end, microphone
 from scripts.measures import Figures, read_rows, shuffled
 from speech.audio import MODEL_RATE, Audio, Samples
 from speech.decode import decode_file
 
 _TAKES = 20
-
-
-def _feed(take: Take, blocks: Iterable[Samples]) -> float:
-    """Gives the time at which the recording began."""
-    began = time.perf_counter()
-    for number, block in enumerate(blocks, 1):
-        time.sleep(max(0, began + number / 10 - time.perf_counter()))
-        take.feed(block)
-        if take.is_over:
-            break
-    return began
 
 
 def takes(coach: App, data: Path) -> Figures:
@@ -40,7 +27,7 @@ def takes(coach: App, data: Path) -> Figures:
         audio, began = decode_file(Path(row["audio"])), time.perf_counter()
         whole = marking.score(audio, row["text"], None, with_tutor=False)
         plain.append(1.5 + time.perf_counter() - began)
-        began = _feed(
+        began = feed_in_real_time(
             take := marking.reading_take(row["text"], None, 1.5, MODEL_RATE), microphone(audio)
         )
         marking.reading(take.finish(), row["text"], None)
@@ -64,7 +51,10 @@ def _rehearsal(settings: Settings, data: Path) -> Figures:
     coach.narrator.line("The voice is loaded too.")
     session = coach.engine.open(RehearseRequest())
     take = session.take("run", 1.5, MODEL_RATE)
-    ended = _feed(take, np.array_split(audio.samples, round(10 * audio.seconds))) + audio.seconds
+    ended = (
+        feed_in_real_time(take, np.array_split(audio.samples, round(10 * audio.seconds)))
+        + audio.seconds
+    )
     turn = session.read_aloud("run", take.finish())
     assert turn
     session.settled(turn)

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coach.audio.take import Dictation, Endpoint, Limits, Take
+from coach.audio.dictation import Dictation
+from coach.audio.take import Endpoint, Limits, Take
 from coach.core.feedback import Transcript
 from scoring.delivery import Delivery
 
@@ -51,3 +52,20 @@ def test_dictation_goes_on_after_a_trailing_word_but_not_for_ever(say, unfinishe
     samples = np.tile(np.pad(say("I went there and").samples, (0, 32_000)), 4)
     dictation = fed(Dictation(transcribe, 0.3, 16_000), samples, 1600)
     assert dictation.is_over and dictation.finish().text == text
+
+
+@pytest.mark.parametrize("phrases", [1, 2, 4])
+def test_dictation_is_written_down_in_its_last_silence_with_all_its_words(say, phrases):
+    def transcribe(audio):
+        heard.append(audio.seconds)
+        return Transcript(
+            text=str(audio.seconds), delivery=Delivery.of(1, 1, 0, 0), unfinished=False
+        )
+
+    heard, phrase = [], np.pad(say("I went there.").samples, (0, 28_000))
+    samples = np.pad(np.tile(phrase, phrases), (0, 48_000))
+    dictation = fed(Dictation(transcribe, 1.5, 16_000), samples, 1600)
+    written = float(dictation.finish().text)
+    assert written > (phrases * len(phrase) - 28_000) / 16_000
+    assert (written < dictation.take.seconds - 1) == (phrases <= 2)
+    assert len(heard) <= 3
