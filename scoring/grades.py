@@ -78,7 +78,9 @@ def by_entailment(
     if best.turns_it_round:
         is_denied = best.contradicts > 0.8 and best.cosine > 0.3
     else:
-        is_denied = best.contradicts > 0.9 and best.cosine > 0.6 and not best.is_for_another
+        # With no "not", an answer is turned round in nearly the point's own words.
+        is_alike = best.cosine > (0.72 if is_only_point else 0.6)
+        is_denied = best.contradicts > 0.9 and is_alike and not best.is_for_another
     if is_denied and max([one.entails for one in near], default=0) < 0.8:
         return "wrong", 0.4 * _nearness(close) * (is_only_point and not best.turns_it_round)
     chance = max(entailed, 0 if best.is_for_another and close < 0.1 else whole)

@@ -14,7 +14,7 @@ from coach.tutor.idiom_use import SURELY_FIGURATIVE, SURELY_LITERAL
 from scoring.text.diff import find_edits, tidy
 from scripts.measures import SAMPLES, Figures, Row, correlation, print_table, read_rows, shuffled
 
-_UNSEEN_ANSWERS = slice(550, 800)  # those before them shaped the rules
+_UNSEEN_ANSWERS = slice(550, None)  # those before them shaped the rules
 _SHORT = 16  # words
 _USES = 200
 _USED_FOR_DESIGN = 120  # the first short sentences, which are never reported on

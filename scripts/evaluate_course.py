@@ -30,7 +30,7 @@ SWAPS = [
     {"P": "B", "CH": "SH"},
     # Those below shaped nothing.
     {"TH": "F", "L": "R"},
-    {"TH": "S", "V": "B"},
+    {"TH": "T", "N": "L"},
     {"V": "F", "SH": "CH"},
     {"IY": "IH", "R": "L"},
     {"DH": "D", "Z": "S"},

@@ -12,15 +12,22 @@ from content.questions import load_open_points
 from scoring.grades import Said, by_entailment, open_by_entailment
 from scoring.text.diff import content_words, is_negative, words_of
 from scoring.text.forms import AUXILIARIES, lemmas, parts_of_speech, tagged_forms
+from scoring.text.sentences import split_sentences
 
 Credited = tuple[PointVerdict, float]
 
 _MOST_SENTENCES = 12
+_ONE_CLAIM = 16  # words; a longer point is a whole model answer
 _SAME_POINT = 0.45  # a cosine
 _FIRST_PERSON = {"you are": "I am", "yourself": "myself", "your": "my", "you": "I"}
 _SECOND_PERSON = re.compile(rf"\b({'|'.join(_FIRST_PERSON)})\b(?!')", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[,;]|\b(?:and|but|so|because|if|when|until|unless|before|after)\b")
-_FORBIDS = re.compile(r"\b(avoid|prevent|stop|reduce|protect|only|less|fewer)", re.IGNORECASE)
+_FORBIDS = re.compile(
+    r"\b(avoid|prevent|stop|reduce|protect|only|less|fewer|away|apart|separate)", re.IGNORECASE
+)
+_NO_DENIAL = re.compile(
+    r"(?i)\b(not? (more|less|fewer|later) than|not (only|just)|no (limit|matter|doubt))\b"
+)
 _FLAT_DENIAL = re.compile(r"\b(never|nothing)\b", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(i|me|my|we|us|our|your)\b", re.IGNORECASE)
 _ABOUT_A_LACK = re.compile(r"\b(not|weakness|difficult|badly|mistakes?|fewer|disagreed)\b")
@@ -49,7 +56,13 @@ def _odds(entail: Entail, text: str, point: str) -> tuple[float, float]:
     ways = (
         {claim, f"{first_side}."} if first_side != claim and first_side.count(" ") > 2 else {claim}
     )
-    return max(entail(text, way) for way in ways)
+    entails, contradicts = max(entail(text, way) for way in ways)
+    # It finds a contradiction in most right answers to a long point.
+    return entails, contradicts * (len(words_of(point)) <= _ONE_CLAIM)
+
+
+def _denies(text: str) -> bool:
+    return is_negative(_NO_DENIAL.sub("", text))
 
 
 def _is_a_list(text: str) -> bool:
@@ -74,11 +87,11 @@ def _is_denied_in_its_words(point: str, sentences: Sequence[str]) -> bool:
     wanted = {min(lemmas(word)) for word in content_words(point)}
     denied, affirmed = set[str](), set[str]()
     for clause in (one for sentence in sentences for one in _CLAUSE_END.split(sentence)):
-        words = words_of(clause.lower())
+        words = words_of(_NO_DENIAL.sub("", clause).lower())
         for at, word in enumerate(words):
             side = denied if is_negative(" ".join(words[:at])) else affirmed
             side |= lemmas(word) & wanted
-    is_positive = not (is_negative(point) or _FORBIDS.search(point))
+    is_positive = not (_denies(point) or _FORBIDS.search(point))
     return (
         is_positive
         and len(denied - affirmed) >= min(2, max(1, len(wanted) / 2))
@@ -104,7 +117,7 @@ def judge_closed(
             Said(
                 float(own[at]),
                 *_odds(entail, sentences[at], point),
-                turns_it_round=is_negative(sentences[at]) != is_negative(point),
+                turns_it_round=_denies(sentences[at]) != _denies(point),
                 only_names=_is_a_list(sentences[at]) and not _is_a_list(point) and len(points) > 1,
                 is_for_another=bool(cosines[:, at].max() > own[at] + 0.08),
             )
@@ -112,7 +125,8 @@ def judge_closed(
         ]
         whole = _odds(entail, statements, point)[0] if len(sentences) > 1 and statements else 0
         verdict, earned = by_entailment(nearest, whole, support.closeness, len(points) == 1)
-        if point in swapped or _is_denied_in_its_words(point, sentences):
+        claims = split_sentences(point)
+        if point in swapped or any(_is_denied_in_its_words(one, sentences) for one in claims):
             verdict, earned = "wrong", 0
         judged.append((PointVerdict.of(point, verdict, support.quote), earned))
     return judged
@@ -152,7 +166,7 @@ def judge_open(
             (entail(sentence, way)[0], sentence)
             for way in (counts[at] if counts else _borrowed(embed, point))
             for sentence in own
-            if not is_negative(sentence)
+            if not _denies(sentence)
             or (_ABOUT_A_LACK.search(way) and not _FLAT_DENIAL.search(sentence))
         ]
         chance, sentence = max(pairs, default=(0, ""))
