@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from coach.audio.take import BLOCK_SECONDS, Limits, Take
+from coach.audio.take import Limits, Take
 from coach.core.feedback import Transcript
 from speech.audio import Audio, Samples
 
@@ -27,11 +27,10 @@ class _SpokenTake(Take):
         self._guess: Future[Transcript | None] | None = None
 
     def _after_block(self) -> None:
-        quiet = round(self._endpoint.quiet / BLOCK_SECONDS)
         is_cheap = self._guesses < _MOST_GUESSES and self._endpoint.spoken < _LONGEST_GUESS_SECONDS
-        if not quiet:
+        if not self._quiet_blocks:
             self._guess = None
-        elif quiet == _PAUSE_BLOCKS and self.heard_speech and is_cheap:
+        elif self._quiet_blocks == _PAUSE_BLOCKS and self.heard_speech and is_cheap:
             self._guess = self._worker.submit(self._transcribe, self._audio())
             self._guesses += 1
 

@@ -69,7 +69,7 @@ class ReadingTake(Take):
         return found
 
     def _after_block(self) -> None:
-        quiet = round(self._endpoint.quiet / BLOCK_SECONDS)
+        quiet = self._quiet_blocks
         if not self.heard_speech:
             self._followed = max(0, len(self._blocks) - _FOLLOW_BLOCKS)
         elif not quiet:
@@ -134,7 +134,7 @@ class PresentationTake(Take):
         self._first = len(self._blocks)
 
     def _after_block(self) -> None:
-        length, quiet = len(self._blocks) - self._first, round(self._endpoint.quiet / BLOCK_SECONDS)
+        length, quiet = len(self._blocks) - self._first, self._quiet_blocks
         needed = 1 if length > _LONG_PART else 4 if length > _SHORTEST_PART else 15
         if (quiet >= needed and length > quiet) or length > _LONGEST_PART:
             self._cut()

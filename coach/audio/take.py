@@ -95,6 +95,10 @@ class Take:
     def is_mid_speech(self) -> bool:
         return self._endpoint.started and self._endpoint.quiet < 0.5
 
+    @property
+    def _quiet_blocks(self) -> int:
+        return round(self._endpoint.quiet / BLOCK_SECONDS)
+
     def feed(self, samples: Samples) -> None:
         size = int(self.rate * BLOCK_SECONDS)
         self.unread = np.concatenate([self.unread, samples])

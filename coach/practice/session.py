@@ -1,17 +1,17 @@
 """One session, behind both faces: a saved plan, and turns that are only ever added."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import takewhile
 from typing import Any
 
+from coach.audio.dictation import Transcribe
 from coach.audio.intonation import tunes_of
 from coach.audio.narrator import MAX_TIMED_WORDS
 from coach.audio.take import Take
 from coach.audio.tips import compare, with_tips
 from coach.core.errors import ConflictError, NotFoundError
-from coach.core.feedback import Transcript
 from coach.core.limits import ANSWER_CHARACTERS, checked_text
 from coach.core.notes import (
     Change,
@@ -176,7 +176,7 @@ class Session:
             raise SaysoError("This step takes no recording.")
         return self._marking.reading_take(step.text, language, silence, rate)
 
-    def transcriber(self, key: str) -> Callable[[Audio], Transcript | None]:
+    def transcriber(self, key: str) -> Transcribe:
         step = self.step_of(key)
         vocabulary = step.vocabulary if isinstance(step, Respond) else []
         return partial(self._marking.transcribe, vocabulary=vocabulary)
