@@ -82,12 +82,13 @@ def script(coach: App, data: Path) -> Figures:
     coach = coach.afresh(tutor_model="none")
     coach.listener.warm()
     clips = [coach.narrator.line(text).resampled() for text in _MESSAGES]
+
+    def wait(is_live: bool) -> float:
+        session = coach.engine.open(TalkRequest(scenario="small-talk", new=True))
+        return median(_in_saysos_order(coach, session, clip, is_live) for clip in clips)
+
     # The live talk goes first, so any line that is cached favours the other.
-    live, afterwards = (
-        median(_in_saysos_order(coach, session, clip, is_live) for clip in clips)
-        for is_live in (True, False)
-        for session in [coach.engine.open(TalkRequest(scenario="small-talk", new=True))]
-    )
+    live, afterwards = wait(is_live=True), wait(is_live=False)
     return {
         "To the script's first sound (s)": live,
         "With the take written down after its end (s)": afterwards,
