@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from scoring.result import NoSpeech, Score, Strictness
     from speech.audio import Samples
 
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 
 __all__ = ["SaysoError", "check", "grade", "say", "score"]
 

@@ -23,6 +23,8 @@ from coach.core.settings import (
     save_settings,
 )
 from coach.core.steps import DayPart
+from coach.language.built_in import BuiltIn
+from coach.language.embeddings import Embeddings
 from coach.practice.engine import Engine
 from coach.practice.lookahead import Lookahead
 from coach.practice.marking import Marking
@@ -31,10 +33,8 @@ from coach.practice.rescore import Rescored, rescore
 from coach.progress.report import Reports
 from coach.store.database import FILE_NAME, Database
 from coach.store.people import People
-from coach.tutor.built_in import BuiltIn
-from coach.tutor.checker import Checker
 from coach.tutor.client import Tutor
-from coach.tutor.embeddings import Embeddings
+from coach.writing.checker import Checker
 from speech.voice import Voice
 
 if TYPE_CHECKING:

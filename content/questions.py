@@ -6,7 +6,7 @@ from typing import Self, get_args
 from pydantic import BaseModel, Field, TypeAdapter, model_validator
 
 from content import DATA
-from scoring.ratings import Difficulty
+from scoring.progress.ratings import Difficulty
 
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 

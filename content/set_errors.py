@@ -5,7 +5,7 @@ from functools import cache
 from pydantic import TypeAdapter
 
 from content import DATA
-from scoring.english.certain import SetError
+from scoring.grammar.certain import SetError
 
 
 @cache

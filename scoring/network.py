@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.acoustics import SILENCE, Matrix
-from scoring.lexicon import PHONES
+from scoring.marking.acoustics import SILENCE, Matrix
+from scoring.phonetics.lexicon import PHONES
 
 Array = Any  # NumPy's here, and a tensor in the fit
 Indexes = NDArray[np.intp]

@@ -14,7 +14,7 @@ from coach.audio.narrator import USUAL_PACE
 from coach.core.dictionary import lexicon
 from coach.core.settings import load_settings
 from content.idioms import load_idioms
-from scoring.align import align
+from scoring.marking.align import align
 from speech.audio import MODEL_RATE, Audio
 from speech.recognizer import Recognizer
 from speech.voice import Synthesizer

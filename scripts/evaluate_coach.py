@@ -10,8 +10,8 @@ import typer
 
 from coach.app import App
 from coach.practice.marking import Answer
-from coach.tutor.idiom_use import SURELY_FIGURATIVE, SURELY_LITERAL
-from scoring.text.diff import find_edits, tidy
+from coach.writing.idiom_use import SURELY_FIGURATIVE, SURELY_LITERAL
+from scoring.grammar.diff import find_edits, tidy
 from scripts.measures import SAMPLES, Figures, Row, correlation, print_table, read_rows, shuffled
 
 _UNSEEN_ANSWERS = slice(550, None)  # those before them shaped the rules

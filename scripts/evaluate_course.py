@@ -12,12 +12,12 @@ from coach.core.dictionary import lexicon
 from coach.core.errors import TextError
 from coach.core.steps import Repeat
 from content.fields import load_fields
-from scoring.expected import expect
+from scoring.phonetics.expected import expect
 from scripts.evaluation.synthesised import VOICES
 from scripts.measures import SAMPLES, Figures, print_table, read_rows
 from speech.audio import Audio
-from speech.download import install
-from speech.models import Model
+from speech.models.download import install
+from speech.models.shelf import Model
 from speech.pronunciation import in_a_sentence, symbols
 from speech.voice import Synthesizer
 

@@ -17,15 +17,15 @@ import typer
 from coach.app import App
 from coach.core.errors import TutorError
 from coach.core.feedback import Check
+from coach.grading.support import is_open
+from coach.partner import replies as partner
 from coach.practice.marking import Answer
 from coach.terminal.screen import errors
-from coach.tutor import partner
 from coach.tutor.hints import word_hint
 from coach.tutor.messages import Message
-from coach.tutor.support import is_open
 from content.questions import load_questions
 from content.scenarios import load_scenarios
-from scoring.text.diff import words_of
+from scoring.grammar.diff import words_of
 from scoring.text.forms import tokens
 from scripts import evaluate_coach
 from scripts.benchmarks import seconds

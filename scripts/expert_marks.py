@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from scoring.lexicon import Phones, unstressed
-from scoring.trellis import Scores
+from scoring.marking.trellis import Scores
+from scoring.phonetics.lexicon import Phones, unstressed
 
 # The corpus's own symbols.
 _IN_THE_DICTIONARY = {

@@ -6,7 +6,7 @@ from coach.core.settings import load_settings
 from content.weights import SENSES
 from scoring.text.idioms import idiom_spans
 from scripts.measures import SAMPLES, read_rows
-from speech.language import WordGuesser
+from speech.models.language import WordGuesser
 
 _PENALTY = 3000
 

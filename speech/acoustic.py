@@ -9,7 +9,7 @@ import onnxruntime
 
 from speech.audio import Audio, Samples
 from speech.errors import ModelError
-from speech.models import REPAIR, fingerprint
+from speech.models.shelf import REPAIR, fingerprint
 
 _MIN_SAMPLES = 1600
 

@@ -1,8 +1,6 @@
 """Failures whose message names the cause and the fix, ready to show to a learner."""
 
-
-class SaysoError(Exception):
-    """Every failure that Sayso expects."""
+from scoring.errors import SaysoError
 
 
 class SpeechError(SaysoError):

@@ -7,8 +7,8 @@ Piper's phonemiser, reads only the words that the dictionary lacks.
 import re
 from collections.abc import Callable
 
-from scoring.expected import WEAK_WORDS, Way, expect
-from scoring.lexicon import VOWELS, Lexicon, Phones
+from scoring.phonetics.expected import WEAK_WORDS, Way, expect
+from scoring.phonetics.lexicon import VOWELS, Lexicon, Phones
 from scoring.text.normalize import bare
 
 Phonemize = Callable[[str], str]

@@ -10,7 +10,7 @@ import numpy as np
 
 from speech.audio import MODEL_RATE, Audio, Samples
 from speech.errors import ModelError
-from speech.models import REPAIR, fingerprint
+from speech.models.shelf import REPAIR, fingerprint
 
 _HOP = 160  # samples a mel frame
 _FULL_WINDOW_SECONDS = 30

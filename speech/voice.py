@@ -17,14 +17,14 @@ import numpy as np
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
-from scoring.lexicon import Lexicon
+from scoring.phonetics.lexicon import Lexicon
 from scoring.text.sentences import split_sentences
 from speech import pronunciation
 from speech.acoustic import open_session
 from speech.audio import Audio
 from speech.errors import ModelError
 from speech.files import write_whole
-from speech.models import REPAIR, Model
+from speech.models.shelf import REPAIR, Model
 
 _SENTENCE_GAP_SECONDS = 0.25
 _BREATH = 360  # symbols at the voice's own pace: about twenty seconds

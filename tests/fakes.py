@@ -12,9 +12,9 @@ import numpy as np
 from coach.app import App, local_now
 from coach.audio.listener import score_evidence
 from coach.core.dictionary import lexicon
-from coach.tutor.built_in import BuiltIn
-from coach.tutor.embeddings import Embeddings
-from scoring.expected import expect
+from coach.language.built_in import BuiltIn
+from coach.language.embeddings import Embeddings
+from scoring.phonetics.expected import expect
 from scoring.result import (
     SCORER_VERSION,
     CalibratedEvidence,
@@ -25,7 +25,7 @@ from scoring.result import (
 )
 from scoring.text.normalize import bare
 from speech.audio import Audio
-from speech.models import Model
+from speech.models.shelf import Model
 
 SOUND = Audio(np.full(1600, 0.1, np.float32))
 SILENCE = Audio(np.zeros(1600, np.float32))

@@ -7,8 +7,8 @@ from pathlib import Path
 from huggingface_hub import snapshot_download
 
 from coach.core.settings import Settings
-from speech.download import install
-from speech.models import Model
+from speech.models.download import install
+from speech.models.shelf import Model
 
 SHELF = Path(os.environ.get("SAYSO_MODELS") or Settings(home=".").models)
 SMALL_TUTOR = SHELF.parent / "test-tutor"

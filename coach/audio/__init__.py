@@ -1,1 +1,1 @@
-"""From a take to its marks and tips, and the model voice."""
+"""From a take to its marks, and the model voice."""

@@ -10,13 +10,13 @@ import numpy as np
 from coach.audio.hearing import Hearing, Stretch, speech_in
 from coach.core.dictionary import lexicon
 from content.sounds import load_sounds
-from scoring.acoustics import spelled_words
-from scoring.asides import find_reading
-from scoring.expected import Expected, expect
-from scoring.faults import Confusions
-from scoring.features import Evidence
-from scoring.marks import Marked, Marker
-from scoring.passage import combine, share_out
+from scoring.marking.acoustics import spelled_words
+from scoring.marking.asides import find_reading
+from scoring.marking.faults import Confusions
+from scoring.marking.features import Evidence
+from scoring.marking.marks import Marked, Marker
+from scoring.marking.passage import combine, share_out
+from scoring.phonetics.expected import Expected, expect
 from scoring.result import CalibratedEvidence, ExtraWord, SoundMark, WordMark
 from scoring.text.normalize import bare
 from speech.activity import Part

@@ -9,12 +9,12 @@ from coach.audio.calibrated import evidence_of, marker_for
 from coach.audio.hearing import Hearing, Stretch
 from coach.core.dictionary import lexicon
 from coach.core.errors import NotEnglishError
-from scoring.acoustics import spelled_words
-from scoring.delivery import count_fillers, without_fillers
-from scoring.expected import expect
-from scoring.fillers import filled_pauses
-from scoring.marks import Marked
-from scoring.passage import combine, share_out
+from scoring.delivery.filled_pauses import filled_pauses
+from scoring.delivery.pace import count_fillers, without_fillers
+from scoring.marking.acoustics import spelled_words
+from scoring.marking.marks import Marked
+from scoring.marking.passage import combine, share_out
+from scoring.phonetics.expected import expect
 from scoring.result import CalibratedEvidence, WordMark
 from scoring.text.endings import with_heard_endings
 from scoring.text.normalize import bare

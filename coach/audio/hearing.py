@@ -9,15 +9,15 @@ from rapidfuzz.distance import Indel
 
 from coach.core.lazy import built_once
 from content.weights import load_weights
-from scoring.acoustics import spell
-from scoring.calibration import Calibration
-from scoring.delivery import without_fillers
+from scoring.delivery.pace import without_fillers
+from scoring.marking.acoustics import spell
+from scoring.marking.calibration import Calibration
 from scoring.text.normalize import as_written
 from speech import heap
 from speech.acoustic import AcousticModel, Frames
 from speech.activity import Part, find_speech
 from speech.audio import Audio
-from speech.models import Model
+from speech.models.shelf import Model
 from speech.recognizer import Encoded, Recognizer
 
 _EDGE_SECONDS = 0.256

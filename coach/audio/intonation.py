@@ -4,9 +4,9 @@ from coach.audio.narrator import Narrator
 from coach.core.errors import NotFoundError
 from coach.core.notes import Tuned
 from coach.core.turns import Turn
-from scoring.melody import compare_tunes, tunes
+from scoring.delivery.melody import compare_tunes, tunes
+from scoring.delivery.tunes import Melody, WordTune
 from scoring.result import Score
-from scoring.tunes import Melody, WordTune
 from speech.audio import Audio
 from speech.pitch import track_pitch
 

@@ -20,15 +20,17 @@ from coach.audio.free_speech import (
     mark_stretch,
 )
 from coach.audio.hearing import Hearing, speech_in
-from coach.audio.tips import with_tips
 from coach.core.dictionary import lexicon
 from coach.core.feedback import Speech, Transcript
 from coach.core.lazy import built_once
 from coach.core.limits import require_english
-from scoring.acoustics import FRAME_SECONDS, SILENCE, Matrix, align_phones
-from scoring.delivery import Delivery, count_fillers, trails_off, without_fillers
-from scoring.expected import expect
+from coach.tips.reading import with_tips
+from scoring.delivery.filler_words import spoken_fillers
+from scoring.delivery.pace import Delivery, count_fillers, trails_off, without_fillers
+from scoring.marking.acoustics import FRAME_SECONDS, SILENCE, Matrix, align_phones
+from scoring.marking.score import score
 from scoring.network import log_softmax
+from scoring.phonetics.expected import expect
 from scoring.result import (
     SCORER_VERSION,
     CalibratedEvidence,
@@ -37,15 +39,13 @@ from scoring.result import (
     Score,
     Strictness,
 )
-from scoring.score import score
-from scoring.text.fillers import spoken_fillers
 from scoring.text.forms import lemmas
 from scoring.text.normalize import as_written
 from speech import heap
 from speech.acoustic import Frames
 from speech.activity import PAUSE_SECONDS, microphone_advice, pauses_and_length
 from speech.audio import MODEL_RATE, Audio
-from speech.models import Model
+from speech.models.shelf import Model
 from speech.pitch import track_pitch
 
 _HELD_TAKES = 16

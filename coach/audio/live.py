@@ -9,9 +9,9 @@ import numpy as np
 from coach.audio.listener import Listener
 from coach.audio.take import BLOCK_SECONDS, Limits, Take
 from coach.core.dictionary import lexicon
-from scoring.acoustics import FRAME_SECONDS, SILENCE
-from scoring.expected import expect
-from scoring.following import Standing, standing, words_read
+from scoring.marking.acoustics import FRAME_SECONDS, SILENCE
+from scoring.marking.following import Standing, standing, words_read
+from scoring.phonetics.expected import expect
 from speech.audio import Audio
 
 _PAUSE_BLOCKS = 1  # of quiet; the detector lags, so by then a last consonant has been heard too

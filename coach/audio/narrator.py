@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from coach.audio.listener import Listener
-from scoring.melody import tunes
+from scoring.delivery.melody import tunes
+from scoring.delivery.tunes import WordTune
 from scoring.text.normalize import bare
-from scoring.tunes import WordTune
 from speech.audio import Audio
 from speech.files import write_whole
 from speech.pitch import track_pitch

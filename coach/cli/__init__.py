@@ -13,7 +13,7 @@ import typer
 from coach.cli import data, history, marking, practice, system
 from coach.core.errors import describe_os_error
 from coach.terminal.screen import warn
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 
 app = typer.Typer(
     help="A voice-first English coach that runs on your computer. Alone, it opens the web app.",

@@ -13,7 +13,7 @@ from coach.core.records import NOBODY, Details
 from coach.core.settings import checked_values
 from coach.terminal.screen import show
 from coach.transfer.destination import kind_for
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 
 commands = typer.Typer()
 
@@ -158,7 +158,7 @@ def lists(
     as_json: AsJson = False,
 ) -> None:
     """Show your own lists of idioms and questions."""
-    from coach.transfer.own_lists import own_lists, remove_list
+    from coach.transfer.lists.own_lists import own_lists, remove_list
 
     home = open_app().settings.home
     if remove:

@@ -22,8 +22,8 @@ from coach.core.limits import TARGET_CHARACTERS, checked_text
 from coach.core.notes import Correction, Grading
 from coach.terminal import render
 from coach.terminal.screen import show, warn
+from scoring.errors import SaysoError
 from scoring.result import NoSpeech, Score
-from speech.errors import SaysoError
 
 if TYPE_CHECKING:
     from coach.app import App

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from coach.core.errors import describe
 from coach.core.machine import require_runtime
 from coach.terminal.screen import errors
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 
 if TYPE_CHECKING:
     from coach.app import App

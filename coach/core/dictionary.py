@@ -3,8 +3,8 @@
 from functools import cache
 
 from content.dictionary import load_pronunciations
-from scoring.lexicon import Lexicon
-from scoring.text.diff import words_of
+from scoring.grammar.diff import words_of
+from scoring.phonetics.lexicon import Lexicon
 
 
 @cache

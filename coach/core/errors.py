@@ -5,7 +5,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from speech.errors import AudioError, SaysoError
+from scoring.errors import SaysoError
+from speech.errors import AudioError
 
 Shape = TypeVar("Shape", bound=BaseModel)
 

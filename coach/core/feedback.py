@@ -4,12 +4,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from scoring.delivery import Delivery
-from scoring.english.fixes import Fix
+from scoring.delivery.pace import Delivery
 from scoring.grades import Verdict
-from scoring.grammar import Mark
+from scoring.grammar.diff import Segment
+from scoring.grammar.fixes import Fix
+from scoring.grammar.mark import Mark
 from scoring.result import Score
-from scoring.text.diff import Segment
 
 
 class Check(BaseModel, frozen=True):

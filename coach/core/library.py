@@ -12,9 +12,9 @@ from coach.core.errors import NotFoundError, describe
 from content.idioms import Idiom, load_idioms
 from content.questions import Question, load_questions
 from content.scenarios import Scenario, load_scenarios
+from scoring.errors import SaysoError
 from scoring.text.forms import tokens
 from scoring.text.normalize import plain_letters
-from speech.errors import SaysoError
 
 T = TypeVar("T")
 

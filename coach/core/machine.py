@@ -3,7 +3,7 @@
 import ctypes
 import sys
 
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 
 
 def require_runtime() -> None:

@@ -6,9 +6,9 @@ from pydantic import BaseModel
 
 from coach.core.feedback import Check, Comparison, Grade, Outcome
 from coach.core.steps import Summary
-from scoring.rehearsal import Rehearsal
+from scoring.delivery.rehearsal import Rehearsal
+from scoring.delivery.tunes import WordTune
 from scoring.result import Score, Tip
-from scoring.tunes import WordTune
 
 T = TypeVar("T")
 

@@ -12,10 +12,10 @@ import tomli_w
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from content.fields import find_field, load_fields
+from scoring.errors import SaysoError
 from scoring.result import Strictness
-from speech.errors import SaysoError
 from speech.files import write_whole
-from speech.models import Model
+from speech.models.shelf import Model
 
 ACOUSTIC_MODEL = "facebook/wav2vec2-base-960h"
 BUILT_IN_EMBEDDINGS = "Xenova/all-MiniLM-L6-v2"

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from coach.core.limits import ANSWER_CHARACTERS
 from coach.core.notes import Correction, Grading, Note
 from coach.core.steps import Action
-from scoring.delivery import Delivery
+from scoring.delivery.pace import Delivery
 from scoring.result import Provenance, Score
 
 T = TypeVar("T")

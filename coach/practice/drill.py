@@ -6,13 +6,13 @@ from datetime import date
 
 from pydantic import BaseModel
 
-from coach.audio.sound_names import sound_name
 from coach.core.errors import NotFoundError
 from coach.core.feedback import Outcome
 from coach.core.records import Profile
 from coach.core.steps import Choose, Line, Repeat
 from coach.progress import trends
 from coach.store.database import Connection
+from coach.tips.sound_names import sound_name
 from content.sounds import Sound, load_sounds
 from scoring.text.normalize import bare
 

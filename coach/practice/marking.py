@@ -18,15 +18,15 @@ from coach.audio.take import Limits, Take
 from coach.core.errors import NotEnglishError, TutorError
 from coach.core.feedback import Check, GradeReport, Speech, Transcript
 from coach.core.limits import ANSWER_CHARACTERS, TARGET_CHARACTERS, checked_text, require_english
+from coach.grading.grader import grade
+from coach.language.embeddings import Embeddings
 from coach.practice.presenting import Presentation
-from coach.tutor.checker import Checker
 from coach.tutor.client import Tutor
-from coach.tutor.embeddings import Embeddings
-from coach.tutor.grading import grade
 from coach.tutor.hints import better_tips
+from coach.writing.checker import Checker
 from content.idioms import Idiom
 from content.questions import FollowUp
-from scoring.delivery import Delivery
+from scoring.delivery.pace import Delivery
 from scoring.result import NoSpeech, Provenance, Score, Strictness, Tip
 from speech.audio import Audio
 from speech.decode import decode, decode_file, from_samples

@@ -10,7 +10,6 @@ from coach.audio.dictation import Transcribe
 from coach.audio.intonation import tunes_of
 from coach.audio.narrator import MAX_TIMED_WORDS
 from coach.audio.take import Take
-from coach.audio.tips import compare, with_tips
 from coach.core.errors import ConflictError, NotFoundError
 from coach.core.limits import ANSWER_CHARACTERS, checked_text
 from coach.core.notes import (
@@ -46,13 +45,14 @@ from coach.progress import memory, trends
 from coach.store import drafts, sessions, turns
 from coach.store.database import Connection, Database
 from coach.store.recordings import Recordings
-from scoring.delivery import Delivery
-from scoring.priorities import words_to_work_on
+from coach.tips.reading import compare, with_tips
+from scoring.delivery.pace import Delivery
+from scoring.errors import SaysoError
+from scoring.marking.priorities import words_to_work_on
+from scoring.marking.score import worst_first
+from scoring.progress.totals import change
 from scoring.result import Score
-from scoring.score import worst_first
-from scoring.totals import change
 from speech.audio import Audio
-from speech.errors import SaysoError
 
 _MOVED_ON = "This step was finished in another window, so this was not saved."
 

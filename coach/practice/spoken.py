@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from coach.core.notes import Pronounced
 from coach.core.turns import Turn
+from scoring.marking.score import worst_first
 from scoring.result import Score
-from scoring.score import worst_first
 
 
 def spoken_marks(turns: Iterable[Turn]) -> list[Score]:

@@ -12,11 +12,11 @@ from coach.core.turns import Turn
 from coach.store import answers, cards, tallies
 from coach.store.database import Connection
 from content.questions import Question
-from scoring.needs import patterns_in
-from scoring.ratings import Rating, failed_sounds
+from scoring.grammar.diff import content_words
+from scoring.marking.score import worst_first
+from scoring.progress.needs import patterns_in
+from scoring.progress.ratings import Rating, failed_sounds
 from scoring.result import Score, WordResult
-from scoring.score import worst_first
-from scoring.text.diff import content_words
 from scoring.text.sentences import split_sentences
 
 _WORDS_A_READING = 2

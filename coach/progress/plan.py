@@ -6,13 +6,13 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel
 
-from coach.audio.sound_names import sound_name
 from coach.core.records import Profile
 from coach.store import tallies
 from coach.store.database import Connection
+from coach.tips.sound_names import sound_name
 from content.practice import PATTERN_GUIDES
 from content.sounds import load_sounds
-from scoring.needs import PATTERNS, Tries, faded, is_a_need, is_good, need, real_change
+from scoring.progress.needs import PATTERNS, Tries, faded, is_a_need, is_good, need, real_change
 
 Stage = Literal["ear", "word", "sentence", "speech"]
 STAGES: tuple[Stage, ...] = get_args(Stage)

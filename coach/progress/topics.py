@@ -8,7 +8,7 @@ from coach.core.records import Profile
 from coach.store import answers
 from coach.store.database import Connection
 from content.fields import GENERAL, load_fields
-from scoring.ratings import Difficulty, level_for, strength
+from scoring.progress.ratings import Difficulty, level_for, strength
 
 
 class Standing(BaseModel, frozen=True):

@@ -5,11 +5,11 @@ from datetime import date, timedelta
 
 from pydantic import BaseModel
 
-from coach.audio.sound_names import sound_name
 from coach.store import tallies
 from coach.store.database import Connection
+from coach.tips.sound_names import sound_name
 from content.sounds import load_sounds
-from scoring.ratings import needs_drill, percent_right
+from scoring.progress.ratings import needs_drill, percent_right
 
 DAYS = 30
 

@@ -14,9 +14,10 @@ from coach.core.library import Library
 from coach.core.settings import Settings
 from coach.store.database import Database
 from coach.tutor.client import Tutor
+from scoring.errors import SaysoError
 from speech.devices import Microphone, Speaker
-from speech.errors import ModelError, SaysoError
-from speech.models import REPAIR, Model
+from speech.errors import ModelError
+from speech.models.shelf import REPAIR, Model
 
 _NAMES = {
     "whisper": "Recogniser",

@@ -10,8 +10,8 @@ from functools import partial
 
 from coach.core.errors import TutorError
 from coach.tutor.client import Tutor
-from speech.download import install
-from speech.models import Model
+from speech.models.download import install
+from speech.models.shelf import Model
 
 Progress = Callable[[str, int, int], None]  # what, bytes done, bytes in all
 

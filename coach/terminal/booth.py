@@ -14,11 +14,12 @@ from coach.core.feedback import Transcript
 from coach.core.settings import Settings
 from coach.terminal.keys import ENTER, pressed, single_keys
 from coach.terminal.screen import screen, show, warn
-from scoring.rehearsal import clock_time
+from scoring.delivery.rehearsal import clock_time
+from scoring.errors import SaysoError
 from speech.audio import Audio
 from speech.decode import decode_file
 from speech.devices import Microphone, Speaker, TakeLostError
-from speech.errors import SaysoError, SpeechError
+from speech.errors import SpeechError
 
 Begin = Callable[[int], Take]  # from the microphone's rate
 _METER_CELLS = 24

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from coach.audio.sound_names import sound_name
 from coach.core.errors import NotEnglishError
 from coach.core.notes import Corrections, Reported
 from coach.core.steps import Deliver
@@ -11,7 +10,8 @@ from coach.practice.session import Session
 from coach.terminal import keys, render
 from coach.terminal.learner import ACTIONS, Learner, action_keys
 from coach.terminal.screen import screen, show, warn
-from scoring.rehearsal import Rehearsal, clock_time
+from coach.tips.sound_names import sound_name
+from scoring.delivery.rehearsal import Rehearsal, clock_time
 from scoring.result import Score
 from speech.audio import Audio
 

@@ -18,11 +18,12 @@ from coach.practice.marking import Marking
 from coach.terminal import keys, render
 from coach.terminal.booth import Booth
 from coach.terminal.screen import show, warn
-from scoring.delivery import Delivery
+from scoring.delivery.pace import Delivery
+from scoring.errors import SaysoError
 from scoring.result import NOTHING_HEARD, Tip
 from speech.audio import Audio
 from speech.devices import TakeLostError
-from speech.errors import AudioError, SaysoError
+from speech.errors import AudioError
 
 ACTIONS: dict[str, tuple[Action, str]] = {
     "n": ("skipped", "skip"),

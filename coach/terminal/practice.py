@@ -19,7 +19,7 @@ from coach.terminal.keys import ENTER
 from coach.terminal.learner import Learner, Quit
 from coach.terminal.runner import Runner
 from coach.terminal.screen import screen, show, warn
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 
 
 def list_choices(app: App, mode: str) -> None:

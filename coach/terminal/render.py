@@ -6,10 +6,10 @@ from coach.core.feedback import Check, Comparison, Grade
 from coach.core.menus import Picker
 from coach.core.steps import Present, Repeat, Respond, Step, Summary
 from coach.terminal.screen import Piece, show
-from scoring.delivery import Delivery
+from scoring.delivery.pace import Delivery
+from scoring.delivery.tunes import Melody
+from scoring.progress.totals import known
 from scoring.result import Score, Tip, WordResult
-from scoring.totals import known
-from scoring.tunes import Melody
 
 # A shape as well as a colour, for those who cannot tell the colours apart.
 _WORDS = {

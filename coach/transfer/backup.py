@@ -16,7 +16,7 @@ from coach.core.records import Profile
 from coach.core.settings import read_settings
 from coach.store import profiles, recordings
 from coach.store.database import FILE_NAME, Database
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 
 SETTINGS_FILE = "settings.toml"
 

@@ -17,7 +17,7 @@ from coach.audio.narrator import Narrator
 from coach.core.records import CardKind, Profile
 from coach.store import cards
 from coach.store.database import Database
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 
 # Fixed, so that importing a later export updates the notes instead of doubling them.
 _MODEL_ID, _DECK_ID = 1_735_120_001, 1_735_120_002

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 
 Kind = Literal["backup", "anki", "csv", "report"]
 SUFFIXES: dict[Kind, str] = {"backup": ".zip", "anki": ".apkg", "csv": ".csv", "report": ".html"}

@@ -14,8 +14,8 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from coach.core.limits import DOCUMENT_CHARACTERS, MARKUP_CHARACTERS, require_within
 from coach.transfer.text import as_text, format_of, html_text, office_file
+from scoring.errors import SaysoError
 from scoring.text.lines import unwrapped
-from speech.errors import SaysoError
 
 _PLAIN = ("", ".txt", ".text")
 # What subtitles put in brackets is a sound or a position.

@@ -14,16 +14,16 @@ from coach.store import profiles, turns
 from coach.store.database import FILE_NAME, Database
 from coach.store.people import People
 from coach.store.recordings import Recordings
-from coach.transfer.account import Account
 from coach.transfer.backup import write_backup
 from coach.transfer.deck import write_deck
 from coach.transfer.destination import SUFFIXES, Kind, require_free
-from coach.transfer.lists import import_list
+from coach.transfer.lists.account import Account
+from coach.transfer.lists.importing import import_list
 from coach.transfer.report import write_report
 from coach.transfer.restore import restore_backup
 from coach.transfer.spreadsheet import write_csv
 from coach.transfer.text import format_of, read_limited
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 from speech.files import replacing
 
 

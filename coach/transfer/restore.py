@@ -20,8 +20,8 @@ from coach.store.database import FILE_NAME, Database
 from coach.store.merge import Merged, merge
 from coach.store.recordings import FOLDER
 from coach.transfer.backup import SETTINGS_FILE, unpack
-from coach.transfer.own_lists import as_list_file
-from speech.errors import SaysoError
+from coach.transfer.lists.own_lists import as_list_file
+from scoring.errors import SaysoError
 from speech.files import write_whole
 
 

@@ -12,7 +12,7 @@ import lxml.etree
 import lxml.html
 
 from coach.core.limits import IMPORT_BYTES, UNPACKED_BYTES
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 
 _SIGNATURES = {b"{\\rtf": ".rtf", b"%PDF": ".pdf"}
 _UNSPOKEN = "//head | //script | //style | //nav | //pre | //template | //noscript | //*[@hidden]"

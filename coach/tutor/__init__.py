@@ -1,1 +1,1 @@
-"""The language model's jobs. It writes prose; code checks every reply."""
+"""The optional model in Ollama. It writes prose; code checks every reply."""

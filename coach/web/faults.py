@@ -17,7 +17,8 @@ from coach.core.errors import (
     describe_os_error,
 )
 from coach.web.guard import problem
-from speech.errors import AudioError, ModelError, SaysoError
+from scoring.errors import SaysoError
+from speech.errors import AudioError, ModelError
 
 _KINDS: list[tuple[type[Exception], int, str]] = [
     (NotFoundError, 404, "NOT_FOUND"),

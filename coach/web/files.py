@@ -10,10 +10,10 @@ from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import FileResponse
 
-from coach.transfer.account import Account
 from coach.transfer.destination import Kind
 from coach.transfer.documents import document_text
-from coach.transfer.own_lists import OwnList, own_lists, remove_list
+from coach.transfer.lists.account import Account
+from coach.transfer.lists.own_lists import OwnList, own_lists, remove_list
 from coach.web.shared import FILE_BODY, Done, TheApp
 
 router = APIRouter(prefix="/api")

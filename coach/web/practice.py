@@ -22,7 +22,7 @@ from coach.practice.modes import mode_types
 from coach.practice.session import Session
 from coach.web.released import Step, Turn
 from coach.web.shared import FILE_BODY, Done, Id, TheApp, streaming, until_done, with_recording
-from scoring.delivery import Delivery
+from scoring.delivery.pace import Delivery
 from scoring.result import NoSpeech, Score
 
 router = APIRouter(prefix="/api")

@@ -17,10 +17,10 @@ from coach.progress.topics import Dashboard
 from coach.web.shared import TheApp
 from content.idioms import Idiom
 from content.questions import Question
-from scoring.delivery import Delivery
-from scoring.rehearsal import Rehearsal
+from scoring.delivery.pace import Delivery
+from scoring.delivery.rehearsal import Rehearsal
+from scoring.delivery.tunes import WordTune
 from scoring.result import Score, Tip
-from scoring.tunes import WordTune
 
 
 class Summary(core_steps.Summary, frozen=True):

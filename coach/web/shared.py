@@ -12,7 +12,7 @@ from starlette.requests import HTTPConnection
 
 from coach.app import App
 from coach.web.faults import classify
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from coach.practice.marking import as_audio
 from coach.web.mouth import draw_mouth
 from coach.web.shared import FILE_BODY, Id, TheApp
 from content.mouths import MOUTHS
-from scoring.tunes import Melody
+from scoring.delivery.tunes import Melody
 from speech.decode import MAX_SECONDS
 
 router = APIRouter(prefix="/api")

@@ -20,9 +20,9 @@ from coach.setup.tutor_choice import GEMMAS, TutorChoice, tutor_choice
 from coach.web.shared import Done, TheApp, streaming, until_done
 from content.fields import load_fields
 from content.sounds import LANGUAGES
+from scoring.errors import SaysoError
 from scoring.result import Strictness
-from speech.errors import SaysoError
-from speech.models import Model
+from speech.models.shelf import Model
 
 router = APIRouter(prefix="/api")
 

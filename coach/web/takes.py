@@ -18,9 +18,10 @@ from coach.audio.take import Limits, Take
 from coach.core.feedback import Transcript
 from coach.web.faults import Fault, classify
 from coach.web.shared import TheApp
+from scoring.errors import SaysoError
 from scoring.result import NoSpeech
 from speech.decode import MAX_RATE, MIN_RATE
-from speech.errors import AudioError, SaysoError
+from speech.errors import AudioError
 
 router = APIRouter(prefix="/api")
 

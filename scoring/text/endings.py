@@ -2,7 +2,7 @@
 
 from difflib import SequenceMatcher
 
-from scoring.text.diff import WORD
+from scoring.grammar.diff import WORD
 from scoring.text.forms import inflections, lemmas, parts_of_speech
 
 # An ending, and the first letters of a next word that would sound like it.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from scoring.lexicon import Phones
+from scoring.phonetics.lexicon import Phones
 from scoring.text.forms import DETERMINERS, PREPOSITIONS, parts_of_speech
 
 # The verb's pronunciation, then the noun's or the adjective's.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, product
 
-from scoring.text.diff import WORD, content_words
+from scoring.grammar.diff import WORD, content_words
 from scoring.text.forms import (
     ARTICLES,
     DETERMINERS,

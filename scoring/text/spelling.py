@@ -4,8 +4,8 @@ from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from scoring.lexicon import VOWELS, Phones, unstressed
-from scoring.syllables import syllables
+from scoring.phonetics.lexicon import VOWELS, Phones, unstressed
+from scoring.phonetics.syllables import syllables
 from scoring.text.normalize import plain_letters
 
 # The usual spellings of each sound. Any vowel letter may also spell any vowel, at a higher cost.

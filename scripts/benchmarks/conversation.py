@@ -10,10 +10,10 @@ from coach.app import App
 from coach.audio.dictation import Dictation
 from coach.core.notes import Grading
 from coach.core.turns import Noted, Sentence
+from coach.partner import replies as partner
 from coach.practice.modes.interview import InterviewRequest, NextQuestion
 from coach.practice.modes.talk import TalkRequest
 from coach.practice.session import Session
-from coach.tutor import partner
 from scripts.benchmarks import feed_in_real_time, seconds
 from scripts.evaluation.live import microphone
 from scripts.measures import Figures

@@ -8,7 +8,7 @@ from statistics import median
 from coach.app import App
 from coach.core.settings import Settings
 from coach.transfer.documents import document_text
-from coach.transfer.lists import import_list
+from coach.transfer.lists.importing import import_list
 from scripts.benchmarks import in_a_fresh_process, peak_memory, seconds
 from scripts.measures import Figures
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from coach.app import App
 from coach.core.errors import NotEnglishError
-from scoring.melody import semitones
+from scoring.delivery.melody import semitones
 from scoring.result import Score
 from scripts.evaluation import flag_rate
 from scripts.evaluation.synthesised import readers

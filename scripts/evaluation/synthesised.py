@@ -14,8 +14,8 @@ from scoring.text.normalize import bare
 from scripts.evaluation import Scorer, flag_rate
 from scripts.measures import Figures, Row
 from speech.audio import Audio
-from speech.download import install
-from speech.models import Model
+from speech.models.download import install
+from speech.models.shelf import Model
 from speech.voice import Synthesizer
 
 VOICES = ("en_US-norman-medium", "en_US-bryce-medium")

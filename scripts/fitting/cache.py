@@ -14,7 +14,7 @@ from scripts.measures import Row
 from speech.acoustic import AcousticModel
 from speech.audio import Audio
 from speech.decode import decode_file
-from speech.models import Model
+from speech.models.shelf import Model
 from speech.recognizer import Recognizer
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from scoring.acoustics import Matrix
-from scoring.expected import Expected, expect
-from scoring.features import Evidence
-from scoring.lexicon import Lexicon, Phones
+from scoring.marking.acoustics import Matrix
+from scoring.marking.features import Evidence
+from scoring.phonetics.expected import Expected, expect
+from scoring.phonetics.lexicon import Lexicon, Phones
 from scripts.fitting.synthetic import VOICES
 from scripts.measures import Row
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from content.sounds import load_sounds
-from scoring.lexicon import PHONES, VOWELS, Lexicon, Phones, unstressed
+from scoring.phonetics.lexicon import PHONES, VOWELS, Lexicon, Phones, unstressed
 from scoring.text.forms import parts_of_speech
 
 _FULL_VOWELS = ("EH", "AA", "AE", "OW", "EY", "AY", "IY", "UW")

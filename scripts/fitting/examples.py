@@ -6,13 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from scoring.acoustics import Matrix
-from scoring.expected import expect
-from scoring.features import Reading
-from scoring.fluency import Timed, pause_measures
-from scoring.lexicon import VOWELS, Lexicon, Phones
+from scoring.delivery.fluency import Timed, pause_measures
+from scoring.marking.acoustics import Matrix
+from scoring.marking.features import Reading
+from scoring.marking.trellis import Scores
 from scoring.network import Indexes, Weights, read_frames
-from scoring.trellis import Scores
+from scoring.phonetics.expected import expect
+from scoring.phonetics.lexicon import VOWELS, Lexicon, Phones
 from scripts.expert_marks import SoundLabels, labels_of_a_change, sound_labels
 from scripts.fitting.clips import Clip
 from scripts.measures import MISPRONOUNCED, Row

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from scoring.acoustics import SILENCE, align_letters, align_phones, phone_chain
-from scoring.lexicon import VOWELS, Lexicon
+from scoring.marking.acoustics import SILENCE, align_letters, align_phones, phone_chain
+from scoring.marking.trellis import Scores
 from scoring.network import GOODNESS, STRESS, Array, Indexes, Weights, log_softmax, read_frames
-from scoring.syllables import syllables
-from scoring.trellis import Scores
+from scoring.phonetics.lexicon import VOWELS, Lexicon
+from scoring.phonetics.syllables import syllables
 from scripts.expert_marks import labels_of_a_change, sound_labels
 from scripts.fitting.clips import Clip
 from scripts.fitting.training import Trainable, masked_loss

@@ -3,13 +3,13 @@
 import random
 from pathlib import Path
 
-from scoring.expected import WEAK_WORDS
-from scoring.lexicon import Lexicon
+from scoring.phonetics.expected import WEAK_WORDS
+from scoring.phonetics.lexicon import Lexicon
 from scripts.fitting import cache, synthetic
 from scripts.fitting.errors import rivals
 from scripts.measures import SAMPLES, Row, read_rows
-from speech.download import install
-from speech.models import Model
+from speech.models.download import install
+from speech.models.shelf import Model
 
 _LEARNER_RIVALS = 0.3  # the share of learners' readings that are also scored against a rival text
 

@@ -9,10 +9,10 @@ import numpy as np
 import torch
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from scoring.acoustics import Matrix
-from scoring.calibration import lone_inputs, rows_of
+from scoring.marking.acoustics import Matrix
+from scoring.marking.calibration import lone_inputs, rows_of
+from scoring.marking.score import RISK_LIMITS
 from scoring.network import Array, Indexes, Rows, Weights, judge_rows, sigmoid
-from scoring.score import RISK_LIMITS
 from scripts.fitting.clips import FOLDS
 from scripts.fitting.examples import Example, Source
 from scripts.fitting.training import Trainable, masked_loss

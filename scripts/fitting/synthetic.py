@@ -13,17 +13,17 @@ import onnxruntime
 
 from content.idioms import load_idioms
 from content.questions import load_questions
-from scoring.acoustics import FRAME_SECONDS, letter_chain
-from scoring.expected import WEAK_WORDS, expect
-from scoring.lexicon import Lexicon, Phones
-from scoring.text.diff import content_words
+from scoring.grammar.diff import content_words
+from scoring.marking.acoustics import FRAME_SECONDS, letter_chain
+from scoring.marking.trellis import Trellis
+from scoring.phonetics.expected import WEAK_WORDS, expect
+from scoring.phonetics.lexicon import Lexicon, Phones
 from scoring.text.normalize import as_written, bare
-from scoring.trellis import Trellis
 from scripts.fitting.cache import models, store
 from scripts.fitting.errors import rivals, with_an_error
 from scripts.measures import Row
 from speech.audio import Audio
-from speech.models import Model
+from speech.models.shelf import Model
 from speech.pronunciation import in_a_sentence, symbols
 from speech.voice import Synthesizer
 

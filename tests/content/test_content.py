@@ -11,7 +11,7 @@ from content.idioms import load_idioms
 from content.questions import load_questions
 from content.scenarios import load_scenarios
 from content.sounds import LANGUAGES, load_sounds
-from scoring.lexicon import PHONES
+from scoring.phonetics.lexicon import PHONES
 from scoring.text.forms import lemmas
 from scoring.text.idioms import contains_idiom
 from scoring.text.normalize import american_spelling, readings

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 
 from coach.transfer.documents import document_text
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 from tests.helpers import CASES, ROOT, begin, play, sayso
 
 FILES = [*sorted((CASES / "files").iterdir()), ROOT / "tests/formats/release/backup.zip"]

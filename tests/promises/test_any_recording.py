@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 from coach.core.limits import TARGET_CHARACTERS, checked_text
+from scoring.errors import SaysoError
 from scripts.measures import read_rows
 from speech.audio import Audio
 from speech.decode import decode, decode_file
-from speech.errors import AudioError, SaysoError
+from speech.errors import AudioError
 from tests.helpers import TOOLS, need, need_shared
 
 TEXT = "We painted the kitchen and called it a day."

@@ -6,14 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from content.weights import load_weights
-from scoring import grades, ratings
-from scoring.calibration import Calibration
-from scoring.delivery import Delivery
-from scoring.fluency import Timed, charges
-from scoring.grammar import grammar_mark
-from scoring.passage import headline
+from scoring import grades
+from scoring.delivery.fluency import Timed, charges
+from scoring.delivery.pace import Delivery
+from scoring.grammar.mark import grammar_mark
+from scoring.marking.calibration import Calibration
+from scoring.marking.passage import headline
+from scoring.progress import ratings
+from scoring.progress.totals import day_score, scorecard
 from scoring.result import WordMark
-from scoring.totals import day_score, scorecard
 
 
 @pytest.mark.parametrize(

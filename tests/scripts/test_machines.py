@@ -9,8 +9,8 @@ import pytest
 
 from coach.core import machine
 from coach.store.database import Database
+from scoring.errors import SaysoError
 from scripts.environment import ROOT, Machine
-from speech.errors import SaysoError
 
 SERVED = {
     "x86_64-pc-windows-msvc": ("win", "amd64", ()),

@@ -7,9 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from coach.core.settings import Settings
-from speech import download
 from speech.errors import ModelError
-from speech.models import Model
+from speech.models import download
+from speech.models.shelf import Model
 
 WEIGHTS = bytes(range(256)) * 100_000
 

@@ -6,7 +6,7 @@ import pytest
 from coach.core.dictionary import lexicon
 from speech.devices import Microphone, lasting_name
 from speech.errors import DeviceError, ModelError
-from speech.models import Model
+from speech.models.shelf import Model
 from speech.recognizer import Recognizer, first_round
 from speech.voice import Synthesizer, Voice, _espeak_data
 

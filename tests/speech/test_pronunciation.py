@@ -2,7 +2,7 @@
 
 import pytest
 
-from scoring.score import worst_first
+from scoring.marking.score import worst_first
 from speech.errors import ModelError
 from speech.voice import Synthesizer
 

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
+from coach.adverts.advert import read_advert
+from coach.adverts.questions import job_questions
 from coach.core.feedback import Check, Grade
 from coach.core.library import Library
 from coach.core.limits import plain_text
@@ -19,6 +21,9 @@ from coach.core.records import Profile
 from coach.core.settings import Settings
 from coach.core.steps import AnyStep, End, Line, Respond, Step, Summary, Wait
 from coach.core.turns import History, Turn
+from coach.grading.grader import grades, reword
+from coach.grading.support import is_open
+from coach.language.built_in import NOT_HERE, BuiltIn, Entail
 from coach.practice.mode import Assessment, Flag, FromFile, Mode, Plan, Request, was_ended
 from coach.practice.modes.read import ReadRequest
 from coach.practice.spoken import spoken_marks, words_to_practise
@@ -26,20 +31,15 @@ from coach.progress import memory
 from coach.progress.topics import Dashboard, Standing, dashboard
 from coach.store import answers
 from coach.store.database import Connection, Database
-from coach.tutor.adverts import read_advert
-from coach.tutor.built_in import NOT_HERE, BuiltIn, Entail
-from coach.tutor.checker import Checker
-from coach.tutor.grading import grades, reword
-from coach.tutor.job_questions import job_questions
-from coach.tutor.support import is_open
+from coach.writing.checker import Checker
 from content.questions import DIFFICULTIES, FollowUp, Question
-from scoring.ratings import level_for
+from scoring.progress.ratings import level_for
+from scoring.progress.totals import known, mean_of, spoken_headline
 from scoring.text.sentences import split_sentences
-from scoring.totals import known, mean_of, spoken_headline
 
 if TYPE_CHECKING:
+    from coach.language.embeddings import Embeddings
     from coach.tutor.client import Tutor
-    from coach.tutor.embeddings import Embeddings
 
 _DEFAULT_LENGTH = 5
 

@@ -33,12 +33,12 @@ from coach.practice.modes.talk import TalkRequest
 from coach.progress.streak import settle_day
 from coach.store import cards, sessions
 from coach.store.database import Connection, Database
-from coach.tutor.checker import Checker
 from coach.tutor.examples import write_examples
+from coach.writing.checker import Checker
 from content.idioms import Idiom
+from scoring.progress.totals import day_score
 from scoring.result import Score
 from scoring.text.idioms import wordings
-from scoring.totals import day_score
 
 if TYPE_CHECKING:
     from coach.tutor.client import Tutor

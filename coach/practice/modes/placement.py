@@ -10,13 +10,13 @@ from coach.core.menus import Tile
 from coach.core.records import NOBODY, Profile
 from coach.core.steps import AnyStep, DayPart, End, Step, Summary
 from coach.core.turns import History, Reply, Turn
-from coach.practice.checking import checked_lines, counted
 from coach.practice.mode import Mode, Plan, Request, first_open, was_ended
+from coach.practice.placement_lines import checked_lines, counted
 from coach.progress.plan import learning_plan
 from coach.store import sessions
 from coach.store.database import Database
 from content.practice import load_placement
-from scoring.totals import mean_of
+from scoring.progress.totals import mean_of
 
 _ENOUGH_LINES = 10
 

@@ -17,14 +17,14 @@ from coach.core.steps import AnyStep, End, Repeat, Summary
 from coach.core.turns import History
 from coach.practice.mode import Document, Mode, Plan, Request, first_open, was_ended
 from coach.progress.memory import word_card
-from scoring.priorities import STRONG
+from scoring.errors import SaysoError
+from scoring.marking.priorities import STRONG
+from scoring.marking.score import worst_first
+from scoring.progress.totals import known, mean_of
 from scoring.result import Score
-from scoring.score import worst_first
 from scoring.text.lines import unwrapped
 from scoring.text.normalize import as_written
 from scoring.text.sentences import split_sentences
-from scoring.totals import known, mean_of
-from speech.errors import SaysoError
 
 _LINE_CHARACTERS = 220
 _PASSAGE_WORDS = 600  # five minutes at a learner's pace

@@ -8,7 +8,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from coach.audio.sound_names import sound_name
 from coach.core.limits import TARGET_CHARACTERS, checked_text, plain_text, require_english
 from coach.core.menus import Picker, Tile
 from coach.core.notes import Corrections, Filled, Reported
@@ -19,8 +18,9 @@ from coach.core.turns import History, Reply, Turn
 from coach.practice.mode import Assessment, Document, Flag, Mode, Plan, Request
 from coach.store import sessions
 from coach.store.database import Database
-from coach.tutor.checker import Checker
-from scoring.rehearsal import clock_time, report
+from coach.tips.sound_names import sound_name
+from coach.writing.checker import Checker
+from scoring.delivery.rehearsal import clock_time, report
 from scoring.text.lines import unwrapped
 from scoring.text.sentences import split_sentences
 

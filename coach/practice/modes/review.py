@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
 
-from coach.audio.sound_names import sound_name
 from coach.core.errors import NothingDueError
 from coach.core.feedback import Outcome
 from coach.core.menus import Tile
@@ -29,23 +28,24 @@ from coach.core.steps import (
     Wait,
 )
 from coach.core.turns import History, Reply, Turn
+from coach.grading.grader import grade
+from coach.language.built_in import BuiltIn
 from coach.practice.drill import Drill, choose_sound, drill_steps, judged_choice, plan_drill
 from coach.practice.mode import Assessment, Mode, Plan, Request, first_open
 from coach.progress import memory, trends
 from coach.store import cards, sessions, turns
 from coach.store.database import Connection, Database
-from coach.tutor.built_in import BuiltIn
-from coach.tutor.grading import grade
+from coach.tips.sound_names import sound_name
 from content.questions import FollowUp
 from content.sounds import Sound, load_sounds
-from scoring.ratings import Rating, rate_point, rate_sentence, rate_word
-from scoring.score import worst_first
+from scoring.marking.score import worst_first
+from scoring.progress.ratings import Rating, rate_point, rate_sentence, rate_word
+from scoring.progress.totals import share_right
 from scoring.text.idioms import contains_idiom
-from scoring.totals import share_right
 
 if TYPE_CHECKING:
+    from coach.language.embeddings import Embeddings
     from coach.tutor.client import Tutor
-    from coach.tutor.embeddings import Embeddings
 
 
 class ReviewRequest(Request, frozen=True):

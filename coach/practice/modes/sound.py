@@ -32,10 +32,10 @@ from coach.practice.mode import Assessment, Mode, Plan, Request, first_open, was
 from coach.progress.plan import STAGES, Stage, Target, label_of, learning_plan
 from coach.store import sessions, tallies
 from coach.store.database import Connection, Database
-from coach.tutor.checker import Checker
+from coach.writing.checker import Checker
 from content.practice import PATTERN_GUIDES, load_exercises
 from content.sounds import load_sounds
-from scoring.needs import PATTERNS, Tries, tries_in
+from scoring.progress.needs import PATTERNS, Tries, tries_in
 
 
 class SoundRequest(Request, frozen=True):

@@ -17,18 +17,19 @@ from coach.core.notes import Correction, IdiomsUsed, Natural, PartnerReply, Prog
 from coach.core.records import Profile
 from coach.core.steps import AnyStep, Converse, DayPart, End, Line, Step, Summary, Wait
 from coach.core.turns import History, Sentence, Turn
+from coach.language.built_in import BuiltIn
+from coach.partner import replies as partner
+from coach.partner import script
 from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, was_ended
 from coach.practice.spoken import spoken_marks, words_to_practise
 from coach.store import cards, sessions
 from coach.store.database import Database
-from coach.tutor import partner, script
-from coach.tutor.built_in import BuiltIn
-from coach.tutor.checker import Checker
-from coach.tutor.corrections import say_naturally
 from coach.tutor.messages import Message
+from coach.writing.checker import Checker
+from coach.writing.corrections import say_naturally
 from content.scenarios import Scenario
+from scoring.progress.totals import known, mean_of, scorecard
 from scoring.text.idioms import contains_idiom
-from scoring.totals import known, mean_of, scorecard
 
 if TYPE_CHECKING:
     from coach.tutor.client import Tutor

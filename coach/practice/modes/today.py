@@ -19,7 +19,7 @@ from coach.practice.mode import Mode, Plan, Request, was_ended
 from coach.progress.streak import settle_day
 from coach.store import sessions, turns
 from coach.store.database import Connection, Database
-from scoring.totals import known, mean_of
+from scoring.progress.totals import known, mean_of
 
 
 class TodayRequest(Request, frozen=True):

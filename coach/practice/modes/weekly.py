@@ -10,14 +10,14 @@ from coach.core.menus import Tile
 from coach.core.records import NOBODY, Clock, Profile
 from coach.core.steps import AnyStep, DayPart, End, Repeat, Step, Summary
 from coach.core.turns import History, Reply, Turn
-from coach.practice.checking import checked_lines, counted
 from coach.practice.mode import Mode, Plan, Request, first_open, was_ended
+from coach.practice.placement_lines import checked_lines, counted
 from coach.progress.plan import changes, check_days, learning_plan
 from coach.store import sessions, tallies
 from coach.store.database import Database
 from content.practice import load_exercises
-from scoring.needs import Tries, is_a_need
-from scoring.totals import mean_of
+from scoring.progress.needs import Tries, is_a_need
+from scoring.progress.totals import mean_of
 
 _LINES_EACH, _MOST_SOUNDS = 4, 4
 

@@ -10,7 +10,7 @@ from coach.audio.intonation import tunes_of
 from coach.audio.take import Limits, Take
 from coach.core.notes import Corrections, Pronounced, Reported
 from coach.core.turns import Noted, Sentence
-from scoring.melody import compare_tunes
+from scoring.delivery.melody import compare_tunes
 from speech.audio import Audio
 from speech.errors import AudioError
 from speech.voice import Synthesizer

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from coach.audio.dictation import Dictation
 from coach.audio.take import Endpoint, Limits, Take
 from coach.core.feedback import Transcript
-from scoring.delivery import Delivery
+from scoring.delivery.pace import Delivery
 
 
 def ends_at(blocks, **options):

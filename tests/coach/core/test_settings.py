@@ -7,7 +7,7 @@ import pytest
 from coach.core.settings import load_settings, save_settings
 from coach.setup.downloads import fetch_tutor
 from coach.setup.shortcut import make_shortcut
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 
 
 def test_flags_beat_variables_which_beat_the_file(monkeypatch):

@@ -10,7 +10,7 @@ from coach.core.errors import TextError
 from coach.core.steps import Part
 from content.practice import load_exercises, load_placement
 from content.questions import load_questions
-from scoring.delivery import Delivery
+from scoring.delivery.pace import Delivery
 from scripts.evaluate_course import placed
 from speech.voice import Synthesizer
 from tests.fakes import SOUND, FakeListener

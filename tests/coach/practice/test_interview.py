@@ -5,11 +5,11 @@ import pytest
 
 from coach.core.errors import StorageError
 from coach.core.notes import Grading
+from coach.grading.grader import grade
+from coach.grading.support import is_open
 from coach.practice.modes.interview import NextQuestion
 from coach.store import answers, profiles
-from coach.tutor.grading import grade
 from coach.tutor.odds import Token, label_odds
-from coach.tutor.support import is_open
 from content.questions import FollowUp, load_questions
 from tests.helpers import begin, do_step, play
 

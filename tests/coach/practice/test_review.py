@@ -8,7 +8,7 @@ import pytest
 
 from coach.core.errors import NothingDueError
 from coach.web import released
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 from tests.helpers import begin, do_step, play
 
 

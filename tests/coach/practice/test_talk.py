@@ -6,10 +6,10 @@ import pytest
 from coach.core.errors import TutorError
 from coach.core.notes import Correction, IdiomsUsed, Natural, PartnerReply
 from coach.core.turns import Noted, Sentence
-from coach.tutor import partner
+from coach.partner import replies as partner
 from content.scenarios import load_scenarios
-from scoring.delivery import Delivery
-from speech.errors import SaysoError
+from scoring.delivery.pace import Delivery
+from scoring.errors import SaysoError
 from tests.helpers import begin, do_step, play, wait_for
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from coach.transfer.documents import document_text
-from speech.errors import SaysoError
+from scoring.errors import SaysoError
 from tests.helpers import CASES, begin, play
 
 CUE = "1\n00:00:01,000 --> 00:00:02,000\n"

@@ -6,11 +6,11 @@ import zipfile
 import openpyxl
 import pytest
 
-from coach.transfer.lists import import_list
-from coach.transfer.own_lists import own_lists, remove_list
+from coach.transfer.lists.importing import import_list
+from coach.transfer.lists.own_lists import own_lists, remove_list
 from content.idioms import load_idioms
+from scoring.errors import SaysoError
 from scripts.measures import read_rows
-from speech.errors import SaysoError
 from tests.helpers import CASES, begin, play, sayso
 
 CLEAN = 'idiom,meaning,example 1\nin the café,"Out, for now.",She is in the café.\nhit the hay,To go to bed.,\n'

@@ -6,8 +6,8 @@ import zipfile
 
 import pytest
 
-from coach.transfer.lists import import_list
-from speech.errors import SaysoError
+from coach.transfer.lists.importing import import_list
+from scoring.errors import SaysoError
 from tests.helpers import begin, play, sayso
 
 LIST = b"idiom,meaning\nhit the hay,To go to bed."

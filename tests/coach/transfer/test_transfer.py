@@ -4,8 +4,8 @@ import zipfile
 import pytest
 from anki.collection import Collection, ImportAnkiPackageRequest
 
-from coach.transfer.lists import import_list
-from speech.errors import SaysoError
+from coach.transfer.lists.importing import import_list
+from scoring.errors import SaysoError
 from tests.helpers import begin, play
 
 CLEAN = 'idiom,meaning,example 1\nin the café,"Out, for now.",She is in the café.\nhit the hay,To go to bed.,\n'

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from coach.core.notes import Correction, Grading, PartnerReply
+from coach.grading.grader import grade
 from coach.practice.marking import Answer
-from coach.tutor.grading import grade
 from content.questions import load_questions
 from scripts.measures import SAMPLES, read_rows
 from tests.helpers import begin, do_step, play

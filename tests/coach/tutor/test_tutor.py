@@ -4,15 +4,15 @@ import re
 import pytest
 
 from coach.core.notes import Correction, Grading
-from coach.tutor.corrections import say_naturally
+from coach.grading.grader import _Judgement
 from coach.tutor.examples import write_examples
-from coach.tutor.grading import _Judgement
-from coach.tutor.grounding import _RULES, explain, is_grounded
 from coach.tutor.hints import hint_fault
 from coach.tutor.messages import as_data
+from coach.writing.corrections import say_naturally
+from coach.writing.grounding import _RULES, explain, is_grounded
 from content.idioms import load_idioms
+from scoring.grammar.diff import find_edits
 from scoring.result import SoundTip, Tip
-from scoring.text.diff import find_edits
 from tests.helpers import begin, do_step, need, play, real_ollama
 
 MOUTH = "Put your tongue between your teeth and blow."

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from coach.core.feedback import Transcript
 from coach.core.notes import Fixed
 from coach.core.records import Details
-from scoring.delivery import Delivery
+from scoring.delivery.pace import Delivery
 from tests.helpers import begin, do_step, play, wait_for
 
 pytestmark = pytest.mark.slow

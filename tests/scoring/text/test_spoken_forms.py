@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring.expected import expect
-from scoring.lexicon import PHONES
+from scoring.phonetics.expected import expect
+from scoring.phonetics.lexicon import PHONES
 from scoring.text.normalize import as_written, bare, plain_letters
 from scoring.text.spelling import letter_spans, with_stress
 

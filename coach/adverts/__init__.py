@@ -1,0 +1,1 @@
+"""From a job advert to an interview for that job."""

@@ -1,0 +1,1 @@
+"""Grading an interview answer by its key points."""

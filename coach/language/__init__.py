@@ -1,0 +1,1 @@
+"""The built-in text models, which need no tutor."""

@@ -1,0 +1,1 @@
+"""The other side of a talk: a script, or the tutor."""

@@ -1,0 +1,1 @@
+"""Importing lists of idioms and questions."""

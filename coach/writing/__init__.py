@@ -1,0 +1,1 @@
+"""Checking a learner's sentence: its grammar, and its use of an idiom."""

@@ -1,0 +1,1 @@
+"""How something was said: pace, pauses, fillers and melody."""

@@ -1,0 +1,1 @@
+"""Finding, correcting and explaining errors in a sentence."""

@@ -1,0 +1,1 @@
+"""From a reading's evidence to marks for its sounds, its words and the whole."""

@@ -1,0 +1,105 @@
+"""The fitted models that turn a reading's evidence into the marks that experts would give."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.marking.acoustics import Matrix
+from scoring.marking.features import Reading
+from scoring.marking.trellis import Scores
+from scoring.network import Indexes, Rows, Weights, judge_rows, read_frames, sigmoid
+
+_SAME_MODEL = 0.98  # correlation of signatures
+_LONE_FEATURES = 11  # those that a word's own row begins with
+
+
+@dataclass(frozen=True, eq=False)
+class WordJudgement:
+    score: float  # 0 to 100
+    risk: float  # the chance that it was said wrongly
+    wrong_stress: float  # a chance too, as are the last two arrays
+    sound_scores: Scores
+    faulty: Scores  # for each sound
+    added: Scores  # for each edge of its sounds
+
+    @property
+    def worst_fault(self) -> float:
+        return max(float(self.faulty.max()), float(self.added.max()), self.wrong_stress)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    words: dict[int, WordJudgement]  # those that could be checked
+    pronunciation: float  # both before any pause is charged
+    fluency: float
+
+
+def rows_of(
+    sounds: Scores, words: Scores, word_of_sound: Indexes, of_words: Matrix, of_sentence: Matrix
+) -> Rows:
+    """A reading's own evidence, with how its words and its whole struck the linear models."""
+    overall = np.concatenate([of_sentence, of_words.mean(axis=0), words[:, :3].mean(axis=0)])
+    return Rows(
+        sounds, np.c_[words, of_words], overall[None], word_of_sound, np.zeros(len(words), np.intp)
+    )
+
+
+def lone_inputs(word_features: Scores, sounds: Matrix, word: Matrix) -> Scores:
+    """Few, and blind to which word it is: the recordings of lone words hold only ten."""
+    return np.concatenate([word_features[:_LONE_FEATURES], word[:2], [sounds[:, 1].max()]])
+
+
+class Calibration:
+    def __init__(self, arrays: Mapping[str, NDArray[np.floating]]) -> None:
+        """Each array is named "network/layer.part"."""
+        networks: dict[str, dict[str, Matrix]] = defaultdict(dict)
+        for key, array in arrays.items():
+            network, _, part = key.partition("/")
+            networks[network][part] = array.astype(np.float32)
+        self._networks = {name: Weights(parts) for name, parts in networks.items()}
+        self._judges = [one for name, one in self._networks.items() if name.startswith("judge")]
+        self._signature = networks["whisper"]["signature"]  # of the model that it was fitted on
+        self.pause_costs = networks["pauses"]["costs"]
+
+    def fits(self, signature: Matrix) -> bool:
+        if signature.shape != self._signature.shape:
+            return False
+        return bool(np.corrcoef(signature, self._signature)[0, 1] > _SAME_MODEL)
+
+    def frames(self, states: Matrix, encoder: Matrix | None = None) -> Matrix:
+        frames: Matrix = read_frames(self._networks["frames"], states, encoder)
+        return frames
+
+    def judge(self, reading: Reading, is_lone_word: bool) -> Judgement:
+        rows = rows_of(
+            reading.sound_features,
+            reading.word_features,
+            reading.word_of_sound,
+            self._networks["words"].straight(reading.word_states),
+            self._networks["sentence"].straight(reading.sentence_states),
+        )
+        outputs = zip(*(judge_rows(one, rows) for one in self._judges), strict=True)
+        sounds, words, [sentence] = (np.mean(part, axis=0) for part in outputs)
+        if is_lone_word:
+            [words[0, 1]] = self._networks["lone"].straight(
+                lone_inputs(rows.words[0], sounds, words[0])
+            )
+            words[0, 0] = sentence[0] = 1 - 0.7 * sigmoid(words[0, 1])
+        judged = {
+            word: _word_judgement(words[row], sounds[rows.word_of_sound == row])
+            for row, word in enumerate(reading.checked)
+        }
+        return Judgement(judged, *(100 * sentence).tolist())
+
+
+def _word_judgement(word: Matrix, sounds: Matrix) -> WordJudgement:
+    faulty, before, after = sigmoid(sounds[:, 1:].astype(np.float64)).T
+    risk, wrong_stress = sigmoid(word[1:]).tolist()
+    scores = 100 * np.clip(sounds[:, 0].astype(np.float64), 0, 1)
+    added = np.concatenate([before[:1], after])
+    return WordJudgement(
+        100 * float(np.clip(word[0], 0, 1)), risk, wrong_stress, scores, faulty, added
+    )

@@ -1,0 +1,131 @@
+"""Name what went wrong in a word: one sound, an ending, an added sound, its reading or its stress."""
+
+from collections.abc import Mapping
+
+from rapidfuzz.distance import Levenshtein
+
+from scoring.marking.acoustics import phone_chain
+from scoring.marking.calibration import WordJudgement
+from scoring.marking.features import Reading
+from scoring.phonetics.expected import Way
+from scoring.phonetics.lexicon import PHONES, VOWELS, Phones, unstressed
+from scoring.result import FaultKind, WordFault
+from scoring.text.forms import AUXILIARIES, POSSESSIVES, lemmas
+
+# The known confusions, (phone, said), each with a head start in log-likelihood.
+Confusions = Mapping[tuple[str, str | None], float]
+
+_SUBSTITUTE_MARGIN = 2.0
+_MISREADING_MARGIN = 5.0
+_SURELY_ADDED = 0.7
+_WORTH_NAMING = 0.2  # the least chance at which a sound is kept as a word's likeliest fault
+
+
+def misreading(reading: Reading, word: int, risk: float) -> WordFault | None:
+    """A heteronym said in the way that its sentence rules out."""
+    wrong = reading.evidence.expected[word].misreadings
+    gains = {way: reading.phones.gain(word, phone_chain(way)) for way in wrong}
+    margin = _MISREADING_MARGIN if risk < 0.5 else 0  # in a doubtful word, it need only fit better
+    if not gains or gains[said := max(gains, key=gains.__getitem__)] <= margin:
+        return None
+    edit, *_ = Levenshtein.editops(unstressed(reading.ways[word].phones), unstressed(said))
+    instead = unstressed(said)[edit.dest_pos] if edit.tag == "replace" else None
+    at = min(edit.src_pos, len(reading.ways[word].phones) - 1)
+    return WordFault(kind="reading", at=at, said=instead, sureness=0.9)
+
+
+def is_propped_up(way: Way, extra: str) -> bool:
+    """Whether an extra word before it is the vowel that many learners put before "sch" or "st"."""
+    starts_with_a_cluster = (
+        way.phones[:1] == ("S",) and way.phones[1][:2] not in VOWELS
+        if len(way.phones) > 1
+        else False
+    )
+    return starts_with_a_cluster and extra in ("a", "e", "eh", "as", "is", "es")
+
+
+def substitute(
+    reading: Reading, word: int, at: int, confusions: Confusions
+) -> tuple[bool, str | None]:
+    """Whether the audio shows what stood in a sound's place, and if so what: None for nothing."""
+    phone = reading.ways[word].phones[at].rstrip("012")
+    options = [
+        (gain + confusions.get((phone, said), -4.0), said)
+        for said, gain in zip((*PHONES, None), reading.rival_gains[word][at], strict=True)
+        if said is None or (said in VOWELS) == (phone in VOWELS)
+    ]
+    gain, said = max(options, key=lambda option: option[0])
+    return (True, said) if gain >= _SUBSTITUTE_MARGIN else (False, None)
+
+
+def leaning(reading: Reading, word: int, at: int, confusions: Confusions) -> str | None:
+    """Experts forgive a fluent speaker's near miss, and so do the marks. Many of them show a habit."""
+    phone = reading.ways[word].phones[at].rstrip("012")
+    gains = zip(reading.rival_gains[word][at], PHONES, strict=False)
+    gain, said = max((one for one in gains if (phone, one[1]) in confusions), default=(0, None))
+    return said if gain > 0 else None
+
+
+def _has_ending(way: Way, at: int) -> bool:
+    """Whether the sound belongs to an -s or -ed that grammar added."""
+    word = way.words[-1]
+    is_last = at == len(way.phones) - 1 or (
+        at == len(way.phones) - 2 and way.phones[at] in ("IH0", "AH0")
+    )
+    is_inflected = word.endswith("'s") or (word.endswith(("s", "ed")) and len(lemmas(word)) > 1)
+    return is_last and is_inflected and word not in AUXILIARIES | POSSESSIVES | {"us", "this"}
+
+
+def _of_a_rival(way: Way, rival: Phones, judged: WordJudgement) -> WordFault | None:
+    """From the word that was heard instead, if it differs by one sound or by an ending."""
+    phones = unstressed(way.phones)
+    edits = list(Levenshtein.editops(phones, rival))
+    if rival == phones[: len(rival)] and edits and _has_ending(way, len(rival)):
+        return WordFault(kind="ending", at=len(phones) - 1, sureness=judged.risk)
+    if len(edits) != 1:
+        return None
+    edit = edits[0]
+    if edit.tag == "insert":
+        return WordFault(
+            kind="added", at=edit.src_pos, said=rival[edit.dest_pos], sureness=judged.risk
+        )
+    # Two witnesses agree, so this is surer than the sound's own evidence.
+    sureness = max(
+        float(judged.faulty[edit.src_pos]), (judged.risk + judged.faulty[edit.src_pos]) / 2
+    )
+    if edit.tag == "delete":
+        return WordFault(kind="dropped", at=edit.src_pos, sureness=sureness)
+    return WordFault(kind="swapped", at=edit.src_pos, said=rival[edit.dest_pos], sureness=sureness)
+
+
+def diagnose(
+    reading: Reading, word: int, judged: WordJudgement, rival: Phones, confusions: Confusions
+) -> WordFault | None:
+    way = reading.ways[word]
+    # "Walk-ed" is heard as "walk at", but its ending is not missing.
+    is_shorter_by_mistake = len(rival) < len(way.phones) and judged.added.max() > _SURELY_ADDED
+    if rival and not is_shorter_by_mistake and (fault := _of_a_rival(way, rival, judged)):
+        return fault
+    if rival and Levenshtein.distance(unstressed(way.phones), rival) > max(2, len(way.phones) // 2):
+        return None  # another word altogether
+    # A sound that only a casual variant has is never taught.
+    usual = set(unstressed(reading.evidence.expected[word].ways[0].phones))
+    faulty = judged.faulty * [phone in usual for phone in unstressed(way.phones)]
+    at, edge = int(faulty.argmax()), int(judged.added.argmax())
+    levels = reading.stress_levels(word)
+    if len(levels) > 1 and judged.wrong_stress > max(0.4, 0.7 * faulty[at]):
+        others = [place for place in levels if not way.phones[place].endswith("1")]
+        if others:
+            return WordFault(
+                kind="stress", at=max(others, key=levels.__getitem__), sureness=judged.wrong_stress
+            )
+    if judged.added[edge] > max(0.4, faulty[at]):
+        extra = PHONES[int(reading.added_gains[word][edge].argmax())]
+        return WordFault(kind="added", at=edge, said=extra, sureness=judged.added[edge])
+    if faulty[at] < _WORTH_NAMING:
+        return None
+    is_shown, said = substitute(reading, word, at, confusions)
+    kind: FaultKind = "unclear" if not is_shown else "swapped" if said else "dropped"
+    if kind != "swapped" and _has_ending(way, at):
+        kind = "ending"
+    return WordFault(kind=kind, at=at, said=said, sureness=faulty[at])

@@ -1,0 +1,98 @@
+"""How each piece of a text should sound. The marker listens for this, and the voice says it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise, product
+
+from scoring.phonetics.lexicon import VOWELS, Lexicon, Phones
+from scoring.text.forms import AUXILIARIES, parts_of_speech
+from scoring.text.heteronyms import choose_reading
+from scoring.text.normalize import Words, bare, plain_letters
+from scoring.text.written import readings_of
+
+_MOST_WAYS = 12
+WEAK_WORDS = frozenset(
+    "a an the to of and or for in on at as is are was were be been am has have had do does did it "
+    "its he her his him we you your our them that than but can will would from with".split()
+)
+# What is left of a word that leans on the one before it, as "is" does in "it's".
+_LEANING = {
+    "is": ("'s", "Z", "S"),
+    "has": ("'s", "Z", "S"),
+    "are": ("'re", "ER0"),
+    "am": ("'m", "M"),
+    "have": ("'ve", "V"),
+    "will": ("'ll", "L"),
+    "would": ("'d", "D"),
+}
+_HOSTS = frozenset("i you he she it we they that there what who".split())
+_DROPPABLE = {("S", "T"), ("F", "T"), ("N", "D")}
+_BEFORE_NOT = {"do": "D OW1", "will": "W OW1"}
+
+
+@dataclass(frozen=True)
+class Way:
+    words: Words
+    phones: Phones  # with stress digits; none where a word is unknown
+
+
+@dataclass(frozen=True)
+class Expected:
+    ways: tuple[Way, ...]  # the usual one first; none for punctuation
+    misreadings: tuple[Phones, ...] = ()  # a heteronym's, where the sentence rules them out
+    is_plain: bool = True  # one ordinary word, so that Whisper would write it as it stands
+    is_name: bool = False
+
+
+def _ways(words: Words, lexicon: Lexicon) -> list[Way]:
+    is_spelled = len(words) > 1 and all(len(word.removesuffix("'s")) == 1 for word in words)
+    parts = [[("EY1",)] if is_spelled and word == "a" else lexicon.stressed(word) for word in words]
+    return [Way(words, sum(way, ())) for way in islice(product(*parts), 6)] or [Way(words, ())]
+
+
+def _contracted(before: str, word: str, after: str) -> list[Way]:
+    if before in _HOSTS and word in _LEANING:
+        spelling, *sounds = _LEANING[word]
+        return [Way((spelling,), (sound,)) for sound in sounds]
+    if word == "not" and before in AUXILIARIES - {"am"}:
+        return [Way(("n't",), phones) for phones in (("N", "T"), ("AH0", "N", "T"))]
+    if after == "not" and word in _BEFORE_NOT:
+        return [Way((word,), tuple(_BEFORE_NOT[word].split()))]
+    return []
+
+
+def _elided(way: Way, after: str, lexicon: Lexicon) -> list[Way]:
+    """Natives drop the "t" of "next day". An -ed is grammar, and has to be said."""
+    following = lexicon.pronunciations(after.partition(" ")[0])[0][0] if after else "HH"
+    is_hemmed_in = way.phones[-2:] in _DROPPABLE and following not in VOWELS | {"HH"}
+    return [Way(way.words, way.phones[:-1])] * (is_hemmed_in and not way.words[-1].endswith("ed"))
+
+
+def _clauses(pieces: Sequence[str]) -> Iterator[range]:
+    ends = [at + 1 for at, piece in enumerate(pieces) if re.search(r"[.!?;:]\W*$", piece)]
+    return (range(*edges) for edges in pairwise([0, *ends, len(pieces)]))
+
+
+def expect(pieces: Sequence[str], lexicon: Lexicon) -> list[Expected]:
+    forms, found = readings_of(pieces, contracted=True), []
+    for clause in _clauses(pieces):
+        sentence = [" ".join(forms[at][0]) for at in clause]
+        around = ["", *sentence, ""]
+        for place, at in enumerate(clause):
+            usual, *others = forms[at]
+            if not usual:
+                found.append(Expected(()))
+                continue
+            ways, wrong = _ways(usual, lexicon), list[Phones]()
+            if len(usual) == 1 and ways[0].phones:
+                right, wrong = choose_reading(sentence, place, [way.phones for way in ways])
+                ways = [Way(usual, phones) for phones in right]
+            # Another reading has to be known, or any sound would pass as it.
+            ways += [way for words in others for way in _ways(words, lexicon)[:2] if way.phones]
+            ways = ways[:_MOST_WAYS] + _contracted(*around[place : place + 3])
+            ways += [] if wrong else _elided(ways[0], around[place + 2], lexicon)
+            is_plain = usual == (plain_letters(bare(pieces[at])),)
+            is_name = place > 0 and pieces[at].istitle() and not parts_of_speech(usual[0])
+            found.append(Expected(tuple(ways), tuple(wrong), is_plain, is_name and is_plain))
+    return found

@@ -1,0 +1,1 @@
+"""From many marks to totals, needs and what comes next."""

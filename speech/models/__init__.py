@@ -1,0 +1,1 @@
+"""The models on disk: fetching, converting and checking them, and running the text models."""

@@ -1,0 +1,82 @@
+"""Two small text models: which word fits a gap, and whether one text says what another does."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from speech.acoustic import open_session
+from speech.audio import Samples
+from speech.errors import ModelError
+from speech.models.shelf import REPAIR
+
+
+class _TextModel:
+    most_tokens = 256
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        try:
+            self._session = open_session(folder / "model.onnx", threads)
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+        except Exception as error:  # neither library's errors share a narrower base
+            raise ModelError(f"The text model in {folder} is damaged. {REPAIR}") from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(self.most_tokens)
+        self._tokenizer.encode_special_tokens = True  # a learner's "<mask>" stays text
+
+
+class WordGuesser(_TextModel):
+    """Texts are given as pieces, each with the space before it."""
+
+    def _run(self, rows: Sequence[Sequence[int]], places: Sequence[int]) -> list[Samples]:
+        feed = {"ids": rows, "positions": range(len(rows[0])), "asked": list(enumerate(places))}
+        arrays = {name: np.array(value, np.int64) for name, value in feed.items()}
+        return list(self._session.run(None, arrays))
+
+    def meaning(self, text: str, spans: Sequence[tuple[int, int]]) -> Samples:
+        """The mean state of the tokens in those spans of characters, and then of all."""
+        encoded = self._tokenizer.encode(text)
+        [states] = self._run([encoded.ids], [0])[1]
+        inside = [any(a < end and b > start for start, end in spans) for a, b in encoded.offsets]
+        own = states[inside] if any(inside) else states
+        return np.concatenate([own.mean(axis=0), states[1:-1].mean(axis=0)])
+
+    def _ids(self, piece: str) -> list[int]:
+        ids: list[int] = self._tokenizer.encode(piece, add_special_tokens=False).ids
+        return ids
+
+    def _masked(self, rows: Sequence[tuple[list[int], list[int]]]) -> Samples:
+        start, mask, end = (
+            self._tokenizer.token_to_id(one) or 0 for one in ("<s>", "<mask>", "</s>")
+        )
+        return self._run(
+            [[start, *before, mask, *after, end] for before, after in rows],
+            [1 + len(before) for before, _ in rows],
+        )[0]
+
+    def chances(self, before: str, after: str, options: Sequence[str]) -> dict[str, float]:
+        """The log-probability in the gap of each option that is one token."""
+        [table] = self._masked([(self._ids(before), self._ids(after))])
+        return {one: float(table[ids[0]]) for one in options if len(ids := self._ids(one)) == 1}
+
+    def fit(self, before: str, middle: str, after: str) -> float:
+        """The middle's pseudo-log-likelihood: each of its tokens guessed from all the others."""
+        first, own, last = map(self._ids, (before, middle, after))
+        table = self._masked([(first + own[:at], own[at + 1 :] + last) for at in range(len(own))])
+        return float(table[range(len(own)), own].sum())
+
+
+class Entailer(_TextModel):
+    most_tokens = 128  # the span of its graph
+
+    def odds(self, text: str, claim: str) -> tuple[float, float]:
+        """The chances that the text says the claim, and that it says the opposite."""
+        ids = np.array([self._tokenizer.encode(text, claim).ids], np.int64)
+        places, heads = np.arange(ids.size, dtype=np.int64), self._config["num_attention_heads"]
+        distances = np.tile(self.most_tokens + places[:, None] - places, (1, heads, 1, 1))
+        [[chances]] = self._session.run(None, {"ids": ids, "distances": distances})
+        labels = self._config["label2id"]
+        return float(chances[labels["entailment"]]), float(chances[labels["contradiction"]])
