@@ -3,7 +3,7 @@
 import copy
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import fields
 from datetime import datetime
@@ -13,6 +13,7 @@ from coach.audio.listener import Listener
 from coach.audio.narrator import Narrator
 from coach.core.dictionary import lexicon
 from coach.core.errors import PersonGoneError, StorageError
+from coach.core.home import key_of_home, make_private, sweep_home
 from coach.core.library import Library
 from coach.core.records import Clock, Profile
 from coach.core.settings import (
@@ -20,6 +21,7 @@ from coach.core.settings import (
     PERSONAL,
     checked_values,
     load_settings,
+    read_settings,
     save_settings,
 )
 from coach.core.steps import DayPart
@@ -29,7 +31,7 @@ from coach.practice.engine import Engine
 from coach.practice.lookahead import Lookahead
 from coach.practice.marking import Marking
 from coach.practice.modes import mode_types
-from coach.practice.rescore import Rescored, rescore
+from coach.practice.rescore import EVERYTHING, Chosen, Rescored, rescore
 from coach.progress.report import Reports
 from coach.store.database import FILE_NAME, Database
 from coach.store.people import People
@@ -58,9 +60,11 @@ class App:
         self._kept: dict[tuple[object, ...], Any] = {}
         self._keeping = threading.Lock()
         self._load()
+        sweep_home(self.settings.home)
 
     def _load(self) -> None:
         self.settings = load_settings(**self._flags)
+        make_private(self.settings.home)
         if self._person or self.database.path.exists():
             with suppress(StorageError, PersonGoneError):  # whatever needs them will say so
                 if (profile := self.people.known()) and profile.preferences:
@@ -109,6 +113,15 @@ class App:
         )
         self._load()
 
+    def change_profile(self, profile_id: int, changes: Mapping[str, object]) -> Profile:
+        """Whoever is practising still is, under a new name too."""
+        before = self.people.get(profile_id)
+        profile = self.people.change(profile_id, changes)
+        saved = read_settings(self.settings.file).get("profile", "")
+        if before.name != profile.name and saved.casefold() == before.name.casefold():
+            self.choose(profile)
+        return profile
+
     def choose(self, profile: Profile) -> None:
         """Makes them the one whom commands and new pages mean."""
         self.change_settings(profile=profile.name)
@@ -119,7 +132,15 @@ class App:
 
     @property
     def library(self) -> Library:
-        return Library(self.settings.home)
+        profile = None
+        if self.database.path.exists():
+            with suppress(StorageError):  # whatever needs the database will say so
+                profile = self.people.known()
+        return Library(self.settings.home, profile.uid if profile else None)
+
+    @property
+    def key(self) -> str:
+        return key_of_home(self.settings.home)
 
     @property
     def people(self) -> People:
@@ -171,7 +192,7 @@ class App:
     @property
     def engine(self) -> Engine:
         modes = {name: self._build(mode) for name, mode in mode_types().items()}
-        keeping = (self.settings.home, self.settings.keep_recordings)
+        keeping = (self.settings.home, self.settings.keep_recordings, self.narrator.forget)
         return Engine(modes, self.database, self.people, self.marking, self.clock, *keeping)
 
     def day_parts(self, profile: Profile, minutes: int) -> list[DayPart]:
@@ -186,7 +207,7 @@ class App:
         from coach.transfer.ownership import Ownership  # late, for its many libraries
 
         parts = (self.database, self.people, self.reports, self.narrator)
-        return Ownership(self.settings.home, *parts, self.clock, self.change_settings)
+        return Ownership(self.library, *parts, self.clock, self.change_settings)
 
     @property
     def doctor(self) -> "Doctor":
@@ -194,9 +215,11 @@ class App:
 
         return Doctor(self.settings, self.database, self.library, self.narrator, self.tutor)
 
-    def rescore(self, profile: Profile | None, runs: int = 1) -> Iterator[Rescored]:
+    def rescore(
+        self, profile: Profile | None, runs: int = 1, chosen: Chosen = EVERYTHING
+    ) -> Iterator[Rescored]:
         who = profile.id if profile else None
-        return rescore(self.database, self.listener, self.settings.home, who, runs)
+        return rescore(self.database, self.listener, self.settings.home, who, runs, chosen)
 
     def named_language(self) -> str | None:
         """Only a named profile's first language counts, so a plain run is the same on any home."""

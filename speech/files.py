@@ -7,11 +7,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 
+def make_private_folder(folder: Path) -> None:
+    """With any parents that it lacks, which `mkdir` alone would leave open to every account."""
+    for one in reversed([one for one in (folder, *folder.parents) if not one.exists()]):
+        one.mkdir(0o700, exist_ok=True)
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the place of `path` if all goes well."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".partial-")
+def replacing(path: Path, within: Path | None = None) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` if all goes well. `within` is on its disk."""
+    make_private_folder(path.parent)
+    descriptor, name = tempfile.mkstemp(dir=within or path.parent, prefix=".partial-")
     os.close(descriptor)
     draft = Path(name)
     try:

@@ -123,6 +123,10 @@ class Voice:
         key = json.dumps([self._model.name, round(speed, 2), text, pronunciation.REVISION])
         return self._cache / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.wav"
 
+    def forget(self) -> None:
+        with self._lock:
+            shutil.rmtree(self._cache, ignore_errors=True)
+
     def speak(self, text: str, speed: float = 1.0, keep: bool = True) -> Audio:
         path = self.clip_path(text, speed)
         if clip := _read_clip(path):

@@ -14,6 +14,7 @@ from coach.web.site import create_site
 from content.idioms import load_idioms
 from tests.fakes import Clock, FakeApp, FakeOllama
 from tests.fetch import SHELF
+from tests.helpers import signed
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None
@@ -120,7 +121,10 @@ def serve():
     def start(coach, port=0):
         listener = listen(port)
         client = httpx.Client(
-            base_url=f"http://127.0.0.1:{listener.getsockname()[1]}", trust_env=False, timeout=120
+            base_url=f"http://127.0.0.1:{listener.getsockname()[1]}",
+            trust_env=False,
+            timeout=120,
+            headers=signed(coach),
         )
         server = uvicorn.Server(
             uvicorn.Config(create_site(coach), log_level="warning", timeout_graceful_shutdown=2)

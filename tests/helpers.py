@@ -55,6 +55,10 @@ def write_manifest(path, rows):
     return path
 
 
+def signed(coach):
+    return {"Authorization": f"Bearer {coach.key}"}
+
+
 def begin(coach, mode="lesson", **wanted):
     return coach.engine.open(coach.engine.request({"mode": mode, **wanted}))
 

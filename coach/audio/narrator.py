@@ -30,6 +30,10 @@ class Narrator:
     def line(self, text: str, slow: bool = False, keep: bool = True) -> Audio:
         return self.voice.speak(text, self._pace(slow), keep)
 
+    def forget(self) -> None:
+        """A clip's name does not say whose words it holds, so all go. Each is made again when needed."""
+        self.voice.forget()
+
     def timings(self, text: str, slow: bool = False) -> list[tuple[float, float]]:
         """Start and end of each piece of the text; none for a long passage."""
         return self._timings(text, self._pace(slow)) if len(text.split()) <= MAX_TIMED_WORDS else []

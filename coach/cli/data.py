@@ -2,13 +2,14 @@
 
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from coach.cli.shared import AsJson, ProfileName, open_app, print_json
-from coach.core.errors import NotFoundError, validated
+from coach.core.errors import NamesakeError, NotFoundError, validated
 from coach.core.records import NOBODY, Details
 from coach.core.settings import checked_values
 from coach.terminal.screen import show
@@ -19,9 +20,9 @@ commands = typer.Typer()
 
 
 @commands.command()
-def idioms(as_json: AsJson = False) -> None:
+def idioms(as_json: AsJson = False, profile: ProfileName = None) -> None:
     """List the idioms, in the order that they are taught."""
-    found = open_app().library.idioms()
+    found = open_app(profile=profile).library.idioms()
     if as_json:
         print_json([idiom.model_dump() for idiom in found])
         return
@@ -85,9 +86,18 @@ def profile(
     ] = None,
     field: Annotated[str | None, typer.Option(help="Your kind of work, such as nursing.")] = None,
     minutes: Annotated[int | None, typer.Option(help="Of a day's practice: 5, 10 or 20.")] = None,
+    rename: Annotated[
+        str | None, typer.Option(help="Give this person another name, and do no more.")
+    ] = None,
 ) -> None:
     """List the profiles, switch to one, or change it."""
     app = open_app(profile=name)
+    if rename is not None:
+        if not (renamed := app.people.current()):
+            raise SaysoError("There is no profile yet. Make one with `sayso profile NAME`.")
+        app.change_profile(renamed.id, {"name": rename})
+        show(f"{renamed.name} is now called {rename.strip()}.")
+        return
     changes: dict[str, object] = {}
     if first_language:
         changes["first_language"] = (
@@ -134,8 +144,10 @@ def export(
     """Write a backup, an Anki deck, CSV or a teacher's report."""
     ownership = open_app(profile=profile).ownership
     kind = kind or kind_for(out)
-    path = out if out and not out.is_dir() else (out or Path()) / ownership.file_name(kind)
-    ownership.export(kind, path, everyone=not profile)
+    if (path := out or Path()).is_dir():
+        path = ownership.export_into(kind, path, everyone=not profile)
+    else:
+        ownership.export(kind, path, everyone=not profile)
     show(f"Wrote {path}")
 
 
@@ -146,30 +158,52 @@ def import_(
     columns: Annotated[
         str | None, typer.Option(help="What each column is, such as skip,idiom,meaning.")
     ] = None,
+    share: Annotated[bool, typer.Option("--share", help="Give the list to everyone here.")] = False,
+    same_person: Annotated[
+        list[str] | None, typer.Option(help="The backup's NAME is the person of that name here.")
+    ] = None,
+    other_person: Annotated[
+        list[str] | None, typer.Option(help="The backup's NAME is someone else.")
+    ] = None,
+    profile: ProfileName = None,
 ) -> None:
     """Add your own idioms or questions, or restore a backup."""
-    account = open_app().ownership.import_file(file, file.name, dry_run, columns)
+    answers = dict.fromkeys(same_person or [], True) | dict.fromkeys(other_person or [], False)
+    run = partial(open_app(profile=profile).ownership.import_file, file, file.name)
+    try:
+        account = run(dry_run, columns, share, answers)
+    except NamesakeError:
+        if not sys.stdin.isatty():
+            raise
+        for name in run(True, columns, share, answers).namesakes:
+            question = f"Is “{name}” in the backup the same person as “{name}” here?"
+            answers[name] = typer.confirm(question, default=None)
+        account = run(dry_run, columns, share, answers)
     show("\n".join([account.message, *account.remarks()]))
 
 
 @commands.command()
 def lists(
     remove: Annotated[str | None, typer.Option(help="Remove the list of this name.")] = None,
+    share: Annotated[str | None, typer.Option(help="Give this list to everyone here.")] = None,
     as_json: AsJson = False,
+    profile: ProfileName = None,
 ) -> None:
-    """Show your own lists of idioms and questions."""
-    from coach.transfer.lists.own_lists import own_lists, remove_list
+    """Show your own lists of idioms and questions, and those that are shared."""
+    from coach.transfer.lists.own_lists import own_lists, remove_list, share_list
 
-    home = open_app().settings.home
+    library = open_app(profile=profile).library
     if remove:
-        show(remove_list(home, remove))
+        show(remove_list(library, remove))
+    elif share:
+        show(share_list(library, share))
     elif as_json:
-        print_json([one.model_dump() for one in own_lists(home)])
+        print_json([one.model_dump() for one in own_lists(library)])
     else:
-        for one in (found := own_lists(home)):
+        for one in (found := own_lists(library)):
             show(
                 (one.name, "bold"),
-                f" ({one.kind}: {len(one.entries)})  ",
+                f" ({one.kind}: {len(one.entries)}{', shared' * one.is_shared})  ",
                 ("; ".join(one.entries[:3]), "dim"),
             )
         if not found:

@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from pydantic import BaseModel, Field
@@ -23,7 +24,7 @@ from coach.core.notes import Correction, Grading
 from coach.terminal import render
 from coach.terminal.screen import show, warn
 from scoring.errors import SaysoError
-from scoring.result import NoSpeech, Score
+from scoring.result import NoSpeech, Score, Strictness
 
 if TYPE_CHECKING:
     from coach.app import App
@@ -35,6 +36,8 @@ commands = typer.Typer()
 class _Recording(BaseModel):
     audio: str = Field(pattern=r"^[^\x00]+$")
     text: str | None = None
+    first_language: str | None = None
+    strictness: Strictness | None = None
 
 
 class _Sentence(BaseModel):
@@ -84,23 +87,26 @@ def score(
     as_json: AsJson = False,
     classic: Classic = False,
     strictness: StrictnessName = None,
+    first_language: Annotated[str | None, typer.Option(help="The speaker's, in English.")] = None,
 ) -> None:
     """Score a recording against its text, or else as free speech."""
     if (manifest is None) == (audio is None) or (manifest and text is not None):
         raise typer.BadParameter("Give AUDIO with --text, or --manifest.")
     app = open_app(classic=classic, strictness=strictness)
 
-    def scored(path: Path, target: str | None) -> Score | NoSpeech:
-        language = app.named_language()
+    def scored(path: Path, target: str | None, row: _Recording | None = None) -> Score | NoSpeech:
+        given = (row and row.first_language) or first_language
+        language = given.strip().lower() if given else app.named_language()
+        chosen = app.afresh(strictness=row.strictness) if row and row.strictness else app
         recording = (
             _piped_take(app, target, language) if path == Path("-") and not manifest else path
         )
-        return app.marking.score(recording, target, language)
+        return chosen.marking.score(recording, target, language)
 
     if manifest:
         app.settings.whisper.require()
         run_manifest(
-            manifest, _Recording, lambda row: scored(manifest.parent / row.audio, row.text)
+            manifest, _Recording, lambda row: scored(manifest.parent / row.audio, row.text, row)
         )
     elif audio and as_json:
         _print_one(lambda: scored(audio, text))
@@ -143,15 +149,25 @@ def grade(
     run_manifest(manifest, Answer, open_app().marking.grade)
 
 
+def _day(description: str) -> Any:
+    return typer.Option(formats=["%Y-%m-%d"], help=description)
+
+
 @commands.command()
 def rescore(
     runs: Annotated[int, typer.Option(min=1, max=100, help="How often to score each attempt.")] = 1,
+    session: Annotated[int | None, typer.Option(min=1, max=2**53, help="Only this one's.")] = None,
+    since: Annotated[datetime | None, _day("Only from this day on.")] = None,
+    until: Annotated[datetime | None, _day("Only up to this day.")] = None,
     as_json: AsJson = False,
     profile: ProfileName = None,
 ) -> None:
     """Score saved attempts again, and exit 1 on a difference."""
+    from coach.practice.rescore import Chosen
+
     app = open_app(profile=profile)
-    results = list(app.rescore(app.people.current() if profile else None, runs))
+    chosen = Chosen(session, (since or datetime.min).date(), (until or datetime.max).date())
+    results = list(app.rescore(app.people.current() if profile else None, runs, chosen))
     different = sum(one.status == "different" for one in results)
     if as_json:
         print_json({"attempts": [one.model_dump() for one in results], "differences": different})

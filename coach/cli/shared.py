@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, JsonValue, ValidationError
 
 from coach.core.errors import describe
 from coach.core.machine import require_runtime
@@ -27,6 +27,10 @@ StrictnessName = Annotated[
 ]
 
 
+class _Named(BaseModel):
+    id: JsonValue = None
+
+
 def open_app(**flags: Any) -> "App":
     """A flag that was not given, or a switch that is off, leaves its setting alone."""
     require_runtime()
@@ -40,19 +44,22 @@ def print_json(value: object) -> None:
     print(json.dumps(plain, ensure_ascii=False), flush=True)
 
 
-def run_manifest(path: Path, shape: type[Row], handle: Callable[[Row], object]) -> None:
+def run_manifest(path: Path, shape: type[Row], handle: Callable[[Row], BaseModel]) -> None:
     """One JSON line for each row, in order. A bad row does not stop the rest."""
     try:
         lines = [line for line in path.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
     except UnicodeDecodeError as error:
         raise SaysoError(f"{path} is not UTF-8 text. Save it as UTF-8 JSON Lines.") from error
     for number, line in enumerate(lines, 1):
+        named: dict[str, Any] = {}
         try:
-            print_json(handle(shape.model_validate_json(line)))
+            named = _Named.model_validate_json(line).model_dump(exclude_unset=True)
+            result = handle(shape.model_validate_json(line)).model_dump(mode="json")
         except ValidationError as error:
-            print_json({"status": "error", "message": f"Row {number}: {describe(error)}."})
+            result = {"status": "error", "message": f"Row {number}: {describe(error)}."}
         except SaysoError as error:
-            print_json({"status": "error", "message": str(error)})
+            result = {"status": "error", "message": str(error)}
+        print_json(named | result)
         if errors.is_terminal or number % 25 == 0 or number == len(lines):
             errors.print(
                 f"{number} of {len(lines)}",

@@ -27,6 +27,12 @@ def serve(port: Port = DEFAULT_PORT, no_browser: NoBrowser = False) -> None:
 
 
 @commands.command()
+def key() -> None:
+    """Print the key that a program sends to the web app."""
+    print(open_app().key)
+
+
+@commands.command()
 def setup(
     tutor: Annotated[
         bool | None, typer.Option(help="Pull the tutor's model, or not, without asking.")
@@ -131,10 +137,10 @@ def settings(
         raise typer.BadParameter(
             f"SAYSO_HOME sets the home. The settings are: {', '.join(values)}."
         )
-    for key in [name] if name else values:
+    for shown in [name] if name else values:
         show(
-            (f"{key} = ", "dim"),
-            str(values[key]).lower() if isinstance(values[key], bool) else str(values[key]),
+            (f"{shown} = ", "dim"),
+            str(value).lower() if isinstance(value := values[shown], bool) else str(value),
         )
 
 

@@ -35,6 +35,10 @@ class UnfinishedError(SaysoError):
     """To begin anew would close a session that has work in it."""
 
 
+class NamesakeError(SaysoError):
+    """A backup holds someone with the name of a person here, who may or may not be the same."""
+
+
 class NothingDueError(SaysoError):
     """There is nothing to practise, which is good news."""
 

@@ -19,6 +19,7 @@ from scoring.text.normalize import plain_letters
 T = TypeVar("T")
 
 FOLDERS = ("idioms", "questions", "scenarios", "prompts")
+PEOPLE_FOLDER, SHARED_FOLDER = "people", "shared"
 _IDIOMS, _QUESTIONS = TypeAdapter(list[Idiom]), TypeAdapter(list[Question])
 _SCENARIO = TypeAdapter(Scenario)
 
@@ -41,14 +42,27 @@ def own_files(folder: Path, pattern: str = "*.json") -> list[Path]:
 
 
 class Library:
-    def __init__(self, home: Path) -> None:
-        self._home = home
+    """Lists lie in the home's own folders, which are everyone's, or in a person's folder.
 
-    def _own(self, folder: str, reader: TypeAdapter[T], files: str = "*.json") -> dict[str, T]:
+    What a person shares lies in "shared" within theirs.
+    """
+
+    def __init__(self, home: Path, person: str | None = None) -> None:
+        """`person` is a profile's uid."""
+        self.home = home
+        self.private = home / PEOPLE_FOLDER / person if person else None
+
+    @property
+    def places(self) -> list[Path]:
+        """Whose lists this person sees. A later one's entries take the place of an earlier one's."""
+        shared = sorted(self.home.glob(f"{PEOPLE_FOLDER}/*/{SHARED_FOLDER}"))
+        return [self.home, *shared, *filter(None, [self.private])]
+
+    def _own(self, folder: str, reader: TypeAdapter[T], files: str = "*.json") -> dict[Path, T]:
         found = {}
-        for file in own_files(self._home / folder, files):
+        for file in (one for place in self.places for one in own_files(place / folder, files)):
             try:
-                found[file.stem] = reader.validate_json(file.read_text(encoding="utf-8-sig"))
+                found[file] = reader.validate_json(file.read_text(encoding="utf-8-sig"))
             except ValidationError as error:
                 raise SaysoError(
                     f"{file}: {describe(error)}. Correct the file, or remove it."
@@ -119,4 +133,5 @@ class Library:
         return list(dict.fromkeys(question.topic for question in self.questions()))
 
     def scenarios(self) -> dict[str, Scenario]:
-        return load_scenarios() | self._own("scenarios", _SCENARIO)
+        own = self._own("scenarios", _SCENARIO)
+        return load_scenarios() | {file.stem: one for file, one in own.items()}

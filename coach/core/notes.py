@@ -5,7 +5,7 @@ from typing import ClassVar, Generic, Literal, TypeVar
 from pydantic import BaseModel
 
 from coach.core.feedback import Check, Comparison, Grade, Outcome
-from coach.core.steps import Summary
+from coach.core.steps import Offer, Summary
 from scoring.delivery.rehearsal import Rehearsal
 from scoring.delivery.tunes import WordTune
 from scoring.result import Score, Tip
@@ -27,12 +27,6 @@ class Hints(Note[list[Tip]], frozen=True):
     """The score's tips, in the tutor's words."""
 
     tag = "tips"
-
-
-class Change(Note[float], frozen=True):
-    """Against the step's `previous`."""
-
-    tag = "change"
 
 
 class Compared(Note[Comparison], frozen=True):
@@ -114,16 +108,48 @@ class Corrections(Note[list[Check]], frozen=True):
         return True
 
 
-class Tallied(Note[list[tuple[Literal["check", "stage"], str, int, int]]], frozen=True):
-    """What the turn adds to the plan's counts: a kind, a name, tries, and failures among them."""
+class Counted(Note[list[tuple[Literal["check", "stage"], str]]], frozen=True):
+    """What the step is there to count: a sound in a check, or one at a stage, as in "TH:word"."""
 
-    tag = "tallied"
+    tag = "counted"
+
+
+class BankQuestion(BaseModel, frozen=True):
+    topic: str
+    question: str
+
+
+class Asked(Note[BankQuestion], frozen=True):
+    tag = "asked"
+
+
+class Deleted(Note[bool], frozen=True):
+    """This was a take, and the learner has deleted it."""
+
+    tag = "deleted"
+
+
+class Objected(Note[list[int]], frozen=True):
+    """The corrections of which the learner said "Mine was right", by their place among the turn's."""
+
+    tag = "objected"
 
 
 class PartBegun(Note[int], frozen=True):
     """The session that a part leads to."""
 
     tag = "part_begun"
+
+
+class Replacement(BaseModel, frozen=True):
+    of_session: int
+    offer: Offer
+
+
+class PartReplaced(Note[Replacement], frozen=True):
+    """That session gave way to another, as when the learner knows the idiom."""
+
+    tag = "part_replaced"
 
 
 class PartEnded(Note[Summary], frozen=True):
@@ -147,6 +173,7 @@ class TalkProgress(BaseModel, frozen=True):
     goals: list[int] = []
     was_lost: bool = False  # the script did not understand this message
     is_scripted: bool = False  # the reply came from the script
+    notice: str | None = None  # why a tutor that is there did not give it
 
 
 class Progressed(Note[TalkProgress], frozen=True):

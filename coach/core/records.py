@@ -48,3 +48,6 @@ class SessionRecord(BaseModel, frozen=True):
     finished_day: date | None
     score: float | None
     figures: dict[str, float]
+    day: date  # on which it was begun
+    earns_day: bool
+    teaches: Card | None = Field(exclude=True)

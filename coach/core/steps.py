@@ -2,8 +2,9 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from coach.core.records import Card
 from scoring.result import Score
 
 Action = Literal["seen", "skipped", "known", "finished"]
@@ -29,8 +30,8 @@ class DayPart(BaseModel, frozen=True):
     """What a mode adds to the day's practice."""
 
     order: int
+    name: str  # for its figure in the day's summary
     offer: Offer
-    shows_summary: bool = False  # its result is the point of it
 
 
 class Summary(BaseModel, frozen=True):
@@ -40,7 +41,13 @@ class Summary(BaseModel, frozen=True):
     figures: dict[str, float] = {}
     advice: list[str] = []
     offers: list[Offer] = []
-    earns_day: bool = False  # it counts for the streak
+    earns_day: bool = False  # it counts for the streak; the session says so, and not its mode
+    teaches: Card | None = Field(default=None, exclude=True)
+    instead: Offer | None = Field(default=None, exclude=True)  # to take its place in the day
+
+    @property
+    def percent(self) -> float | None:
+        return None if self.score is None else 100 * self.score / self.out_of
 
 
 class Step(BaseModel, frozen=True):

@@ -1,13 +1,14 @@
 """What the learner did at a step, and the events that follow from it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, Field
 
 from coach.core.limits import ANSWER_CHARACTERS
-from coach.core.notes import Correction, Grading, Note
+from coach.core.notes import Correction, Deleted, Disputed, Fixed, Grading, Note, Pronounced
 from coach.core.steps import Action
 from scoring.delivery.pace import Delivery
 from scoring.result import Provenance, Score
@@ -42,6 +43,25 @@ class Reply(BaseModel, frozen=True):
         return self.score if self.score and not self.score.other_text else None
 
     @property
+    def spoken_marks(self) -> Score | None:
+        """Of a reading, or of an answer that was spoken."""
+        return self.marks or self.note(Pronounced)
+
+    @property
+    def disputed(self) -> list[int]:
+        return self.note(Disputed) or []
+
+    @property
+    def is_void(self) -> bool:
+        """A try that does not count, and so takes no earlier one's place."""
+        return bool(self.note(Deleted) or (self.score and self.score.other_text))
+
+    def still_wrong(self, marked: Iterable[int]) -> list[int]:
+        """Those of its marked words that the learner has neither disputed nor fixed."""
+        settled = {*self.disputed, *(self.note(Fixed) or [])}
+        return [at for at in marked if at not in settled]
+
+    @property
     def wants_regrade(self) -> bool:
         return any(
             kind.tag in self.notes and not self.has_final(kind) for kind in (Correction, Grading)
@@ -58,6 +78,11 @@ class Turn(Reply, frozen=True):
     created_at: datetime
     day: date
 
+    @property
+    def moment(self) -> str:
+        """Sorts turns by when they were made, whatever the time zone or the computer."""
+        return f"{self.created_at.astimezone(UTC):%Y-%m-%dT%H:%M:%S.%f} {self.id:012}"
+
 
 class Draft(BaseModel, frozen=True):
     text: str = Field(max_length=ANSWER_CHARACTERS)
@@ -65,7 +90,7 @@ class Draft(BaseModel, frozen=True):
     attempt: int = Field(ge=1)  # that it is meant to become, so that one arriving late is dropped
 
 
-History = dict[str, Turn]  # each step's latest attempt, in the order of the steps
+History = dict[str, Turn]  # each step's latest attempt that counts, in the order of the steps
 
 
 @dataclass(frozen=True)
@@ -84,3 +109,11 @@ class Noted:
 
 
 Event = Sentence | Noted
+
+
+def standing(attempts: Iterable[Turn]) -> History:
+    history: History = {}
+    for turn in attempts:
+        if not (turn.is_void and turn.step in history and history[turn.step].marks):
+            history[turn.step] = turn
+    return history

@@ -11,7 +11,7 @@ from coach.core.feedback import Outcome
 from coach.core.records import Profile
 from coach.core.steps import Choose, Line, Repeat
 from coach.progress import trends
-from coach.store.database import Connection
+from coach.store.connection import Connection
 from coach.tips.sound_names import sound_name
 from content.sounds import Sound, load_sounds
 from scoring.text.normalize import bare

@@ -1,14 +1,16 @@
 """Beginning, resuming and finding sessions, of any mode."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any
 
+from coach.core.day import day_of, day_of_next
 from coach.core.errors import NotFoundError, NothingDueError, UnfinishedError, validated
-from coach.core.notes import PartBegun, PartEnded
+from coach.core.notes import PartBegun, PartEnded, PartReplaced, Replacement
 from coach.core.records import NOBODY, Clock, Profile
-from coach.core.steps import AnyStep, DayPart, End, Part
+from coach.core.steps import AnyStep, DayPart, End, Part, Summary
 from coach.core.turns import Turn
 from coach.practice.marking import Marking
 from coach.practice.mode import Mode, Request
@@ -28,6 +30,7 @@ class Engine:
     clock: Clock
     recordings_home: Path
     keep_recordings: bool
+    forget_clips: Callable[[], None]
 
     def mode(self, name: str) -> Mode[Any, Any]:
         if name not in self.modes:
@@ -45,8 +48,8 @@ class Engine:
             name for name, mode in self.modes.items() if option in mode.request_type.model_fields
         )
 
-    def open(self, request: Request, may_replace: bool = True) -> Session:
-        """Resumes the session that was asked for, or plans a new one."""
+    def open(self, request: Request, may_replace: bool = True, day: date | None = None) -> Session:
+        """Resumes the session that was asked for, or plans a new one. A part has its `day` given."""
         profile, mode = self.people.learner(), self.mode(request.mode)
         with self.database.read() as db:
             record = resumable = mode.resumable(db, profile, request)
@@ -61,10 +64,10 @@ class Engine:
                 for old in filter(
                     mode.has_lapsed, sessions.unfinished(db, profile.id, request.mode)
                 ):
-                    sessions.finish(db, old.id, old.started_at.date(), None, {})
+                    sessions.close(db, old.id, old.day)
                 record = mode.resumable(db, profile, request)
                 if record and record == resumable:  # the learner asked to start over
-                    sessions.finish(db, record.id, self.clock().date(), None, {})
+                    sessions.close(db, record.id, day_of(self.clock()))
                 if record is None or record == resumable:  # else another window has just begun it
                     record = sessions.add(
                         db,
@@ -73,6 +76,7 @@ class Engine:
                         plan.title,
                         plan.model_dump_json(),
                         self.clock(),
+                        day or day_of(self.clock()),
                     )
         return self.session(record.id)
 
@@ -82,7 +86,8 @@ class Engine:
         profile, mode = self.people.get(record.profile_id), self.mode(record.mode)
         keeps = self.keep_recordings or profile.keep_recordings
         shelf = Recordings(self.recordings_home, profile.id)
-        return Session(record, profile, mode, self.database, self.marking, self.clock, shelf, keeps)
+        parts = (self.database, self.marking, self.clock, shelf, keeps)
+        return Session(record, profile, mode, *parts, self._pass_on, self.forget_clips)
 
     def preview(self, request: Request) -> Sequence[str | dict[str, Any]]:
         """It starts nothing."""
@@ -93,41 +98,61 @@ class Engine:
         parts = (mode.for_today(profile, minutes) for mode in self.modes.values())
         return sorted(filter(None, parts), key=lambda part: part.order)
 
+    def _leading_to(self, session_id: int) -> list[Turn]:
+        with self.database.read() as db:
+            return turns.leading_to(db, session_id)
+
+    def _pass_on(self, part: Session) -> None:
+        """A part's result goes to the session that it belongs to, as soon as there is one."""
+        for begun in self._leading_to(part.id):
+            self._take_in(self.session(begun.session_id), begun, part.id)
+
+    def _take_in(self, whole: Session, begun: Turn, part_id: int) -> None:
+        try:
+            if not isinstance(last := self.session(part_id).step(), End):
+                return
+            result = last.summary
+        except NotFoundError:
+            result = Summary(headline="It was deleted.")
+        if ended := next((one for one in whole.attempts() if one.id > begun.id), None):
+            if ended.note(PartEnded):
+                whole.annotate(ended.id, PartEnded(value=result))
+        elif result.instead:
+            replacement = Replacement(of_session=part_id, offer=result.instead)
+            whole.annotate(begun.id, PartReplaced(value=replacement))
+        elif not whole.mode.has_lapsed(whole.record):
+            whole.act(whole.step().key, "seen", note=PartEnded(value=result))
+
     def catch_up(self, session: Session) -> AnyStep:
-        """Its open step, once it has taken in the result of a part that has ended."""
-        step = session.step()
-        if isinstance(step, Part) and step.session:
-            try:
-                inner = self.session(step.session)
-            except NotFoundError:  # it was deleted in History
-                session.act(step.key, "skipped")
-                return session.step()
-            if isinstance(last := inner.step(), End):
-                session.act(step.key, "seen", note=PartEnded(value=last.summary))
-                return session.step()
+        """Its open step, also where Sayso stopped between a part's end and passing that on."""
+        if isinstance(step := session.step(), Part) and step.session is not None:
+            self._take_in(session, session.attempts()[-1], step.session)
+            return session.step()
         return step
 
     def enter_part(self, session: Session) -> Session:
         """The session of its open part, begun if need be; or itself, if there is none to go to."""
         if not isinstance(step := self.catch_up(session), Part):
             return session
-        if step.session:
+        if step.session is not None:
             return self.session(step.session)
+        record, last = session.record, next(reversed(session.attempts()), None)
+        day = day_of_next(self.clock(), last.created_at if last else record.started_at, record.day)
         try:
-            inner = self.open(self.request(step.part.offer.request))
+            inner = self.open(self.request(step.part.offer.request), day=day)
         except NothingDueError:
             session.act(step.key, "skipped")
             return self.enter_part(session)
-        session.act(step.key, "seen", note=PartBegun(value=inner.id))
+        if last and last.note(PartReplaced):
+            session.annotate(last.id, PartBegun(value=inner.id))
+        else:
+            session.act(step.key, "seen", note=PartBegun(value=inner.id))
         return inner
 
-    def owner_of(self, session: Session) -> tuple[int, Part] | None:
-        """The unfinished session that has this one as its open part."""
-        for other in self.unfinished(session.profile).values():
-            step = self.session(other).step() if other != session.id else None
-            if isinstance(step, Part) and step.session == session.id:
-                return other, step
-        return None
+    def owner_of(self, session: Session) -> int | None:
+        """The day's practice that this session is a part of, until that day is over."""
+        wholes = (self.session(begun.session_id) for begun in self._leading_to(session.id))
+        return next((one.id for one in wholes if not one.mode.has_lapsed(one.record)), None)
 
     def turn(self, turn_id: int) -> Turn:
         with self.database.read() as db:

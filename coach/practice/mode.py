@@ -13,7 +13,7 @@ from coach.core.records import Profile, SessionRecord
 from coach.core.steps import AnyStep, DayPart, Offer, Step, Summary
 from coach.core.turns import History, Reply, Sentence, Turn
 from coach.store import sessions
-from coach.store.database import Connection
+from coach.store.connection import Connection
 
 Assessment = Iterator[Note[Any] | Sentence]
 
@@ -126,17 +126,14 @@ class Mode(ABC, Generic[R, P]):
         """The summary, with whatever depends on more than this session."""
         return summary
 
-    # These three run in the transaction that saves what they are told of.
+    # These two run in the transaction that saves what they are told of. They are for the learner's
+    # own choices and schedules; counts and cards follow from a turn's notes, in core/facts.py.
 
     def on_turn(self, db: Connection, plan: P, step: Step, turn: Turn) -> None:
         return None
 
     def on_note(self, db: Connection, step: Step, turn: Turn, note: Note[Any]) -> None:
         """`turn` does not have the note yet."""
-        return
-
-    def on_summary(self, db: Connection, plan: P, before: SessionRecord, summary: Summary) -> None:
-        """Called again whenever the summary may have changed, and with an empty one on a discard."""
         return
 
 

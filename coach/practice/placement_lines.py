@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from coach.core.notes import Tallied
+from coach.core.notes import Counted
 from coach.core.steps import SKIP_OR_END, Repeat
-from coach.core.turns import Reply, Turn
+from coach.core.turns import Reply
 from scoring.progress.needs import tries_in
 
 
@@ -20,19 +20,8 @@ def checked_lines(title: str, lines: Sequence[str]) -> Iterator[Repeat]:
         )
 
 
-def counted(reply: Reply, earlier: Turn | None, only: Sequence[str] | None = None) -> Reply:
-    """A second try has been practised, so it says nothing of a habit."""
-    if earlier and earlier.notes.get(Tallied.tag) is not None:
-        return reply.noted(Tallied(value=[]))
+def counted(reply: Reply, only: Sequence[str] | None = None) -> Reply:
     if not reply.marks:
         return reply
-    found = tries_in(reply.marks).items()
-    return reply.noted(
-        Tallied(
-            value=[
-                ("check", name, int(one.times), int(one.failures))
-                for name, one in found
-                if only is None or name in only
-            ]
-        )
-    )
+    names = tries_in(reply.marks.words) if only is None else only
+    return reply.noted(Counted(value=[("check", name) for name in names]))

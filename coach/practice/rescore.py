@@ -1,14 +1,15 @@
 """Score saved attempts again, and say whether anything changed."""
 
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
 from coach.audio.listener import Listener, score_evidence
 from coach.core.turns import Turn
-from coach.store import turns
+from coach.store import sessions, turns
 from coach.store.database import Database
 from coach.store.recordings import Recordings
 from scoring.result import SCORER_VERSION, Provenance, Score
@@ -17,6 +18,15 @@ _NOT_MARKS: dict[str, Any] = {
     **dict.fromkeys(("tips", "praise", "went_well", "advice", "notice"), True),
     "words": {"__all__": {"sounds": {"__all__": {"leans_to"}}}},
 }
+
+
+class Chosen(NamedTuple):
+    session: int | None = None
+    first_day: date = date.min
+    last_day: date = date.max
+
+
+EVERYTHING = Chosen()
 
 
 class Rescored(BaseModel, frozen=True):
@@ -41,10 +51,17 @@ def _replay(
 
 
 def rescore(
-    database: Database, listener: Listener, home: Path, profile_id: int | None, runs: int
+    database: Database,
+    listener: Listener,
+    home: Path,
+    profile_id: int | None,
+    runs: int,
+    chosen: Chosen,
 ) -> Iterator[Rescored]:
     with database.read() as db:
-        ids = turns.reading_ids(db, profile_id)
+        if chosen.session:
+            sessions.get(db, chosen.session)
+        ids = turns.reading_ids(db, profile_id, *chosen)
     for turn_id in ids:
         with database.read() as db:
             turn = turns.get(db, turn_id)
@@ -69,7 +86,7 @@ def rescore(
             else "different"
             if changed
             else "same",
-            old=turn.score.combined,
-            new=score.combined if score else None,
+            old=turn.score.headline,
+            new=score.headline if score else None,
             changed=changed,
         )

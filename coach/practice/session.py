@@ -1,6 +1,7 @@
 """One session, behind both faces: a saved plan, and turns that are only ever added."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import takewhile
@@ -10,10 +11,10 @@ from coach.audio.dictation import Transcribe
 from coach.audio.intonation import tunes_of
 from coach.audio.narrator import MAX_TIMED_WORDS
 from coach.audio.take import Take
+from coach.core.day import day_of_next
 from coach.core.errors import ConflictError, NotFoundError
 from coach.core.limits import ANSWER_CHARACTERS, checked_text
 from coach.core.notes import (
-    Change,
     Compared,
     Correction,
     Disputed,
@@ -21,6 +22,8 @@ from coach.core.notes import (
     Fixed,
     Hints,
     Note,
+    PartEnded,
+    PartnerReply,
     Pronounced,
     Settled,
     Tuned,
@@ -36,29 +39,24 @@ from coach.core.steps import (
     Repeat,
     Respond,
     Step,
-    Summary,
 )
-from coach.core.turns import Draft, Event, History, Noted, Reply, Sentence, Turn
+from coach.core.turns import Draft, Event, History, Noted, Reply, Sentence, Turn, standing
 from coach.practice.marking import Marking
 from coach.practice.mode import Mode
-from coach.progress import memory, trends
+from coach.progress.plan import habits as habits_of
 from coach.store import drafts, sessions, turns
-from coach.store.database import Connection, Database
+from coach.store.connection import Connection
+from coach.store.database import Database
 from coach.store.recordings import Recordings
 from coach.tips.reading import compare, with_tips
 from scoring.delivery.pace import Delivery
 from scoring.errors import SaysoError
 from scoring.marking.priorities import words_to_work_on
 from scoring.marking.score import worst_first
-from scoring.progress.totals import change
 from scoring.result import Score
 from speech.audio import Audio
 
 _MOVED_ON = "This step was finished in another window, so this was not saved."
-
-
-def _latest(all_turns: Sequence[Turn]) -> History:
-    return {turn.step: turn for turn in all_turns}
 
 
 def _before(history: History, key: str) -> History:
@@ -77,6 +75,8 @@ class Session:
     _clock: Clock
     _recordings: Recordings
     _keeps_recordings: bool
+    _on_result: Callable[["Session"], None]  # once it has one, and whenever that may have changed
+    _on_delete: Callable[[], None]
 
     @property
     def id(self) -> int:
@@ -90,11 +90,47 @@ class Session:
         with self._database.read() as db:
             return turns.of_session(db, self.id)
 
+    def _turn(self, turn_id: int) -> Turn:
+        with self._database.read() as db:
+            return turns.get(db, turn_id)
+
     def history(self) -> History:
-        return _latest(self.attempts())
+        return standing(self.attempts())
+
+    def _next_step(self, history: History) -> AnyStep:
+        step = self.mode.next_step(self._plan, history)
+        if not isinstance(step, End):
+            return step
+        has_a_result = step.summary.score is not None or bool(step.summary.figures)
+        earned = {"earns_day": has_a_result and self._took_part(history)}
+        return step.model_copy(update={"summary": step.summary.model_copy(update=earned)})
+
+    def _took_part(self, history: History) -> bool:
+        """They spoke or answered. To pick words by ear is enough only if nothing was left out."""
+        is_whole = all(turn.kind not in ("skipped", "finished") for turn in history.values())
+
+        def counts(turn: Turn) -> bool:
+            if part := turn.note(PartEnded):
+                return part.earns_day
+            if turn.kind != "answer" or ((check := turn.note(Correction)) and check.is_refused):
+                return bool(turn.marks)
+            return is_whole or not isinstance(self.step_of(turn.step, history), Choose)
+
+        return any(map(counts, history.values()))
+
+    def questions(self) -> dict[str, str]:
+        """What was asked at each step that has an answer."""
+        history, asked = self.history(), {}
+        for key in dict.fromkeys(turn.step for turn in self.attempts() if turn.kind == "answer"):
+            with suppress(ConflictError):
+                step = self.step_of(key, history)
+                is_spoken = isinstance(step, Respond) and not step.written
+                lines = step.lines if isinstance(step, Respond) and is_spoken else []
+                asked[key] = " ".join(line.text for line in lines) or step.instruction
+        return asked
 
     def step(self) -> AnyStep:
-        step = self.mode.next_step(self._plan, self.history())
+        step = self._next_step(self.history())
         if isinstance(step, End):
             return step.model_copy(
                 update={"summary": self.mode.closing(self.profile, step.summary)}
@@ -120,9 +156,9 @@ class Session:
                 request_key and turn.request_key == request_key
             ):
                 return turn
-        history = _latest(all_turns)
+        history = standing(all_turns)
         step = self.step_of(key, history)
-        number = history[key].attempt + 1 if key in history else 1
+        number = 1 + sum(turn.step == key for turn in all_turns)
         is_retry = self.can_retry(step, history)
         if isinstance(step, End) or attempt not in (None, number) or not (number == 1 or is_retry):
             raise ConflictError(_MOVED_ON)
@@ -134,7 +170,7 @@ class Session:
         """None, and nothing saved, if nobody spoke."""
         with self._database.read() as db:
             admitted = self._admit(db, key, attempt, request_key)
-            habits = trends.habits(db, self.profile.id, self._clock().date())
+            habits = habits_of(db, self.profile)
         if isinstance(admitted, Turn):
             return admitted
         if not isinstance(step := admitted[0], Repeat | Deliver):
@@ -160,8 +196,6 @@ class Session:
         reply = Reply(kind="reading", text=step.text, score=score, provenance=provenance)
         if reply.marks and 2 < len(score.words) <= MAX_TIMED_WORDS:
             reply = reply.noted(Tuned(value=tunes_of(audio, score)))
-        if step.previous and reply.marks:
-            reply = reply.noted(Change(value=change(step.previous.headline, score.headline)))
         last = self.history().get(step.key)
         if before := reply.marks and ((last and last.marks) or step.previous):
             reply = reply.noted(Compared(value=compare(before, score)))
@@ -203,12 +237,12 @@ class Session:
         note: Note[Any] | None = None,
     ) -> Turn:
         """After an attempt that can be retried, this takes that attempt's place."""
-        history = self.history()
+        history = standing(attempts := self.attempts())
         step, last = self.step_of(key, history), history.get(key)
         if action not in step.actions:
             raise SaysoError(f"This step cannot be marked as {action}.")
         replaces = last and last.kind in ("reading", "answer") and self.can_retry(step, history)
-        attempt = (last.attempt + bool(replaces)) if last else 1
+        attempt = sum(turn.step == key for turn in attempts) + bool(replaces or not last)
         return self._save(key, Reply(kind=action).noted(note), attempt, request_key)
 
     @staticmethod
@@ -225,40 +259,47 @@ class Session:
             if not isinstance(self._admit(db, key, draft.attempt, None), Turn):
                 drafts.keep(db, self.id, key, draft)
 
-    def _save(self, key: str, reply: Reply, attempt: int | None, request_key: str | None) -> Turn:
+    @contextmanager
+    def _changing(self) -> Iterator[Connection]:
+        """A transaction, at whose end the session's result is computed again."""
         with self._database.write() as db:
+            yield db
+            attempts = turns.of_session(db, self.id)
+            if isinstance(step := self._next_step(standing(attempts)), End):
+                sessions.finish(db, self.id, step.summary, attempts)
+        if isinstance(step, End):
+            self._on_result(self)
+
+    def _save(self, key: str, reply: Reply, attempt: int | None, request_key: str | None) -> Turn:
+        with self._changing() as db:
             admitted = self._admit(db, key, attempt, request_key)
             if isinstance(admitted, Turn):
                 return admitted
-            step, number = admitted
-            reply = self.mode.judge(step, reply, _latest(turns.of_session(db, self.id)).get(key))
-            turn = turns.add(db, self.id, key, number, reply, self._clock(), request_key)
+            (step, number), now, earlier = admitted, self._clock(), turns.of_session(db, self.id)
+            reply = self.mode.judge(step, reply, standing(earlier).get(key))
+            day = day_of_next(now, self.record.started_at, self.record.day)
+            if earlier:
+                day = day_of_next(now, earlier[-1].created_at, earlier[-1].day)
+            turn = turns.add(db, self.id, key, number, reply, now, day, request_key)
             drafts.forget(db, self.id, key)
-            memory.remember_turn(db, turn)
             self.mode.on_turn(db, self._plan, step, turn)
-            self._finish_if_over(db)
         return turn
-
-    def _finish_if_over(self, db: Connection) -> None:
-        step = self.mode.next_step(self._plan, _latest(turns.of_session(db, self.id)))
-        if isinstance(step, End):
-            before, summary = sessions.get(db, self.id), step.summary
-            sessions.finish(db, self.id, self._clock().date(), summary.score, summary.figures)
-            self.mode.on_summary(db, self._plan, before, summary)
 
     def feedback(self, turn_id: int, again: bool = False) -> Iterator[Event]:
         """The tutor's part, after the turn is safe. Called again, it does only what is missing."""
-        with self._database.read() as db:
-            turn = turns.get(db, turn_id)
+        turn = self._turn(turn_id)
         if again:  # the tutor may be back since it was last found missing
             self._marking.tutor.problem(fresh=True)
         history = self.history()
         step = self.step_of(turn.step, history)
         if turn.score and isinstance(step, Repeat) and turn.note(Hints) is None:
             for tips in self._marking.hints(turn.score):
-                yield self._annotate(step, turn_id, Hints(value=tips))
+                yield self.annotate(turn_id, Hints(value=tips), step)
         for event in self.mode.assess(self._plan, _before(history, turn.step), step, turn):
-            yield event if isinstance(event, Sentence) else self._annotate(step, turn_id, event)
+            if not isinstance(event, Sentence):
+                yield self.annotate(turn_id, event, step)
+            elif not self._turn(turn_id).note(PartnerReply):  # another window may have had it first
+                yield event
             if isinstance(event, Correction):  # the reply is out, and only the tutor is left
                 yield from self._pronunciation(step, turn)
         yield from self._pronunciation(step, turn)
@@ -269,21 +310,21 @@ class Session:
             marks = self._marking.message(turn.delivery, turn.text, self.profile.first_language)
             if marks:
                 one_tip = marks.model_copy(update={"tips": marks.tips[:1]})
-                yield self._annotate(step, turn.id, Pronounced(value=one_tip))
+                yield self.annotate(turn.id, Pronounced(value=one_tip), step)
 
     def settled(self, turn: Turn) -> Turn:
         """The turn with all of its feedback."""
         return [turn, *(one.turn for one in self.feedback(turn.id) if isinstance(one, Noted))][-1]
 
-    def _annotate(self, step: Step, turn_id: int, note: Note[Any]) -> Noted:
-        with self._database.write() as db:
+    def annotate(self, turn_id: int, note: Note[Any], step: Step | None = None) -> Noted:
+        """With its `step`, the mode is told of it."""
+        with self._changing() as db:
             turn, kind = turns.get(db, turn_id), type(note)
             if turn.has_final(kind):
                 return Noted(kind(value=turn.note(kind)), turn)
-            memory.remember_note(db, turn, note)
-            self.mode.on_note(db, step, turn, note)
+            if step:
+                self.mode.on_note(db, step, turn, note)
             turns.save_notes(db, turn := turn.noted(note))
-            self._finish_if_over(db)
         return Noted(note, turn)
 
     def prepare(self) -> None:
@@ -291,7 +332,7 @@ class Session:
         history = self.history()
         if note := self.mode.prepare(self._plan, history):
             last = next(reversed(history.values()))
-            self._annotate(self.step_of(last.step, history), last.id, note)
+            self.annotate(last.id, note, self.step_of(last.step, history))
 
     def line_after(self, step: Present | Repeat) -> str:
         """The line that will be said next, whatever the learner does now."""
@@ -326,43 +367,43 @@ class Session:
         return heard[0] if heard else None
 
     def _settle_word(self, turn_id: int, index: int, how: type[Disputed | Fixed]) -> Turn:
-        with self._database.write() as db:
-            turn = turns.get(db, turn_id)
-            if not (turn.marks and index in words_to_work_on(turn.marks, {})):
+        """It holds for each try at that step in which the word is marked."""
+
+        def is_marked(turn: Turn) -> bool:
+            return bool(turn.marks and index in words_to_work_on(turn.marks, {}))
+
+        with self._changing() as db:
+            if not is_marked(chosen := turns.get(db, turn_id)):
                 raise SaysoError("That word is not marked.")
-            if index in (before := turn.note(how) or []):
-                return turn
-            if how is Disputed:
-                memory.dispute(db, turn, turn.marks, index)
-            turn = turn.noted(how(value=[*before, index]))
-            if turns.of_session(db, self.id)[-1].id == turn_id:
-                turn = turn.noted(Settled(value=[*(turn.note(Settled) or []), index]))
-            turns.save_notes(db, turn)
-            self._finish_if_over(db)
-        return turn
+            attempts = turns.of_session(db, self.id)
+            for turn in attempts:
+                is_same = (turn.step, turn.text) == (chosen.step, chosen.text) and is_marked(turn)
+                if is_same and index not in (before := turn.note(how) or []):
+                    turn = turn.noted(how(value=[*before, index]))
+                    if attempts[-1].step == turn.step:
+                        turn = turn.noted(Settled(value=[*(turn.note(Settled) or []), index]))
+                    turns.save_notes(db, turn)
+            return turns.get(db, turn_id)
 
     def delete_take(self, turn_id: int) -> None:
-        with self._database.write() as db:
+        with self._changing() as db:
             if (turn := turns.get(db, turn_id)).kind != "reading":
                 raise SaysoError(
                     "Only a reading can be deleted. For anything else, delete its session."
                 )
-            memory.forget_turn(db, turn)
             turns.blank(db, turn_id)
-            self._finish_if_over(db)
-        self._delete_recordings([turn])
+        self._delete_sound([turn])
 
     def discard(self) -> None:
         with self._database.write() as db:
-            before, all_turns = sessions.get(db, self.id), turns.of_session(db, self.id)
-            for turn in all_turns:
-                memory.forget_turn(db, turn)
-            sessions.delete(db, self.id)
-            self.mode.on_summary(db, self._plan, before, Summary(headline=""))
-        self._delete_recordings(all_turns)
+            all_turns = turns.of_session(db, self.id)
+            sessions.delete(db, self.id, self._clock())
+        self._on_result(self)
+        self._delete_sound(all_turns)
 
-    def _delete_recordings(self, of: Sequence[Turn]) -> None:
+    def _delete_sound(self, of: Sequence[Turn]) -> None:
         with self._database.read() as db:
             for name in {turn.recording for turn in of if turn.recording}:
                 if not turns.uses_recording(db, self.profile.id, name):
                     self._recordings.delete(name)
+        self._on_delete()

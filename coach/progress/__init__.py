@@ -1,1 +1,1 @@
-"""What finished turns leave behind: review cards, trends, topics and the days."""
+"""What the facts add up to: the plan, trends, topics, reports and the review's schedule."""

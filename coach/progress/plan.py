@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from coach.core.records import Profile
 from coach.store import tallies
-from coach.store.database import Connection
+from coach.store.connection import Connection
 from coach.tips.sound_names import sound_name
 from content.practice import PATTERN_GUIDES
 from content.sounds import load_sounds
@@ -163,3 +163,9 @@ def learning_plan(db: Connection, profile: Profile) -> LearningPlan:
         has_evidence=bool(sounds),
         changes=[one for one in changes(db, profile.id, checked) if one.then is not None],
     )
+
+
+def habits(db: Connection, profile: Profile) -> dict[str, float]:
+    """For each sound of the plan, the most needed first, the share of its tries that it failed."""
+    targets = learning_plan(db, profile).targets
+    return {one.name: 1 - one.percent_right / 100 for one in targets if one.name not in PATTERNS}

@@ -1,19 +1,18 @@
 """A learner's progress, as the terminal, the page and the teacher's report all show it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 
 from pydantic import BaseModel
 
+from coach.core.day import day_of
 from coach.core.errors import NotFoundError
 from coach.core.library import key_of
 from coach.core.records import Card, Clock, Profile, SessionRecord
 from coach.core.turns import Turn
 from coach.progress import trends
 from coach.progress.plan import LearningPlan, learning_plan
-from coach.progress.topics import Dashboard, dashboard
 from coach.progress.trends import Count, Point, SoundTrend
 from coach.store import cards, days, sessions, turns
 from coach.store.database import Database
@@ -62,7 +61,7 @@ class Reports:
 
     def progress(self, profile: Profile | None, last_days: int | None = None) -> Progress:
         """Only `days` grows with the years, and `last_days` bounds it."""
-        today, who = self.clock().date(), profile.id if profile else 0
+        today, who = day_of(self.clock()), profile.id if profile else 0
         first_day = today - timedelta(last_days - 1) if last_days else date.min
         streak, due = self.streak_and_due(profile)
         with self.database.read() as db:
@@ -88,15 +87,11 @@ class Reports:
     def streak_and_due(self, profile: Profile | None) -> tuple[int, int]:
         now, who = self.clock(), profile.id if profile else 0
         with self.database.read() as db:
-            return days.streak(db, who, now), len(cards.due(db, who, now.date(), self.review_cap))
+            return days.streak(db, who, now), len(cards.due(db, who, day_of(now), self.review_cap))
 
     def plan(self, profile: Profile) -> LearningPlan:
         with self.database.read() as db:
             return learning_plan(db, profile)
-
-    def topics(self, names: Sequence[str], profile: Profile, job_field: str) -> Dashboard:
-        with self.database.read() as db:
-            return dashboard(db, names, profile, job_field)
 
     def history(
         self, profile: Profile, count: int = 30, before: int | None = None

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from coach.core.records import Profile
 from coach.store import answers
-from coach.store.database import Connection
+from coach.store.connection import Connection
 from content.fields import GENERAL, load_fields
 from scoring.progress.ratings import Difficulty, level_for, strength
 

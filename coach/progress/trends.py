@@ -5,11 +5,12 @@ from datetime import date, timedelta
 
 from pydantic import BaseModel
 
+from coach.core.facts import Kind
 from coach.store import tallies
-from coach.store.database import Connection
+from coach.store.connection import Connection
 from coach.tips.sound_names import sound_name
 from content.sounds import load_sounds
-from scoring.progress.ratings import needs_drill, percent_right
+from scoring.progress.needs import Tries
 
 DAYS = 30
 
@@ -33,10 +34,6 @@ class SoundTrend(BaseModel, frozen=True):
     tries: int
     right: list[Point]  # percent, day by day
 
-    @property
-    def needs_drill(self) -> bool:
-        return needs_drill(self.failures, self.tries, [point.value for point in self.right])
-
 
 def _first(today: date) -> date:
     return today - timedelta(DAYS - 1)
@@ -51,7 +48,7 @@ def measure(db: Connection, profile_id: int, name: str, today: date) -> list[Poi
     ]
 
 
-def most_frequent(db: Connection, profile_id: int, kind: tallies.Kind, today: date) -> list[Count]:
+def most_frequent(db: Connection, profile_id: int, kind: Kind, today: date) -> list[Count]:
     counts: Counter[str] = Counter()
     for row in tallies.since(db, profile_id, kind, _first(today)):
         counts[row.name] += row.count
@@ -71,18 +68,11 @@ def sounds(db: Connection, profile_id: int, today: date) -> list[SoundTrend]:
             label=sound_name(phone),
             failures=round(sum(row.total for row in rows)),
             tries=sum(row.count for row in rows),
-            right=[Point(date=row.day, value=percent_right(row.total, row.count)) for row in rows],
+            right=[
+                Point(date=row.day, value=Tries(row.count, row.total).percent_right) for row in rows
+            ],
         )
         for phone, rows in by_phone.items()
         if any(row.total > 0 for row in rows)
     ]
     return sorted(trends, key=lambda trend: -trend.failures)
-
-
-def habits(db: Connection, profile_id: int, today: date) -> dict[str, float]:
-    """For each sound that keeps failing, the share of its tries that it failed."""
-    return {
-        one.phone: one.failures / one.tries
-        for one in sounds(db, profile_id, today)
-        if one.needs_drill
-    }

@@ -2,24 +2,17 @@
 
 from typing import NamedTuple
 
-from coach.core.feedback import Grade
+from coach.core.facts import Graded
 from coach.core.turns import Turn
-from coach.store.database import Connection
-from content.questions import Question
+from coach.store.connection import Connection
 
 
-def record(db: Connection, turn: Turn, question: Question, grade: Grade) -> None:
-    db.execute(
-        "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?)",
-        (
-            turn.id,
-            turn.profile_id,
-            question.topic,
-            question.question,
-            grade.score,
-            grade.status == "estimated",
-        ),
-    )
+def record(db: Connection, turn: Turn, graded: Graded | None) -> None:
+    db.execute("DELETE FROM answers WHERE turn_id = ?", (turn.id,))
+    if graded:
+        db.execute(
+            "INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)", (turn.id, turn.profile_id, *graded)
+        )
 
 
 class Average(NamedTuple):

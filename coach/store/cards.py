@@ -5,34 +5,57 @@ from itertools import chain, zip_longest
 from typing import get_args
 
 from coach.core.records import Card, CardKind
-from coach.store.database import Connection
+from coach.core.turns import Turn
+from coach.store.connection import Connection
 
-_ONE = "profile_id = ? AND kind = ? AND key = ?"
+ONE = "profile_id = ? AND kind = ? AND key = ?"
 
 
-def meet(db: Connection, profile_id: int, card: Card, today: date) -> None:
-    """A card that is met, or met again, is due tomorrow at the latest.
+def settle(db: Connection, profile_id: int, kind: str, key: str) -> None:
+    """Computes the card from its meetings and from the learner's own schedule.
 
-    A mistake that is made again comes back, even if the learner once said that they know it.
+    One that is met again is due the next day at the latest. A mistake that is made again comes
+    back, even if the learner once said that they know it.
     """
+    which = (profile_id, kind, key)
+    met = db.execute(f"SELECT * FROM meetings WHERE {ONE} ORDER BY moment", which).fetchall()
+    if met:
+        db.execute(
+            """INSERT INTO cards (profile_id, kind, key, prompt, answer, due, met_day)
+               VALUES (?, ?, ?, ?, ?, '', '')
+               ON CONFLICT DO UPDATE SET prompt = excluded.prompt, answer = excluded.answer""",
+            (*which, met[0]["prompt"], met[0]["answer"]),
+        )
+    if not (card := db.execute(f"SELECT * FROM cards WHERE {ONE}", which).fetchone()):
+        return
+    is_muted = card["muted_at"] is not None and (
+        kind == "idiom" or all(one["moment"] <= card["muted_at"] for one in met)
+    )
+    if not (met or card["inherited"] or (is_muted and kind == "idiom")):
+        db.execute(f"DELETE FROM cards WHERE {ONE}", which)
+        return
+    again = [one["day"] for one in met if one["moment"] > card["scheduled_at"]]
+    due = [(date.fromisoformat(day) + timedelta(1)).isoformat() for day in again]
     db.execute(
-        """INSERT INTO cards (profile_id, kind, key, prompt, answer, due, met_day)
-           VALUES (?, ?, ?, ?, ?, ?, ?)
-           ON CONFLICT DO UPDATE SET met = met + 1, met_day = excluded.met_day,
-               due = min(due, excluded.due), muted = muted AND kind = 'idiom'""",
+        f"UPDATE cards SET due = ?, met = ?, met_day = ?, muted = ? WHERE {ONE}",
         (
-            *(profile_id, card.kind, card.key, card.prompt, card.answer),
-            *((today + timedelta(1)).isoformat(), today.isoformat()),
+            min(filter(None, [*due, card["scheduled"]]), default=card["due"]),
+            len(met) + card["inherited"],
+            max((one["day"] for one in met), default=card["met_day"]),
+            is_muted,
+            *which,
         ),
     )
 
 
-def mute(db: Connection, profile_id: int, card: Card, today: date) -> None:
+def mute(db: Connection, turn: Turn, card: Card) -> None:
+    which = (turn.profile_id, card.kind, card.key)
     db.execute(
-        """INSERT INTO cards (profile_id, kind, key, prompt, answer, due, met_day, met, muted)
-           VALUES (?, ?, ?, ?, ?, ?, ?, 0, 1) ON CONFLICT DO UPDATE SET muted = 1""",
-        (profile_id, card.kind, card.key, card.prompt, card.answer, *[today.isoformat()] * 2),
+        """INSERT INTO cards (profile_id, kind, key, prompt, answer, due, met_day, muted_at)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET muted_at = excluded.muted_at""",
+        (*which, card.prompt, card.answer, *[turn.day.isoformat()] * 2, turn.moment),
     )
+    settle(db, *which)
 
 
 def muted(db: Connection, profile_id: int) -> list[Card]:
@@ -44,12 +67,8 @@ def muted(db: Connection, profile_id: int) -> list[Card]:
 
 def unmute(db: Connection, profile_id: int, card: Card) -> None:
     which = (profile_id, card.kind, card.key)
-    db.execute(f"UPDATE cards SET muted = 0 WHERE {_ONE}", which)
-    db.execute(f"DELETE FROM cards WHERE {_ONE} AND met <= 0", which)
-
-
-def forget(db: Connection, profile_id: int, card: Card) -> None:
-    db.execute(f"DELETE FROM cards WHERE {_ONE}", (profile_id, card.kind, card.key))
+    db.execute(f"UPDATE cards SET muted_at = NULL WHERE {ONE}", which)
+    settle(db, *which)
 
 
 def learned(db: Connection, profile_id: int) -> list[str]:
@@ -62,27 +81,20 @@ def learned(db: Connection, profile_id: int) -> list[str]:
     return [row["answer"] for row in rows]
 
 
-def retract(db: Connection, profile_id: int, card: Card) -> None:
-    """Takes one meeting back. A card with none left goes."""
-    which = (profile_id, card.kind, card.key)
-    db.execute(f"UPDATE cards SET met = met - 1 WHERE {_ONE}", which)
-    db.execute(f"DELETE FROM cards WHERE {_ONE} AND met <= 0", which)
-
-
 def state(db: Connection, profile_id: int, card: Card) -> str | None:
     row = db.execute(
-        f"SELECT state FROM cards WHERE {_ONE}", (profile_id, card.kind, card.key)
+        f"SELECT state FROM cards WHERE {ONE}", (profile_id, card.kind, card.key)
     ).fetchone()
     return row["state"] if row else None
 
 
-def reschedule(
-    db: Connection, profile_id: int, card: Card, new_state: str, today: date, due: date
-) -> None:
+def reschedule(db: Connection, turn: Turn, card: Card, new_state: str, due: date) -> None:
+    which = (turn.profile_id, card.kind, card.key)
     db.execute(
-        f"UPDATE cards SET state = ?, due = ?, reviewed_day = ? WHERE {_ONE}",
-        (new_state, due.isoformat(), today.isoformat(), profile_id, card.kind, card.key),
+        f"UPDATE cards SET state = ?, scheduled = ?, scheduled_at = ?, reviewed_day = ? WHERE {ONE}",
+        (new_state, due.isoformat(), turn.moment, turn.day.isoformat(), *which),
     )
+    settle(db, *which)
 
 
 def due(db: Connection, profile_id: int, today: date, cap: int) -> list[Card]:

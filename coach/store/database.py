@@ -2,12 +2,13 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 from coach.core.errors import StorageError
-
-Connection = sqlite3.Connection
+from coach.store import upgrade
+from coach.store.connection import Connection
+from speech.files import make_private_folder
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
 FILE_NAME = "sayso.db"
@@ -29,7 +30,9 @@ class Database:
                     f"Sayso needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}. "
                     "Update your system, or install Python from https://www.python.org."
                 )
-            self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            make_private_folder(self.path.parent)
+            if not self.path.exists():
+                self.path.touch(0o600)
             with self._connect("BEGIN") as db:
                 version = self._checked_version(db)
             if version < len(MIGRATIONS):
@@ -98,18 +101,22 @@ class Database:
                 # executescript would commit, and so leave an interrupted migration half done.
                 for statement in migration.read_text(encoding="utf-8").split(";\n"):
                     db.execute(statement)
+            upgrade.finish(db, version)
             db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     def copy_to(self, destination: Path) -> None:
         draft = destination.with_name(destination.name + ".partial")
         draft.unlink(missing_ok=True)
+        draft.touch(0o600)
         with self._connect("SELECT 1") as db, closing(sqlite3.connect(draft)) as copy:
             db.backup(copy)
         draft.replace(destination)
 
     def purge(self) -> None:
         """Leave no trace of deleted rows, in the file or in the copies made before migrations."""
-        with self._connect("VACUUM"):
-            for copy in self.path.parent.glob(f"{self.path.name}.before-*"):
-                copy.unlink()
+        for copy in self.path.parent.glob(f"{self.path.name}.before-*"):
+            copy.unlink()
+        # Deleted rows are already overwritten. Compacting needs room that a full disk lacks.
+        with suppress(StorageError), self._connect("VACUUM"):
+            pass

@@ -1,11 +1,15 @@
-"""Days with a finished lesson. Each row holds its streak, so reading one costs no scan."""
+"""The days that practice has earned. Each row holds its streak, so reading one costs no scan."""
 
+import sqlite3
 from datetime import date, datetime
-from itertools import takewhile
+from statistics import fmean
 
 from pydantic import BaseModel
 
-from coach.store.database import Connection
+from coach.core.day import day_of
+from coach.store.connection import Connection
+
+_SCORE_THE_DAY = ("today", "lesson")  # the first that has a score gives the day its own
 
 
 class Day(BaseModel, frozen=True):
@@ -13,49 +17,78 @@ class Day(BaseModel, frozen=True):
     score: float
 
 
-def streak(db: Connection, profile_id: int, now: datetime) -> int:
-    """It lives until the end of the day after the last lesson, here or where that lesson was."""
-    row = db.execute(
-        "SELECT * FROM days WHERE profile_id = ? ORDER BY day DESC LIMIT 1", (profile_id,)
-    ).fetchone()
-    if not row:
-        return 0
-    then = datetime.fromisoformat(row["finished_at"])
+def _reaches(row: sqlite3.Row, day: date, now: datetime) -> bool:
+    """A streak lives until the end of the next day, here or where the last practice was."""
     # Flying east can skip a whole date. A clock change of an hour must not count as travel.
-    there = now.astimezone(then.tzinfo)
+    there = now.astimezone(datetime.fromisoformat(row["finished_at"]).tzinfo)
     travelled = abs(there.replace(tzinfo=None) - now.replace(tzinfo=None)).total_seconds() > 3600
-    today = min(now.date(), there.date()) if travelled else now.date()
-    return int(row["streak"]) if (today - date.fromisoformat(row["day"])).days <= 1 else 0
+    today = min(day, day_of(there)) if travelled else day
+    return (today - date.fromisoformat(row["day"])).days <= 1
 
 
-def record(db: Connection, profile_id: int, day: date, score: float, now: datetime) -> None:
-    db.execute(
-        """INSERT INTO days VALUES (?, ?, ?, ?, ?)
-           ON CONFLICT (profile_id, day) DO UPDATE SET score = excluded.score""",
-        (profile_id, day.isoformat(), score, streak(db, profile_id, now) + 1, now.isoformat()),
-    )
+def _latest_before(db: Connection, profile_id: int, day: date) -> sqlite3.Row | None:
+    query = "SELECT * FROM days WHERE profile_id = ? AND day < ? ORDER BY day DESC LIMIT 1"
+    row: sqlite3.Row | None = db.execute(query, (profile_id, day.isoformat())).fetchone()
+    return row
 
 
-def remove(db: Connection, profile_id: int, day: date) -> None:
-    """The days after it, for as long as their streak ran through it, begin again from 1."""
-    rows = db.execute(
-        "SELECT day, streak FROM days WHERE profile_id = ? AND day >= ? ORDER BY day",
-        (profile_id, day.isoformat()),
+def streak(db: Connection, profile_id: int, now: datetime) -> int:
+    row = _latest_before(db, profile_id, date.max)
+    return int(row["streak"]) if row and _reaches(row, day_of(now), now) else 0
+
+
+def _score(earning: list[sqlite3.Row]) -> float | None:
+    scored = [row for row in earning if row["percent"] is not None]
+    for mode in _SCORE_THE_DAY:
+        if own := [row["percent"] for row in scored if row["mode"] == mode]:
+            return float(max(own))
+    return round(fmean(row["percent"] for row in scored), 1) if scored else None
+
+
+def settle(db: Connection, profile_id: int, day: date, now: datetime) -> None:
+    """Computes the day from its sessions. `now` is when it was earned, if it is new."""
+    which = (profile_id, day.isoformat())
+    earning = db.execute(
+        "SELECT mode, percent FROM sessions WHERE profile_id = ? AND finished_day = ? AND earns_day",
+        which,
     ).fetchall()
-    if rows and rows[0]["day"] == day.isoformat():
+    if not earning:
+        if db.execute("DELETE FROM days WHERE profile_id = ? AND day = ?", which).rowcount:
+            link(db, profile_id, day)
+    elif not db.execute(
+        "UPDATE days SET score = ? WHERE profile_id = ? AND day = ?", (_score(earning), *which)
+    ).rowcount:
         db.execute(
-            "DELETE FROM days WHERE profile_id = ? AND day = ?", (profile_id, day.isoformat())
+            "INSERT INTO days VALUES (?, ?, ?, 1, ?, NULL)",
+            (*which, _score(earning), now.isoformat()),
         )
-        for streak, row in enumerate(takewhile(lambda row: row["streak"] > 1, rows[1:]), 1):
-            db.execute(
-                "UPDATE days SET streak = ? WHERE profile_id = ? AND day = ?",
-                (streak, profile_id, row["day"]),
-            )
+        link(db, profile_id, day)
+
+
+def link(db: Connection, profile_id: int, first: date) -> None:
+    """Counts the streaks again from that day on."""
+    before = _latest_before(db, profile_id, first)
+    length = before["streak"] if before else 0
+    for row in db.execute(
+        "SELECT * FROM days WHERE profile_id = ? AND day >= ? ORDER BY day",
+        (profile_id, first.isoformat()),
+    ).fetchall():
+        when = date.fromisoformat(row["day"]), datetime.fromisoformat(row["finished_at"])
+        is_linked = before and (row["follows"] == before["day"] or _reaches(before, *when))
+        follows = before["day"] if before and is_linked else None
+        length = length + 1 if follows else 1 if row["follows"] else row["streak"]
+        db.execute(
+            "UPDATE days SET streak = ?, follows = ? WHERE profile_id = ? AND day = ?",
+            (length, follows, profile_id, row["day"]),
+        )
+        before = row
 
 
 def since(db: Connection, profile_id: int, first: date) -> list[Day]:
+    """Those that have a score."""
     rows = db.execute(
-        "SELECT day AS date, score FROM days WHERE profile_id = ? AND day >= ? ORDER BY day",
+        """SELECT day AS date, score FROM days
+           WHERE profile_id = ? AND day >= ? AND score IS NOT NULL ORDER BY day""",
         (profile_id, first.isoformat()),
     )
     return [Day(**row) for row in rows]

@@ -1,7 +1,7 @@
 """What was typed or dictated at a step, and not yet sent."""
 
 from coach.core.turns import Draft
-from coach.store.database import Connection
+from coach.store.connection import Connection
 
 
 def keep(db: Connection, session_id: int, step: str, draft: Draft) -> None:

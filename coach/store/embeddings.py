@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from coach.store.database import Connection
+from coach.store.connection import Connection
 from speech.audio import Samples
 
 
@@ -19,3 +19,8 @@ def keep(db: Connection, model: str, vectors: Mapping[str, Samples]) -> None:
         "INSERT OR REPLACE INTO embeddings VALUES (?, ?, ?)",
         [(model, text, vector.astype("<f4").tobytes()) for text, vector in vectors.items()],
     )
+
+
+def clear(db: Connection) -> None:
+    """They hold the questions of everyone's own lists, and are made again when needed."""
+    db.execute("DELETE FROM embeddings")

@@ -1,19 +1,22 @@
 """Add what a backup's database has and this one lacks. Done again, it adds nothing."""
 
 import json
-import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import date
-from itertools import chain, count, pairwise
+from datetime import date, datetime
 from typing import Any
 
+from coach.core.notes import Disputed, Fixed, Objected, PartBegun, PartReplaced
 from coach.core.records import Profile
-from coach.store import profiles, sessions
-from coach.store.database import Connection
+from coach.store import cards, days, facts, profiles, sessions, turns
+from coach.store.connection import Connection
+from coach.store.identity import adopt
 
 _TURN_IDENTITY = ("step", "attempt", "created_at")
+_RESULT = ("finished_day", "score", "figures", "earns_day", "percent", "teaches")
+
+Row = dict[str, Any]
 
 
 @dataclass
@@ -23,12 +26,20 @@ class Merged:
     source: Profile
     profile: Profile
     is_new: bool
+    namesake: Profile | None
     sessions: int = 0
     turns: int = 0
+    noted: int = 0  # turns that were here, and gained a note
+    drafts: int = 0
     recordings: set[str] = field(default_factory=set)
+    session_ids: dict[int, int] = field(default_factory=dict)  # the backup's, and this home's
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self.is_new or self.sessions or self.turns or self.noted or self.drafts)
 
 
-def _rows(db: Connection, table: str, column: str, value: int) -> list[dict[str, Any]]:
+def _rows(db: Connection, table: str, column: str, value: int) -> list[Row]:
     order = "ORDER BY id" if table in ("sessions", "turns") else ""
     return [
         dict(row)
@@ -46,124 +57,158 @@ def _insert(db: Connection, table: str, row: Mapping[str, Any], on_conflict: str
     return db.execute(query, [row[name] for name in columns]).lastrowid or 0
 
 
-def _same_person(
-    db: Connection, source: Connection, person: Profile, taken: Collection[int]
-) -> Profile | None:
-    """By identity. An older backup has none, so then by name, unless their practice is unrelated."""
-
-    def starts(of: Connection, profile: Profile) -> set[str]:
-        return {row["started_at"] for row in _rows(of, "sessions", "profile_id", profile.id)}
-
-    here, theirs = (
-        [one for one in profiles.every(db) if one.id not in taken],
-        starts(source, person),
-    )
-    namesakes = (
-        one
-        for one in here
-        if re.sub(r" \(\d+\)$", "", one.name).casefold() == person.name.casefold()
-    )
-    related = (
-        one for one in namesakes if not (ours := starts(db, one)) or not theirs or ours & theirs
-    )
-    return next((one for one in here if one.uid == person.uid), None) or next(related, None)
-
-
-def _adopt(db: Connection, source: Connection, person: Profile, taken: Collection[int]) -> Merged:
-    if known := _same_person(db, source, person, taken):
-        if not sessions.recent(db, known.id, None, 1):  # made only to get as far as the restore
-            known = profiles.save(db, person.model_copy(update={"name": known.name}), known.id)
-        return Merged(person, known, is_new=False)
-    names = chain([person.name], (f"{person.name[:54]} ({number})" for number in count(2)))
-    name = next(one for one in names if not profiles.named(db, one))
-    return Merged(
-        person,
-        profiles.save(db, person.model_copy(update={"name": name}), uid=person.uid),
-        is_new=True,
-    )
-
-
 def _identities(rows: Iterable[Mapping[str, Any]]) -> list[tuple[object, ...]]:
     return [tuple(row[name] for name in _TURN_IDENTITY) for row in rows]
 
 
-def _merge_session(
-    db: Connection, source: Connection, session: dict[str, Any], twins: list[int], merged: Merged
-) -> None:
-    """A session that went on differently on two computers is kept in both forms."""
-    who, incoming = merged.profile.id, _rows(source, "turns", "session_id", session["id"])
+def _place(db: Connection, source: Connection, row: Row, twins: list[int], merged: Merged) -> int:
+    """The session's id here. One that went on differently on two computers is kept in both forms."""
+    incoming = _identities(_rows(source, "turns", "session_id", row["id"]))
     for session_id in twins:
-        own = _rows(db, "turns", "session_id", session_id)
-        if all(
-            one == other
-            for one, other in zip(_identities(own), _identities(incoming), strict=False)
-        ):
+        own = _identities(_rows(db, "turns", "session_id", session_id))
+        if all(one == other for one, other in zip(own, incoming, strict=False)):
             twins.remove(session_id)
-            break
-    else:
-        session_id, own = _insert(db, "sessions", session | {"profile_id": who}), []
-        merged.sessions += 1
-    for mine, theirs in zip(own, incoming, strict=False):
-        if mine["kind"] == theirs["kind"]:  # else the take has been deleted here
-            notes = json.dumps(json.loads(theirs["notes"]) | json.loads(mine["notes"]))
-            recording = mine["recording"] or theirs["recording"]
-            db.execute(
-                "UPDATE turns SET notes = ?, recording = ? WHERE id = ?",
-                (notes, recording, mine["id"]),
-            )
-            merged.recordings.add(recording or "")
+            return session_id
+    merged.sessions += 1
+    return _insert(db, "sessions", row | {"profile_id": merged.profile.id})
+
+
+def _renumbered(turn: Row, merged: Merged) -> Row:
+    """Its notes, with this home's numbers for the sessions that they name. No session has 0."""
+    notes: Row = json.loads(turn["notes"])
+    if PartBegun.tag in notes:
+        notes[PartBegun.tag] = merged.session_ids.get(notes[PartBegun.tag], 0)
+    if replaced := notes.get(PartReplaced.tag):
+        replaced["of_session"] = merged.session_ids.get(replaced["of_session"], 0)
+    return notes
+
+
+def _join_turn(db: Connection, mine: Row, theirs: Row, merged: Merged) -> bool:
+    """Whether it gained a note."""
+    if mine["kind"] != theirs["kind"]:  # the take has been deleted on one side
+        return False
+    own, incoming = json.loads(mine["notes"]), _renumbered(theirs, merged)
+    notes = incoming | own
+    for tag in {Disputed.tag, Fixed.tag, Objected.tag} & own.keys() & incoming.keys():
+        notes[tag] = list(dict.fromkeys(own[tag] + incoming[tag]))
+    recording = mine["recording"] or theirs["recording"]
+    merged.recordings.add(recording or "")
+    if (notes, recording) != (own, mine["recording"]):
+        query = "UPDATE turns SET notes = ?, recording = ? WHERE id = ?"
+        db.execute(query, (json.dumps(notes), recording, mine["id"]))
+    return bool(notes != own)
+
+
+def _merge_turns(db: Connection, source: Connection, session: Row, merged: Merged) -> list[int]:
+    """The turns that are new or changed."""
+    session_id, who = merged.session_ids[session["id"]], merged.profile.id
+    own = _rows(db, "turns", "session_id", session_id)
+    incoming = _rows(source, "turns", "session_id", session["id"])
+    pairs = zip(own, incoming, strict=False)
+    changed = [mine["id"] for mine, theirs in pairs if _join_turn(db, mine, theirs, merged)]
+    merged.noted += len(changed)
     for turn in incoming[len(own) :]:
-        turn_id = _insert(db, "turns", turn | {"session_id": session_id, "profile_id": who})
-        for answer in _rows(source, "answers", "turn_id", turn["id"]):
-            _insert(db, "answers", answer | {"turn_id": turn_id, "profile_id": who})
+        notes = json.dumps(_renumbered(turn, merged))
+        here = {"session_id": session_id, "profile_id": who, "notes": notes}
+        changed.append(_insert(db, "turns", turn | here))
+        db.execute(
+            "DELETE FROM drafts WHERE session_id = ? AND step = ?", (session_id, turn["step"])
+        )
         merged.turns += 1
         merged.recordings.add(turn["recording"] or "")
-    if len(incoming) > len(own) and session["finished_day"]:
-        day, figures = date.fromisoformat(session["finished_day"]), json.loads(session["figures"])
-        sessions.finish(db, session_id, day, session["score"], figures)
+    is_ahead = len(incoming) > len(own) or (
+        changed and not sessions.get(db, session_id).finished_day
+    )
+    if is_ahead and session["finished_day"]:
+        columns = ", ".join(f"{name} = :{name}" for name in _RESULT)
+        db.execute(f"UPDATE sessions SET {columns} WHERE id = :id", session | {"id": session_id})
+    for draft in _rows(source, "drafts", "session_id", session["id"]) * (len(incoming) >= len(own)):
+        before = db.total_changes
+        _insert(db, "drafts", draft | {"session_id": session_id}, "ON CONFLICT DO NOTHING")
+        merged.drafts += db.total_changes - before
+    return changed
 
 
-# Where both sides have a row, the one that has seen more practice stands.
-_DERIVED = {
-    "days": "score = max(score, excluded.score), streak = max(streak, excluded.streak)",
-    "tallies": "count = excluded.count, total = excluded.total WHERE excluded.count > count",
-    "cards": """state = excluded.state, due = excluded.due, met = max(met, excluded.met),
-        met_day = excluded.met_day, reviewed_day = excluded.reviewed_day
-        WHERE max(excluded.met_day, coalesce(excluded.reviewed_day, '')) > max(met_day, coalesce(reviewed_day, ''))""",
-}
+def _merge_cards(db: Connection, source: Connection, merged: Merged) -> None:
+    """The later review sets a card's schedule. Whether the card lives is for its meetings to say."""
+    is_later = "coalesce(excluded.reviewed_day, '') > coalesce(reviewed_day, '')"
+    updates = [
+        f"{name} = CASE WHEN {is_later} THEN excluded.{name} ELSE {name} END"
+        for name in ("state", "scheduled", "scheduled_at", "reviewed_day")
+    ]
+    updates.append(
+        "muted_at = nullif(max(coalesce(muted_at, ''), coalesce(excluded.muted_at, '')), '')"
+    )
+    for row in _rows(source, "cards", "profile_id", merged.source.id):
+        here = row | {"profile_id": merged.profile.id}
+        _insert(db, "cards", here, f"ON CONFLICT DO UPDATE SET {', '.join(updates)}")
 
 
-def _join_streaks(db: Connection, profile_id: int) -> None:
-    for before, day in pairwise(
-        sorted(_rows(db, "days", "profile_id", profile_id), key=lambda row: row["day"])
-    ):
-        if (date.fromisoformat(day["day"]) - date.fromisoformat(before["day"])).days == 1:
-            day["streak"] = max(day["streak"], before["streak"] + 1)
-            db.execute(
-                "UPDATE days SET streak = :streak WHERE profile_id = :profile_id AND day = :day",
-                day,
-            )
+def _merge_days(db: Connection, source: Connection, merged: Merged, changed: set[date]) -> None:
+    who, rows = merged.profile.id, _rows(source, "days", "profile_id", merged.source.id)
+    for row in rows:
+        day = date.fromisoformat(row["day"])
+        is_shared = db.execute(
+            "SELECT 1 FROM days WHERE profile_id = ? AND day = ?", (who, row["day"])
+        ).fetchone()
+        if merged.is_new or (day in changed and not is_shared):
+            _insert(db, "days", row | {"profile_id": who})
+        elif day in changed:
+            days.settle(db, who, day, datetime.fromisoformat(row["finished_at"]))
+    days.link(db, who, date.min)
 
 
-def merge(db: Connection, source: Connection, their_settings: Mapping[str, object]) -> list[Merged]:
+def _merge_practice(db: Connection, source: Connection, merged: Merged) -> None:
+    who, incoming = merged.profile.id, _rows(source, "sessions", "profile_id", merged.source.id)
+    twins: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for row in _rows(db, "sessions", "profile_id", who):
+        twins[row["mode"], row["title"], row["started_at"]].append(row["id"])
+    known = {one for ids in twins.values() for one in ids}
+    for row in incoming:
+        same = twins[row["mode"], row["title"], row["started_at"]]
+        merged.session_ids[row["id"]] = _place(db, source, row, same, merged)
+    changed = {
+        merged.session_ids[row["id"]]: _merge_turns(db, source, row, merged) for row in incoming
+    }
+    merged.recordings.discard("")
+    if not merged.has_news:
+        return
+    _merge_cards(db, source, merged)
+    records = [sessions.get(db, one) for one, ids in changed.items() if ids or one not in known]
+    facts.record(db, (turns.get(db, one) for ids in changed.values() for one in ids))
+    for record in (one for one in records if one.teaches):
+        sessions.teach(db, record, turns.of_session(db, record.id))
+    for row in _rows(db, "cards", "profile_id", who):
+        cards.settle(db, who, row["kind"], row["key"])
+    _merge_days(db, source, merged, {one.finished_day for one in records if one.finished_day})
+
+
+def _fill_in(db: Connection, merged: Merged, their_settings: Mapping[str, object]) -> None:
+    """What the person has not chosen here. Whether recordings are kept is never the backup's to say."""
+    own, theirs = merged.profile, merged.source
+    missing = {
+        "first_language": own.first_language or theirs.first_language,
+        "focus_topics": own.focus_topics or theirs.focus_topics,
+    }
+    profiles.save(db, own.model_copy(update=missing), own.id)
+    profiles.set_preferences(
+        db, own.id, {**their_settings, **theirs.preferences, **own.preferences}
+    )
+
+
+def merge(
+    db: Connection,
+    source: Connection,
+    their_settings: Mapping[str, object],
+    is_the_same: Mapping[str, bool],
+) -> list[Merged]:
     """`their_settings` are the personal ones of the backup's settings file."""
     everyone: list[Merged] = []
     for person in profiles.every(source):
-        everyone.append(merged := _adopt(db, source, person, {one.profile.id for one in everyone}))
-        who = merged.profile.id
-        profiles.set_preferences(
-            db, who, {**their_settings, **person.preferences, **merged.profile.preferences}
-        )
-        twins: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        for row in _rows(db, "sessions", "profile_id", who):
-            twins[row["mode"], row["title"], row["started_at"]].append(row["id"])
-        for row in _rows(source, "sessions", "profile_id", person.id):
-            _merge_session(
-                db, source, row, twins[row["mode"], row["title"], row["started_at"]], merged
-            )
-        for table, update in _DERIVED.items():
-            for row in _rows(source, table, "profile_id", person.id):
-                _insert(db, table, row | {"profile_id": who}, f"ON CONFLICT DO UPDATE SET {update}")
-        _join_streaks(db, who)
-        merged.recordings.discard("")
+        taken = {one.profile.id for one in everyone}
+        everyone.append(merged := Merged(person, *adopt(db, source, person, taken, is_the_same)))
+        had_practised = sessions.recent(db, merged.profile.id, None, 1)
+        _merge_practice(db, source, merged)
+        if merged.has_news and not had_practised:
+            _fill_in(db, merged, their_settings)
     return everyone

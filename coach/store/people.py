@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from coach.core.errors import NotFoundError, PersonGoneError, validated
 from coach.core.records import NOBODY, Details, Profile
 from coach.store import profiles
-from coach.store.database import Connection, Database
+from coach.store.connection import Connection
+from coach.store.database import Database
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from coach.core.errors import ConflictError, NotFoundError
 from coach.core.records import Details, Profile
-from coach.store.database import Connection
+from coach.store.connection import Connection
 
 
 def every(db: Connection) -> list[Profile]:

@@ -1,16 +1,12 @@
 """Daily counts and sums: the source of every trend."""
 
-from collections.abc import Iterable
+import json
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import get_args
 
-from coach.store.database import Connection
-
-# measure: pronunciation and pace. sound: tries, and failures as the total. slip: "TH>S".
-# pattern, check and stage count as sound does: endings, clusters and stress; sounds in placement
-# and weekly checks; and a sound at one stage of its practice, as in "TH:word".
-Kind = Literal["measure", "sound", "slip", "word", "rule", "pattern", "check", "stage"]
+from coach.core.facts import Kind
+from coach.store.connection import Connection
 
 
 @dataclass(frozen=True)
@@ -21,18 +17,22 @@ class Tally:
     total: float
 
 
-def add(
-    db: Connection,
-    profile_id: int,
-    kind: Kind,
-    day: date,
-    values: Iterable[tuple[str, float]],
-    count: int = 1,
-) -> None:
-    db.executemany(
-        """INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-           SET count = count + excluded.count, total = total + excluded.total""",
-        [(profile_id, kind, day.isoformat(), name, count, value) for name, value in values],
+def recount(db: Connection, profile_id: int, day: str) -> None:
+    """From the facts of each line's first try."""
+    which = {"who": profile_id, "day": day, "kinds": json.dumps(get_args(Kind))}
+    db.execute(
+        """DELETE FROM tallies WHERE profile_id = :who AND day = :day
+           AND kind IN (SELECT value FROM json_each(:kinds))""",
+        which,
+    )
+    db.execute(
+        """INSERT INTO tallies
+           SELECT :who, json_extract(value, '$[0]'), :day, json_extract(value, '$[1]'),
+               sum(json_extract(value, '$[2]')), sum(json_extract(value, '$[3]'))
+           FROM (SELECT counts, min(moment) FROM facts WHERE profile_id = :who AND day = :day
+                 GROUP BY line), json_each(counts)
+           GROUP BY 2, 4""",
+        which,
     )
 
 

@@ -1,15 +1,17 @@
-"""What the learner did at each step. Turns are only ever added; notes join them later."""
+"""What the learner did at each step. Whatever writes a turn also computes its facts again."""
 
 import json
 import sqlite3
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 
 from pydantic_core import to_json
 
 from coach.core.errors import NotFoundError
+from coach.core.notes import Deleted
 from coach.core.turns import Reply, Turn
-from coach.store.database import Connection
+from coach.store import facts
+from coach.store.connection import Connection
 
 _JSON_COLUMNS = ("score", "provenance", "delivery", "notes")
 
@@ -30,6 +32,7 @@ def add(
     attempt: int,
     reply: Reply,
     now: datetime,
+    day: date,
     request_key: str | None = None,
 ) -> Turn:
     row = db.execute(
@@ -39,12 +42,13 @@ def add(
            RETURNING *""",
         (
             *(step, attempt, request_key, reply.kind, reply.text, reply.recording),
-            *(now.isoformat(), now.date().isoformat()),
+            *(now.isoformat(), day.isoformat()),
             *(_json(getattr(reply, name)) for name in _JSON_COLUMNS),
             session_id,
         ),
     ).fetchone()
-    return _turn(row)
+    facts.record(db, [turn := _turn(row)])
+    return turn
 
 
 def get(db: Connection, turn_id: int) -> Turn:
@@ -63,25 +67,40 @@ def of_profile(db: Connection, profile_id: int) -> Iterator[Turn]:
     return map(_turn, rows)
 
 
-def reading_ids(db: Connection, profile_id: int | None) -> list[int]:
+def reading_ids(
+    db: Connection,
+    profile_id: int | None,
+    session_id: int | None = None,
+    first: date = date.min,
+    last: date = date.max,
+) -> list[int]:
     rows = db.execute(
-        "SELECT id FROM turns WHERE kind = 'reading' AND profile_id = coalesce(?, profile_id) ORDER BY id",
-        (profile_id,),
+        """SELECT id FROM turns WHERE kind = 'reading' AND profile_id = coalesce(?, profile_id)
+           AND session_id = coalesce(?, session_id) AND day BETWEEN ? AND ? ORDER BY id""",
+        (profile_id, session_id, first.isoformat(), last.isoformat()),
     )
     return [row["id"] for row in rows]
 
 
 def save_notes(db: Connection, turn: Turn) -> None:
     db.execute("UPDATE turns SET notes = ? WHERE id = ?", (_json(turn.notes), turn.id))
+    facts.record(db, [turn])
 
 
 def blank(db: Connection, turn_id: int) -> None:
     """It stays as a skipped step, so that the session keeps its order."""
     db.execute(
-        """UPDATE turns SET kind = 'skipped', text = '', score = NULL, provenance = NULL, notes = '{}',
-           recording = NULL WHERE id = ?""",
-        (turn_id,),
+        """UPDATE turns SET kind = 'skipped', text = '', score = NULL, provenance = NULL, notes = ?,
+           delivery = NULL, recording = NULL WHERE id = ?""",
+        (_json({Deleted.tag: True}), turn_id),
     )
+    facts.record(db, [get(db, turn_id)])
+
+
+def leading_to(db: Connection, session_id: int) -> list[Turn]:
+    """The turns at which that session was begun as a part of another, the latest first."""
+    query = "SELECT * FROM turns WHERE json_extract(notes, '$.part_begun') = ? ORDER BY id DESC"
+    return [_turn(row) for row in db.execute(query, (session_id,))]
 
 
 def uses_recording(db: Connection, profile_id: int, name: str) -> bool:
@@ -93,19 +112,15 @@ def first_and_latest(db: Connection, profile_id: int, count: int) -> list[tuple[
     """Of the lines recorded lately, those first recorded the longest before."""
     mine = "FROM turns WHERE profile_id = ? AND recording IS NOT NULL"
     mine += " AND json_extract(score, '$.other_text') IS NOT 1"
-    pairs: dict[str, tuple[int, int]] = {}
-    for row in db.execute(
-        f"SELECT id, text {mine} ORDER BY id DESC LIMIT 40", (profile_id,)
-    ).fetchall():
-        first = db.execute(
-            f"SELECT min(id) {mine} AND text = ?", (profile_id, row["text"])
-        ).fetchone()[0]
-        if first != row["id"]:
-            pairs.setdefault(row["text"], (first, row["id"]))
-    return [
-        (get(db, first), get(db, last))
-        for first, last in sorted(pairs.values(), key=lambda pair: pair[0] - pair[1])[:count]
-    ]
+    pairs: dict[str, tuple[Turn, Turn]] = {}
+    # A restore gives older turns newer ids, so only their times say which came first.
+    lately = f"SELECT * {mine} ORDER BY day DESC, julianday(created_at) DESC, id DESC LIMIT 40"
+    earliest = f"SELECT id {mine} AND text = ? ORDER BY julianday(created_at), id LIMIT 1"
+    for row in db.execute(lately, (profile_id,)).fetchall():
+        first = db.execute(earliest, (profile_id, row["text"])).fetchone()["id"]
+        if first != row["id"] and row["text"] not in pairs:
+            pairs[row["text"]] = get(db, first), _turn(row)
+    return sorted(pairs.values(), key=lambda pair: pair[0].created_at - pair[1].created_at)[:count]
 
 
 def forget_recordings(db: Connection, profile_id: int) -> None:

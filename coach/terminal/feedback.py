@@ -53,6 +53,7 @@ class Feedback:
                 self._learner.hear(event.text)
             elif isinstance(event.note, Progressed) and event.note.value.is_scripted:
                 label = label.replace("Partner", "Partner (script)")
+                self._learner.tell_once(event.note.value.notice)
             else:
                 self._show(event.note, event.turn)
             if not to_the_end and _only_the_tutor_is_left(event):

@@ -22,7 +22,7 @@ from coach.terminal.screen import show
 
 
 def overview(records: Sequence[SessionRecord], known: Sequence[Card]) -> None:
-    for day, of_the_day in groupby(reversed(records), lambda one: one.started_at.date()):
+    for day, of_the_day in groupby(reversed(records), lambda one: one.day):
         show((f"{day:%A %d %B %Y}", "bold"))
         for one in of_the_day:
             unscored = "no score" if one.finished_day else "not finished"
@@ -40,8 +40,10 @@ def overview(records: Sequence[SessionRecord], known: Sequence[Card]) -> None:
     )
 
 
-def turn(one: Turn) -> None:
+def turn(one: Turn, question: str = "") -> None:
     show((f"\nAttempt {one.id}{' (recording kept)' * bool(one.recording)}", "dim"))
+    if question:
+        show((question, "italic"))
     if one.score and (found := one.note(Reported)):
         show_report(one.score, found)
     elif one.score:
@@ -56,18 +58,19 @@ def turn(one: Turn) -> None:
         render.words(spoken)
     for checked in filter(None, [one.note(Correction), *(one.note(Corrections) or [])]):
         render.check(checked)
-    if reply := one.note(PartnerReply):
-        show(("Partner: ", "dim"), reply)
 
 
 def session(past: Session) -> None:
     show(
         (
-            f"{past.record.title} ({past.record.mode}, {past.record.started_at:%d %B %Y})",
+            f"{past.record.title} ({past.record.mode}, {past.record.day:%d %B %Y})",
             "bold cyan",
         )
     )
-    for one in past.attempts():
-        if one.kind in ("reading", "answer"):
-            turn(one)
+    said = [one for one in past.attempts() if one.kind in ("reading", "answer")]
+    questions = past.questions()
+    for one in said:
+        turn(one, questions.get(one.step, ""))
+    if said and (reply := said[-1].note(PartnerReply)):
+        show(("\nPartner: ", "dim"), reply)
     show(("\nWith an attempt's number: --practise, --listen, --grade or --delete-take.", "dim"))

@@ -20,7 +20,7 @@ from coach.terminal.booth import Booth
 from coach.terminal.screen import show, warn
 from scoring.delivery.pace import Delivery
 from scoring.errors import SaysoError
-from scoring.result import NOTHING_HEARD, Tip
+from scoring.result import NOTHING_HEARD, Score, Tip
 from speech.audio import Audio
 from speech.devices import TakeLostError
 from speech.errors import AudioError
@@ -119,17 +119,20 @@ class Learner:
     def show_melody(self, turn: Turn) -> None:
         render.melody(melody_of(self._narrator, turn))
 
-    def practise(self, text: str, profile: Profile) -> None:
-        """One scored take on the side. It is not saved."""
+    def practise(
+        self, text: str, profile: Profile, score: Callable[[Audio], Score | None] | None = None
+    ) -> None:
+        """One take on the side. Unless `score` notes it, nothing is kept of it."""
         show("Now say: ", (text, "bold"))
-        take = self.read(
-            partial(self._marking.reading_take, text, profile.first_language), {}, text
-        )
-        if isinstance(take, Audio) and (
-            result := self._marking.reading(take, text, profile.first_language)
-        ):
-            render.score(result[0])
-            for tip in result[0].tips:
+        language = profile.first_language
+
+        def unsaved(audio: Audio) -> Score | None:
+            return heard[0] if (heard := self._marking.reading(audio, text, language)) else None
+
+        take = self.read(partial(self._marking.reading_take, text, language), {}, text)
+        if isinstance(take, Audio) and (result := (score or unsaved)(take)):
+            render.score(result)
+            for tip in result.tips:
                 self.show_tip(tip)
         else:
             show((NOTHING_HEARD, "yellow"))

@@ -10,7 +10,7 @@ from coach.app import App
 from coach.core.errors import NothingDueError, TextNeededError
 from coach.core.limits import DOCUMENT_CHARACTERS
 from coach.core.records import NOBODY
-from coach.core.steps import Part, Summary
+from coach.core.steps import Summary
 from coach.practice.session import Session
 from coach.progress import trends
 from coach.terminal import charts, render
@@ -86,11 +86,10 @@ class Practice:
         engine = self._app.engine
         with screen.status("Getting ready…"):
             inner = engine.enter_part(session)
-        if inner.id != session.id and isinstance(now := session.step(), Part):
-            self._practise(inner, now.part.shows_summary)
-            engine.catch_up(session)
+        if inner.id != session.id:
+            self._practise(inner, is_a_part=True)
 
-    def _practise(self, session: Session, shows_summary: bool = True) -> Summary:
+    def _practise(self, session: Session, is_a_part: bool = False) -> Summary:
         app, learner = self._app, self._learner
         learner.tell_once(session.mode.notice())
         speak = app.narrator.line if learner.booth.is_live else None
@@ -98,8 +97,8 @@ class Practice:
         look_ahead = partial(app.lookahead.begin, session, speak=speak, warm=warm)
         summary = Runner(
             session, learner, self._typed, look_ahead, partial(self._run_part, session)
-        ).run(shows_summary)
-        if summary.earns_day and shows_summary:
+        ).run()
+        if summary.earns_day and not is_a_part:
             charts.lesson_chart(app.reports.progress(session.profile, trends.DAYS))
         return summary
 

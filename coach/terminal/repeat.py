@@ -103,21 +103,20 @@ class Repetition:
             elif key == "i":
                 self._learner.show_melody(turn)
             elif key == "w" and worst is not None:
-                self._practise_word(audio, score, worst)
+                self._practise_word(audio, turn, score, worst)
             elif key == "d" and worst is not None:
                 self._session.dispute(turn.id, worst)
-                show(
-                    f"OK. “{text}” is out of your review. It comes back only if it is marked again."
-                )
+                show(f"OK. “{text}” does not count as a mistake in this line.")
             else:
                 self._listen(key)
         return key == "t"
 
-    def _practise_word(self, audio: Audio, score: Score, index: int) -> None:
+    def _practise_word(self, audio: Audio, turn: Turn, score: Score, index: int) -> None:
         """Your word, the model's word slowly, then the word alone."""
         word, text = score.words[index], score.words[index].word
         if word.start is not None and word.end is not None:
             mine = audio.excerpt(word.start, word.end)
             self._learner.booth.play(lambda: mine)
         self._learner.hear_word(text, self._step.within or self._step.text)
-        self._learner.practise(text, self._session.profile)
+        retry = partial(self._session.retry_word, turn, index)
+        self._learner.practise(text, self._session.profile, retry)

@@ -47,14 +47,12 @@ class Runner:
         self._goals_shown = False
         self._ticked: set[str] = set()
 
-    def run(self, shows_summary: bool = True) -> Summary:
+    def run(self) -> Summary:
         while True:
             self._look_ahead(step := self._session.step())
             is_last = isinstance(step, Wait | End)
             if self._feedback.catch_up(wait=is_last) and is_last:
                 continue
-            if isinstance(step, End) and not shows_summary:
-                return step.summary
             if not (isinstance(step, Wait) or (isinstance(step, Converse) and self._goals_shown)):
                 render.heading(step, self._session.mode.stages)
             try:

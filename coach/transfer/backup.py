@@ -2,9 +2,9 @@
 
 import errno
 import shutil
-import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterator
 from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 
@@ -14,27 +14,38 @@ from coach.core import library
 from coach.core.limits import BACKUP_BYTES
 from coach.core.records import Profile
 from coach.core.settings import read_settings
-from coach.store import profiles, recordings
+from coach.store import embeddings, profiles, recordings
 from coach.store.database import FILE_NAME, Database
 from scoring.errors import SaysoError
 
 SETTINGS_FILE = "settings.toml"
 
 
-def write_backup(home: Path, database: Database, out: Path, only: Profile | None) -> None:
+def _members(home: Path, only: Profile | None) -> Iterator[tuple[Path, str]]:
+    """Each file with its name in the backup. What others share with `only` goes in as everyone's."""
+    own = Path(library.PEOPLE_FOLDER, only.uid if only else "")
+    kept = Path(recordings.FOLDER, str(only.id) if only else "")
+    for path in (
+        one for name in (*library.FOLDERS, own, kept) for one in sorted((home / name).rglob("*"))
+    ):
+        if path.is_file() and not path.name.startswith(("._", ".partial-")):
+            yield path, path.relative_to(home).as_posix()
+    for place in library.Library(home).places[1:] if only else ():
+        for path in library.own_files(place, "*/*.json") if place.parent != home / own else ():
+            yield path, f"{path.parent.name}/{path.stem}-{place.parent.name[:6]}.json"
+
+
+def write_backup(
+    home: Path, database: Database, out: Path, only: Profile | None, work: Path
+) -> None:
     database.check()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        with tempfile.TemporaryDirectory(dir=home) as work:
-            database.copy_to(Path(work) / FILE_NAME)
-            if only:
-                _keep_only(Database(Path(work) / FILE_NAME), only)
-            archive.write(Path(work) / FILE_NAME, FILE_NAME)
-        kept = Path(recordings.FOLDER, str(only.id) if only else "")
-        for path in (
-            path for name in (*library.FOLDERS, kept) for path in sorted((home / name).rglob("*"))
-        ):
-            if path.is_file() and not path.name.startswith("._"):
-                archive.write(path, path.relative_to(home).as_posix())
+        database.copy_to(work / FILE_NAME)
+        if only:
+            _keep_only(Database(work / FILE_NAME), only)
+        archive.write(work / FILE_NAME, FILE_NAME)
+        for path, name in _members(home, only):
+            archive.write(path, name)
         saved = read_settings(home / SETTINGS_FILE) | ({"profile": only.name} if only else {})
         archive.writestr(SETTINGS_FILE, tomli_w.dumps(saved))
 
@@ -44,11 +55,15 @@ def _keep_only(copy: Database, person: Profile) -> None:
         for other in profiles.every(db):
             if other.id != person.id:
                 profiles.delete(db, other.id)
+        embeddings.clear(db)
     copy.purge()
 
 
 def _belongs(name: str) -> bool:
-    parts, folders = PurePosixPath(name).parts, (*library.FOLDERS, recordings.FOLDER)
+    parts, folders = (
+        PurePosixPath(name).parts,
+        (*library.FOLDERS, library.PEOPLE_FOLDER, recordings.FOLDER),
+    )
     inside = len(parts) > 1 and parts[0] in folders and ".." not in parts and "\\" not in name
     return name in (FILE_NAME, SETTINGS_FILE) or inside
 

@@ -1,7 +1,9 @@
 """Where an export may be written."""
 
+import json
 import zipfile
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Literal
 
@@ -24,7 +26,6 @@ _OTHER_FORMATS = {
     ".png",
     ".wav",
 }
-_MEMBERS = {"backup": "sayso.db", "anki": "collection.anki2"}
 _OPENINGS = {"csv": b'"date","mode","title","step"', "report": b"<title>Sayso report"}
 
 
@@ -40,8 +41,16 @@ def _is_an_earlier_export(kind: Kind, path: Path) -> bool:
     if kind in _OPENINGS:
         with path.open("rb") as file:
             return _OPENINGS[kind] in file.read(600)
-    with suppress(zipfile.BadZipFile, ValueError), zipfile.ZipFile(path) as archive:
-        return _MEMBERS[kind] in archive.namelist()
+    with (
+        suppress(zipfile.BadZipFile, ValueError, KeyError, TypeError, AttributeError),
+        zipfile.ZipFile(path) as archive,
+    ):
+        if kind == "backup":
+            return "sayso.db" in archive.namelist()
+        # A deck that Anki wrote has more than these, even if its cards once came from Sayso.
+        clips = json.loads(archive.read("media"))
+        is_plain = {*archive.namelist()} == {"collection.anki2", "media", *clips}
+        return is_plain and {str(name)[:6] for name in clips.values()} == {"sayso-"}
     return False
 
 
@@ -58,3 +67,13 @@ def require_free(kind: Kind, out: Path) -> None:
         raise SaysoError(
             f"{out} is there already, and is not an earlier export of this kind. Choose another name."
         )
+
+
+def claim(wanted: Path) -> Path:
+    """That name, or else the first one with a number after it that no file has. It is made, empty."""
+    for number in count(1):
+        path = wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted
+        with suppress(FileExistsError):
+            path.touch(0o600, exist_ok=False)
+            break
+    return path

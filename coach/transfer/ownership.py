@@ -2,21 +2,25 @@
 
 import re
 import shutil
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from coach.audio.narrator import Narrator
+from coach.core.day import day_of
+from coach.core.home import sweep, sweep_home, work_folder
+from coach.core.library import PEOPLE_FOLDER, Library
 from coach.core.records import Clock, Profile
-from coach.core.settings import CLIPS_FOLDER
+from coach.core.settings import read_settings
 from coach.progress.report import Reports
-from coach.store import profiles, turns
+from coach.store import embeddings, profiles, turns
 from coach.store.database import FILE_NAME, Database
 from coach.store.people import People
 from coach.store.recordings import Recordings
-from coach.transfer.backup import write_backup
+from coach.transfer.backup import SETTINGS_FILE, write_backup
 from coach.transfer.deck import write_deck
-from coach.transfer.destination import SUFFIXES, Kind, require_free
+from coach.transfer.destination import SUFFIXES, Kind, claim, require_free
 from coach.transfer.lists.account import Account
 from coach.transfer.lists.importing import import_list
 from coach.transfer.report import write_report
@@ -29,7 +33,7 @@ from speech.files import replacing
 
 @dataclass(frozen=True)
 class Ownership:
-    home: Path
+    library: Library
     database: Database
     people: People
     reports: Reports
@@ -37,20 +41,32 @@ class Ownership:
     clock: Clock
     change_settings: Callable[..., None]
 
-    def file_name(self, kind: Kind, person: Profile | None = None) -> str:
+    @property
+    def _home(self) -> Path:
+        return self.library.home
+
+    def export_into(self, kind: Kind, folder: Path, everyone: bool = True) -> Path:
+        """Under a name of its own, which says whose it is and replaces no file."""
+        person = None if kind == "backup" and everyone else self.people.current()
         name = re.sub(r"\W+", "-", f"-{person.name}-") if person else "-"
-        return f"sayso-{kind}{name}{self.clock().date()}{SUFFIXES[kind]}"
+        out = claim(folder / f"sayso-{kind}{name}{day_of(self.clock())}{SUFFIXES[kind]}")
+        try:
+            self.export(kind, out, everyone)
+        except BaseException:
+            out.unlink()
+            raise
+        return out
 
     def export(self, kind: Kind, out: Path, everyone: bool = True) -> None:
-        """Only a backup can hold `everyone`."""
+        """Only a backup can hold `everyone`. The work is done on the disk that it is written to."""
         require_free(kind, out)
-        with replacing(out) as draft:
+        with work_folder(out.parent) as work, replacing(out, work) as draft:
             if kind == "backup" and everyone:
-                write_backup(self.home, self.database, draft, None)
+                write_backup(self._home, self.database, draft, None, work)
             elif not (profile := self.people.current()):
                 raise SaysoError("There is nothing to export yet. Do a lesson first.")
             elif kind == "backup":
-                write_backup(self.home, self.database, draft, profile)
+                write_backup(self._home, self.database, draft, profile, work)
             elif kind == "anki":
                 write_deck(self.database, self.narrator, profile, draft)
             elif kind == "csv":
@@ -59,32 +75,49 @@ class Ownership:
                 write_report(self.database, self.reports, profile, draft)
 
     def import_file(
-        self, path: Path, name: str, preview: bool = False, columns: str | None = None
+        self,
+        path: Path,
+        name: str,
+        preview: bool = False,
+        columns: str | None = None,
+        share: bool = False,
+        is_the_same: Mapping[str, bool] | None = None,
     ) -> Account:
         """Says what it added. With `preview` it says what it would add, and changes nothing."""
+        everyone = self.people.every() if self.database.path.exists() else []
         if not _is_backup(path, name):
-            chosen_columns = columns.replace(" ", "").split(",") if columns else None
-            return import_list(self.home, read_limited(path), name, preview, chosen_columns)
-        current = self.people.known()
-        is_in_use = current and self.reports.history(current)
-        message, chosen = restore_backup(self.home, self.database, path, name, preview)
-        if chosen and not is_in_use:
-            self.change_settings(profile=chosen.name)
-        return Account(message=message)
+            if everyone:
+                self.people.current()  # a name that nobody has must not make the list everyone's
+            chosen = columns.replace(" ", "").split(",") if columns else None
+            data, is_alone = read_limited(path), len(everyone) <= 1
+            return import_list(self.library, data, name, preview, chosen, share, is_alone)
+        done = restore_backup(self._home, self.database, path, name, preview, is_the_same or {})
+        if done.chosen and not everyone:
+            self.change_settings(profile=done.chosen.name)
+        return Account(message=done.message, namesakes=done.namesakes)
 
     def delete_recordings(self, profile: Profile) -> None:
-        Recordings(self.home, profile.id).delete_all()
+        Recordings(self._home, profile.id).delete_all()
         with self.database.write() as db:
             turns.forget_recordings(db, profile.id)
 
     def delete_profile(self, profile: Profile) -> None:
-        """Their sentences are also in the voice cache and in copies made before migrations."""
-        self.delete_recordings(profile)
+        """Their sentences are also in the voice cache, in left-over work and in old databases."""
+        self.narrator.forget()
+        sweep_home(self._home)
+        sweep(Path(tempfile.gettempdir()))
         with self.database.write() as db:
+            # The rows go first: if the disk is too full for that, no file has been touched.
             profiles.delete(db, profile.id)
+            embeddings.clear(db)
+            Recordings(self._home, profile.id).delete_all()
+            if (own := self._home / PEOPLE_FOLDER / profile.uid).exists():
+                shutil.rmtree(own)
         self.database.purge()
-        shutil.rmtree(self.home / CLIPS_FOLDER, ignore_errors=True)
-        if self.people.chosen_name.casefold() == profile.name.casefold():
+        if (
+            read_settings(self._home / SETTINGS_FILE).get("profile", "").casefold()
+            == profile.name.casefold()
+        ):
             self.change_settings(profile="")
 
 

@@ -1,15 +1,18 @@
 """One self-contained HTML page for a teacher."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 
+from coach.core.notes import Correction, PartnerReply
 from coach.core.records import Profile
+from coach.core.turns import Turn
 from coach.progress import trends
 from coach.progress.report import Progress, Reports
-from coach.store import cards
+from coach.store import cards, sessions, turns
 from coach.store.database import Database
 
+_TALKS, _TALK_HEADER = 10, ("Learner", "Corrected", "Partner's reply")
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -27,7 +30,18 @@ def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) 
         return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"
 
     body = "".join(line(row, "td") for row in rows)
-    return f"<h2>{title}</h2><table>{line(header, 'th')}{body}</table>" if body else ""
+    return f"<h2>{escape(title)}</h2><table>{line(header, 'th')}{body}</table>" if body else ""
+
+
+def _exchanges(said: Iterable[Turn]) -> Iterator[tuple[str, str, str]]:
+    for turn in (one for one in said if one.kind == "answer"):
+        yield turn.text, _correction(turn), turn.note(PartnerReply) or ""
+
+
+def _correction(turn: Turn) -> str:
+    if not ((check := turn.note(Correction)) and check.grammar):
+        return "Not checked"
+    return check.corrected or "" if check.rules else "No change"
 
 
 def _chart(report: Progress) -> str:
@@ -46,6 +60,10 @@ def write_report(database: Database, reports: Reports, profile: Profile, out: Pa
     report = reports.progress(profile, trends.DAYS)
     with database.read() as db:
         corrections = cards.latest(db, profile.id, "sentence", 20)
+        talks = [
+            (one, turns.of_session(db, one.id))
+            for one in sessions.recent(db, profile.id, "talk", _TALKS)
+        ]
     pace = {point.date: point.value for point in report.pace}
     sections = [
         f"<p>On {report.today}. Streak, in days: {report.streak}. Idioms learned: {len(report.idioms)}. "
@@ -84,6 +102,10 @@ def write_report(database: Database, reports: Reports, profile: Profile, out: Pa
                 for one in report.sessions
                 if one.score is not None
             ),
+        ),
+        *(
+            _table(f"Talk on {one.day}: {one.title}", _TALK_HEADER, _exchanges(said))
+            for one, said in talks
         ),
         _table("Idioms learned", ("Idiom",), ((idiom,) for idiom in report.idioms)),
     ]

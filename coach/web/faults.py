@@ -8,6 +8,7 @@ from starlette.responses import JSONResponse
 
 from coach.core.errors import (
     ConflictError,
+    NamesakeError,
     NotFoundError,
     NothingDueError,
     PersonGoneError,
@@ -25,6 +26,7 @@ _KINDS: list[tuple[type[Exception], int, str]] = [
     (ConflictError, 409, "CONFLICT"),
     (PersonGoneError, 409, "PERSON_GONE"),
     (UnfinishedError, 409, "UNFINISHED"),
+    (NamesakeError, 409, "NAMESAKE"),
     (NothingDueError, 409, "NOTHING_DUE"),
     (AudioError, 422, "BAD_AUDIO"),
     (TutorError, 503, "MODEL_UNAVAILABLE"),

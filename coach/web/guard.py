@@ -1,6 +1,12 @@
-"""Keep other sites out. Binding to loopback stops neither DNS rebinding nor their form posts."""
+"""Keep other sites and other accounts out.
 
+Binding to loopback stops neither DNS rebinding, nor form posts, nor anyone else on this computer.
+"""
+
+import hmac
 import re
+from collections.abc import Callable
+from functools import cache
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
@@ -13,7 +19,7 @@ _OTHER_BYTES = 2**20
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
         "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -27,6 +33,13 @@ def problem(status: int, code: str, message: str) -> JSONResponse:
     return JSONResponse(
         {"code": code, "message": message.encode(errors="replace").decode()}, status
     )
+
+
+def _no_key() -> JSONResponse:
+    fix = "Open Sayso with `sayso`, or send `Authorization: Bearer KEY`, which `sayso key` prints."
+    refusal = problem(401, "NO_KEY", f"This needs Sayso's key. {fix}")
+    refusal.headers["WWW-Authenticate"] = "Bearer"
+    return refusal
 
 
 def _limit(path: str) -> int:
@@ -50,12 +63,23 @@ def _is_foreign(path: str, headers: Headers) -> bool:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, key: Callable[[], str]) -> None:
+        self._app, self._key = app, cache(key)
+
+    def _lacks_key(self, scope: Scope) -> bool:
+        """The page's own files hold nothing of anyone's. A browser's socket can send no header."""
+        is_health = (scope.get("method"), scope["path"]) == ("GET", "/api/health")
+        if is_health or not scope["path"].startswith("/api/"):
+            return False
+        scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
+        given = [*scope.get("subprotocols", []), *[token.strip()] * (scheme.lower() == "bearer")]
+        return not any(hmac.compare_digest(one.encode(), self._key().encode()) for one in given)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket" and _is_foreign(scope["path"], Headers(scope=scope)):
             return await send({"type": "websocket.close"})  # before it is accepted, this is a 403
+        if scope["type"] == "websocket" and self._lacks_key(scope):
+            return await _no_key()(scope, receive, send)
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers, room = Headers(scope=scope), _limit(scope["path"])
@@ -82,4 +106,6 @@ class Guard:
             )
         elif (stated := headers.get("content-length", "")).isdigit() and int(stated) > room:
             app = problem(413, "TOO_LARGE", too_large)
+        elif self._lacks_key(scope):
+            app = _no_key()
         return await app(scope, counted, stamped)

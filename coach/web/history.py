@@ -20,6 +20,7 @@ class Past(BaseModel):
 class Attempts(BaseModel):
     session: SessionRecord
     turns: list[Turn]  # every attempt
+    questions: dict[str, str]  # what was asked, by the key of each step that has an answer
 
 
 @router.get("/history")
@@ -32,7 +33,8 @@ def history(app: TheApp, before: Annotated[int | None, Query(ge=1, lt=2**53)] = 
 @router.get("/history/{session_id}")
 def attempts(app: TheApp, session_id: Id) -> Attempts:
     session = app.engine.session(session_id)
-    return Attempts(session=session.record, turns=list(map(Turn.of, session.attempts())))
+    turns = list(map(Turn.of, session.attempts()))
+    return Attempts(session=session.record, turns=turns, questions=session.questions())
 
 
 @router.delete("/sessions/{session_id}")

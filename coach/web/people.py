@@ -36,23 +36,13 @@ def add_profile(app: TheApp, details: Details) -> Profile:
     return profile
 
 
-@router.put("/profiles/{profile_id}")
-def replace_profile(app: TheApp, profile_id: Id, details: Details) -> Profile:
-    """It becomes the current profile."""
-    app.choose(profile := app.people.save(details, profile_id))
-    return profile
-
-
 @router.patch("/profiles/{profile_id}")
 def change_profile(app: TheApp, profile_id: Id, changes: Changes) -> Profile:
     before, given = app.people.get(profile_id), changes.model_dump(exclude_unset=True)
     if given.pop("focus", None):
         wanted = dict.fromkeys(before.focus_topics, True) | changes.focus
         given["focus_topics"] = [topic for topic, on in wanted.items() if on]
-    profile = app.people.change(profile_id, given)
-    if app.settings.profile == before.name != profile.name:
-        app.choose(profile)
-    return profile
+    return app.change_profile(profile_id, given)
 
 
 @router.post("/profiles/{profile_id}/choose")

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Depends, Header, Query, Request
 from fastapi.sse import ServerSentEvent
 from pydantic import BaseModel, Field
+from starlette.concurrency import run_in_threadpool
 
 from coach.app import App
 from coach.core.errors import ConflictError
@@ -43,8 +44,7 @@ class View(BaseModel):
     can_retry: bool
     following: str | None  # the next step's key, if it has been answered too
     draft: Draft | None
-    part_of: int | None  # an unfinished session that waits for this one
-    shows_summary: bool  # if not, its end leads straight back to that session
+    part_of: int | None  # the day's practice that this session is a part of
 
 
 class Saved(BaseModel):
@@ -90,7 +90,7 @@ def _answered(session: Session, key: str | None, history: History) -> AnyStep | 
 def _view(app: App, session: Session, key: str | None = None) -> View:
     engine = app.engine
     engine.catch_up(session)
-    history, owner = session.history(), engine.owner_of(session)
+    history = session.history()
     if not (step := _answered(session, key, history)):
         app.lookahead.begin(
             session, step := session.step(), app.narrator.timings, app.listener.warm
@@ -102,8 +102,7 @@ def _view(app: App, session: Session, key: str | None = None) -> View:
         can_retry=session.can_retry(step, history),
         following=next((one for one in later if _answered(session, one, history)), None),
         draft=session.draft(step.key, turn),
-        part_of=owner[0] if owner else None,
-        shows_summary=not owner or owner[1].part.shows_summary,
+        part_of=engine.owner_of(session),
         id=session.id,
         mode=session.record.mode,
         title=session.record.title,
@@ -132,9 +131,12 @@ def starting() -> APIRouter:
 
 
 @router.get("/sessions/{session_id}")
-def view(app: TheApp, session_id: Id, step: str | None = None) -> View:
-    """The step that is open, or else `step` if it has been answered."""
-    return _view(app, app.engine.session(session_id), step)
+async def view(request: Request, app: TheApp, session_id: Id, step: str | None = None) -> View:
+    """The step that is open, or else `step` if it has been answered. It waits for a take's marks."""
+    if request.app.state.scoring[session_id]:
+        async with request.app.state.listening:
+            pass
+    return await run_in_threadpool(lambda: _view(app, app.engine.session(session_id), step))
 
 
 @router.post("/sessions/{session_id}/part")
@@ -163,6 +165,7 @@ async def read_aloud(
     turn = await with_recording(
         request,
         lambda body: app.engine.session(session_id).read_aloud(step, as_audio(body), attempt, key),
+        session_id,
     )
     return Saved(turn=Turn.of(turn)) if turn else NoSpeech()
 

@@ -8,12 +8,12 @@ from pydantic import BaseModel
 
 from coach.core import steps as core_steps
 from coach.core import turns as core_turns
+from coach.core.day import day_of
 from coach.core.feedback import Check, Comparison, Grade, Outcome
 from coach.core.notes import TalkProgress
 from coach.core.records import Profile
 from coach.core.steps import Action, AnyStep, Choose, Converse, Line, Repeat, Wait
 from coach.practice.modes.lesson import Lesson
-from coach.progress.topics import Dashboard
 from coach.web.shared import TheApp
 from content.idioms import Idiom
 from content.questions import Question
@@ -80,7 +80,7 @@ class Notes(BaseModel, extra="allow"):
     outcome: Outcome | None = None
     next_question: Question | None = None
     reworded: str | None = None
-    change: float | None = None
+    objected: list[int] | None = None
     comparison: Comparison | None = None
     fixed: list[int] | None = None
     disputed: list[int] | None = None
@@ -126,12 +126,6 @@ class Home(BaseModel):
     today: date
 
 
-class ScenarioCard(BaseModel):
-    name: str
-    title: str
-    situation: str
-
-
 @router.get("/home")
 def home(app: TheApp) -> Home:
     profile, engine = app.people.known(), app.engine
@@ -143,7 +137,7 @@ def home(app: TheApp) -> Home:
         lesson=today.state,
         score=today.score,
         streak=streak,
-        today=app.clock().date(),
+        today=day_of(app.clock()),
         due=due,
         unfinished=engine.unfinished(profile),
         offer_shortcut=not app.settings.shortcut_offered,
@@ -153,14 +147,3 @@ def home(app: TheApp) -> Home:
 @router.get("/idioms")
 def idioms(app: TheApp) -> list[Idiom]:
     return app.library.idioms()
-
-
-@router.get("/scenarios")
-def scenarios(app: TheApp) -> list[ScenarioCard]:
-    found = app.library.scenarios().items()
-    return [ScenarioCard(name=name, **dict(one)) for name, one in found]
-
-
-@router.get("/topics")
-def dashboard(app: TheApp) -> Dashboard:
-    return app.reports.topics(app.library.topics(), app.people.learner(), app.settings.job_field)

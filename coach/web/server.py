@@ -4,12 +4,14 @@ import socket
 import threading
 import webbrowser
 from contextlib import suppress
+from pathlib import Path
 
-import httpx
 import uvicorn
+from filelock import FileLock, Timeout
 
 from coach.app import App
 from coach.setup.downloads import start_ollama
+from coach.web.sign_in import signed_in_page
 from coach.web.site import create_site
 
 _HOST = "127.0.0.1"
@@ -26,30 +28,46 @@ def listen(port: int) -> socket.socket:
     return listener
 
 
-def _already_serves(app: App, port: int) -> bool:
-    """Whether the program on that port is Sayso, with this same home."""
-    with suppress(httpx.HTTPError, ValueError, KeyError, TypeError):
-        parts = httpx.get(f"http://{_HOST}:{port}/api/health", trust_env=False).json()["parts"]
-        return any(part["detail"] == app.doctor.storage() for part in parts)
-    return False
+def _url(port: int) -> str:
+    return f"http://{_HOST}:{port}/"
+
+
+def _serving(home: Path, port: int) -> FileLock:
+    return FileLock(home / f".port-{port}.lock", timeout=0)
+
+
+def _is_served(home: Path, port: int) -> bool:
+    """Any account's program could answer on that port as Sayso does, but none can hold this lock."""
+    with suppress(Timeout), _serving(home, port):
+        return False
+    return True
 
 
 def serve(app: App, port: int, open_browser: bool) -> None:
     app.doctor.storage()  # a damaged one is refused here, in plain words
-    listener = listen(port)
-    if port not in (0, listener.getsockname()[1]) and open_browser and _already_serves(app, port):
+    listener, home = listen(port), app.settings.home
+    own_port = listener.getsockname()[1]
+    if port not in (0, own_port) and open_browser and _is_served(home, port):
         # The desktop shortcut is clicked every day, and must not start a server each time.
-        print(f"Sayso is already at http://{_HOST}:{port}/")
-        webbrowser.open(f"http://{_HOST}:{port}/")
+        print(f"Sayso is already at {_url(port)}")
+        webbrowser.open(signed_in_page(home, _url(port), app.key))
         return
-    url = f"http://{_HOST}:{listener.getsockname()[1]}/"
-    print(f"Sayso is at {url} (Ctrl-C stops it).", flush=True)
-    app.lookahead.for_tutor.submit(start_ollama, app.tutor)
-    if open_browser:
-        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    with _serving(home, own_port):
+        page = signed_in_page(home, _url(own_port), app.key)
+        print(f"Sayso is at {_url(own_port)} (Ctrl-C stops it).", flush=True)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=(page,), daemon=True).start()
+        else:
+            print(f"To sign a browser in, open {page}", flush=True)
+        app.lookahead.for_tutor.submit(start_ollama, app.tutor)
+        _run(app, listener)
+
+
+def _run(app: App, listener: socket.socket) -> None:
     config = uvicorn.Config(
         create_site(app),
         ws_max_size=2**20,
+        ws_ping_interval=None,  # no pong is read during slow work, so a ping would end the take
         log_level="warning",
         access_log=False,
         timeout_graceful_shutdown=3,

@@ -43,12 +43,16 @@ def _app(
 TheApp = Annotated[App, Depends(_app)]
 
 
-async def with_recording(request: Request, use: Callable[[bytes], T]) -> T:
+async def with_recording(request: Request, use: Callable[[bytes], T], session_id: int = 0) -> T:
     """Uploads queue here, not on threads, so that other routes keep answering meanwhile."""
     turn_taking: asyncio.Lock = request.app.state.listening
     body = await request.body()
-    async with turn_taking:
-        return await run_in_threadpool(use, body)
+    request.app.state.scoring[session_id] += 1
+    try:
+        async with turn_taking:
+            return await run_in_threadpool(use, body)
+    finally:
+        request.app.state.scoring[session_id] -= 1
 
 
 def streaming(events: type[BaseModel]) -> dict[str, Any]:

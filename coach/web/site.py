@@ -3,6 +3,7 @@
 import asyncio
 import mimetypes
 import threading
+from collections import Counter
 from importlib.metadata import version
 from pathlib import Path
 
@@ -38,12 +39,13 @@ def create_site(sayso: App) -> FastAPI:
         responses={"default": {"model": faults.Fault}},
     )
     app.state.sayso, app.state.listening = sayso, asyncio.Lock()
+    app.state.scoring = Counter[int]()  # the takes of each session that are being scored
     app.state.pull_cancelled = threading.Event()
     app.include_router(practice.starting())
     for module in (system, people, overview, history, released, practice, takes, sound, files):
         app.include_router(module.router)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain
     app.mount("/", StaticFiles(directory=_STATIC, html=True))
-    app.add_middleware(Guard)
+    app.add_middleware(Guard, key=lambda: sayso.key)
     faults.install(app)
     return app

@@ -88,7 +88,7 @@ async def _feed(socket: WebSocket, sink: Take | Dictation, current: Callable[[],
 
 @asynccontextmanager
 async def _answering(socket: WebSocket) -> AsyncIterator[None]:
-    await socket.accept()
+    await socket.accept("sayso" if "sayso" in socket.scope.get("subprotocols", []) else None)
     with suppress(WebSocketDisconnect, TimeoutError):
         try:
             yield

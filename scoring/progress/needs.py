@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from scoring.marking.score import WEAK_SOUND
 from scoring.phonetics.lexicon import VOWELS
-from scoring.progress.ratings import failed_sounds
-from scoring.result import Score, WordResult
+from scoring.result import WordResult
 from scoring.text.forms import lemmas
 
 PATTERNS = ("endings", "clusters", "stress")
@@ -29,8 +29,27 @@ class Tries(NamedTuple):
         return round(100 * max(0.0, 1 - self.failures / self.times))
 
 
+def failed_sounds(word: WordResult) -> list[tuple[str, str | None]]:
+    """Each with what was said for it: "" for nothing, and None where that is not known."""
+    if word.slip and not word.sounds:  # an attempt that scorer 2 stored
+        return [(word.slip.phone, word.slip.said or "")]
+    slipped = word.fault.at if word.fault and word.slip else None
+    return [
+        (
+            one.phone,
+            (word.slip.said or "") if word.slip and at == slipped else one.said or one.leans_to,
+        )
+        for at, one in enumerate(word.sounds)
+        if one.score < WEAK_SOUND or at == slipped or one.leans_to
+    ]
+
+
 def patterns_in(word: WordResult) -> Iterator[tuple[str, int]]:
-    """Each pattern that the word has, with 1 if it failed there."""
+    """With 1 if it failed there. A word that went wrong in another way shows nothing of it."""
+    return ((name, failed) for name, failed in _patterns(word) if failed or not word.problem)
+
+
+def _patterns(word: WordResult) -> Iterator[tuple[str, int]]:
     phones, text, fault = [one.phone for one in word.sounds], word.word.lower(), word.fault
     if word.problem == "missing" or not phones:
         return
@@ -50,10 +69,10 @@ def patterns_in(word: WordResult) -> Iterator[tuple[str, int]]:
         yield "stress", int(kind == "stress")
 
 
-def tries_in(score: Score) -> dict[str, Tries]:
+def tries_in(words: Iterable[WordResult]) -> dict[str, Tries]:
     """For every sound and pattern of a reading."""
     found: dict[str, Tries] = {}
-    for word in (one for one in score.words if one.problem != "missing"):
+    for word in (one for one in words if one.problem != "missing"):
         counts = [(one.phone, 1, 0) for one in word.sounds]
         counts += [(phone, 0, 1) for phone, _ in failed_sounds(word)]
         for name, count, failed in counts + [
@@ -62,6 +81,13 @@ def tries_in(score: Score) -> dict[str, Tries]:
             before = found.get(name, Tries(0, 0))
             found[name] = Tries(before.times + count, before.failures + failed)
     return found
+
+
+def drilled_tries(word: WordResult, name: str) -> Tries | None:
+    """For the one word that a drill asks for. If most of it was not said, nothing in it was right."""
+    tries = tries_in([word]).get(name)
+    is_another = not tries or 2 * len(failed_sounds(word)) > len(word.sounds)
+    return Tries(1, 1) if word.problem and is_another else tries
 
 
 def faded(days: Iterable[tuple[int, float, float]]) -> Tries:

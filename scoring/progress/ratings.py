@@ -1,17 +1,13 @@
-"""What comes next: a card's rating, a topic's level, and when a sound needs a drill."""
+"""What comes next: a card's rating, and a topic's level."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from scoring.grades import Verdict
-from scoring.marking.score import WEAK_SOUND
-from scoring.result import Score, WordResult
+from scoring.result import Score
 from scoring.text.normalize import bare
 
 Rating = Literal["Again", "Hard", "Good"]
 Difficulty = Literal["easy", "medium", "hard"]
-
-_FAILURES_FOR_A_DRILL = 3
 
 
 def rate_word(score: Score, word: str) -> Rating:
@@ -37,28 +33,3 @@ def level_for(average: float | None, answers: int) -> Difficulty:
 def strength(average: float | None) -> float:
     """An untried topic comes after a weak one, and before a strong one."""
     return 5 if average is None else average
-
-
-def failed_sounds(word: WordResult) -> list[tuple[str, str | None]]:
-    """Each with what was said for it: "" for nothing, and None where that is not known."""
-    if word.slip and not word.sounds:  # an attempt that scorer 2 stored
-        return [(word.slip.phone, word.slip.said or "")]
-    slipped = word.fault.at if word.fault and word.slip else None
-    return [
-        (
-            one.phone,
-            (word.slip.said or "") if word.slip and at == slipped else one.said or one.leans_to,
-        )
-        for at, one in enumerate(word.sounds)
-        if one.score < WEAK_SOUND or at == slipped or one.leans_to
-    ]
-
-
-def percent_right(failures: float, tries: int) -> int:
-    return round(max(0, 100 - 100 * failures / tries))
-
-
-def needs_drill(failures: int, tries: int, right_by_day: Sequence[float]) -> bool:
-    """It keeps failing, and has not come right on its last three days."""
-    mended = len(right_by_day) > 3 and all(percent == 100 for percent in right_by_day[-3:])
-    return failures >= max(_FAILURES_FOR_A_DRILL, 0.1 * tries) and not mended

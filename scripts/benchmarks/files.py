@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from coach.app import App
+from coach.core.library import Library
 from coach.core.settings import Settings
 from coach.transfer.documents import document_text
 from coach.transfer.lists.importing import import_list
@@ -25,7 +26,7 @@ def _times(coach: App, size: int, round_number: int) -> Figures:
         names = (f"{round_number}{size}{at:04}" for at in range(500 * size))
         rows = (f"run late {one},{meaning} {one}.,I run late {one}." for one in names)
         import_list(
-            coach.settings.home / f"{round_number}-{size}",
+            Library(coach.settings.home / f"{round_number}-{size}"),
             "\n".join(["idiom,meaning,example", *rows]).encode(),
             "a.csv",
         )

@@ -12,12 +12,13 @@ import httpx
 import uvicorn
 
 from coach.app import App
-from coach.core.records import Card, CardKind
+from coach.core.records import Card
+from coach.core.steps import Summary
+from coach.core.turns import Reply
 from coach.practice.modes.read import ReadRequest
-from coach.store import cards, days, sessions, tallies
+from coach.store import sessions, turns
 from coach.web.server import listen
 from coach.web.site import create_site
-from content.sounds import load_sounds
 from scripts.benchmarks import seconds
 from scripts.measures import Figures
 
@@ -33,7 +34,13 @@ def _served(coach: App) -> Iterator[httpx.Client]:
     hooks = {"response": [httpx.Response.raise_for_status]}
     url = f"http://127.0.0.1:{listener.getsockname()[1]}/api/"
     try:
-        with httpx.Client(base_url=url, trust_env=False, timeout=60, event_hooks=hooks) as client:
+        with httpx.Client(
+            base_url=url,
+            trust_env=False,
+            timeout=60,
+            headers={"Authorization": f"Bearer {coach.key}"},
+            event_hooks=hooks,
+        ) as client:
             yield client
     finally:
         server.should_exit = True
@@ -66,8 +73,8 @@ def web(coach: App, data: Path) -> Figures:
         }
 
 
-def _with_history(home: Path, years: int) -> App:
-    """Each day a lesson of 14 turns, a review, new cards and a day's tallies."""
+def _with_history(home: Path, years: int, reply: Reply) -> App:
+    """Each day a lesson of 14 readings, and a review."""
     coach = App(home=home, tutor_model="none")
     who, idioms = coach.people.learner().id, coach.library.idioms()
     with coach.database.write() as db:
@@ -75,32 +82,20 @@ def _with_history(home: Path, years: int) -> App:
             now = coach.clock() - timedelta(365 * years - 1 - number)
             day, idiom = now.date(), idioms[number % len(idioms)].idiom
             for mode in ("review", "lesson"):
-                record = sessions.add(db, who, mode, idiom, "{}", now)
-                sessions.finish(db, record.id, day, 80, {})
-            db.executemany(
-                """INSERT INTO turns (session_id, profile_id, step, attempt, kind, text, notes, created_at, day)
-                   VALUES (?, ?, ?, 1, 'skipped', ?, '{}', ?, ?)""",
-                [
-                    (record.id, who, step, _LINE * 30, now.isoformat(), day.isoformat())
-                    for step in range(14)
-                ],
-            )
-            days.record(db, who, day, 80, now)
-            new: dict[CardKind, str] = {
-                "idiom": idiom,
-                "word": f"w{number}",
-                "sentence": f"s{number}",
-            }
-            for kind, key in new.items():
-                cards.meet(db, who, Card(kind=kind, key=key, prompt=_LINE, answer=key), day)
-            tallies.add(db, who, "sound", day, [(phone, 0.1) for phone in load_sounds()])
-            tallies.add(db, who, "measure", day, [("pronunciation", 80), ("pace", 110)])
-            tallies.add(db, who, "word", day, [(word, 0) for word in _LINE.split()])
+                record = sessions.add(db, who, mode, idiom, "{}", now, day)
+            said = [turns.add(db, record.id, str(n), 1, reply, now, day) for n in range(14)]
+            card = Card(kind="idiom", key=idiom, prompt=_LINE, answer=idiom)
+            summary = Summary(headline="", score=80, earns_day=True, teaches=card)
+            sessions.finish(db, record.id, summary, said)
     return coach
 
 
 def history(coach: App, data: Path) -> Figures:
-    homes = [_with_history(coach.settings.home / f"{years}-years", years) for years in (1, 10)]
+    heard = coach.listener.score(
+        coach.narrator.line(_LINE.replace("cake", "lake")).resampled(), _LINE
+    )
+    reply = Reply(kind="reading", text=_LINE, score=heard[0] if heard else None)
+    homes = [_with_history(coach.settings.home / f"{n}-years", n, reply) for n in (1, 10)]
     figures = {}
     with _served(homes[0]) as young, _served(homes[1]) as old:
         for screen in ("home", "progress"):

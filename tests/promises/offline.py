@@ -9,7 +9,7 @@ from pathlib import Path
 
 import httpx
 
-from tests.helpers import SAYSO, SENTENCES, answers, real_ollama, wait_for, write_manifest
+from tests.helpers import SAYSO, SENTENCES, answers, real_ollama, sayso, wait_for, write_manifest
 
 
 def main(work, takes):
@@ -55,7 +55,10 @@ def main(work, takes):
         with subprocess.Popen(serve, stdout=subprocess.DEVNULL, start_new_session=True) as server:
             wait_for(lambda: answers("http://127.0.0.1:8000/api/health"))
             with httpx.Client(
-                base_url="http://127.0.0.1:8000/api/", trust_env=False, timeout=90
+                base_url="http://127.0.0.1:8000/api/",
+                trust_env=False,
+                timeout=90,
+                headers={"Authorization": f"Bearer {sayso('key').stdout.strip()}"},
             ) as client:
                 replies = [
                     client.get("speech?text=Offline"),

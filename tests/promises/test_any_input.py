@@ -13,7 +13,7 @@ from schemathesis.checks import not_a_server_error
 
 from coach.transfer.documents import document_text
 from scoring.errors import SaysoError
-from tests.helpers import CASES, ROOT, begin, play, sayso
+from tests.helpers import CASES, ROOT, begin, play, sayso, signed
 
 FILES = [*sorted((CASES / "files").iterdir()), ROOT / "tests/formats/release/backup.zip"]
 SCRAPS = [
@@ -101,7 +101,7 @@ def api(serve, coach, monkeypatch, tmp_path):
     schema = schemathesis.openapi.from_dict(
         json.loads(client.get("/api/openapi.json").text.replace(r"\\P{Cc}", "."))
     )
-    schema.config.update(base_url=str(client.base_url))
+    schema.config.update(base_url=str(client.base_url), headers=signed(coach))
     return schema
 
 
@@ -127,7 +127,9 @@ def test_no_request_is_a_server_error(api):
                 case.path_parameters = {
                     name: real.get(name, one) for name, one in (case.path_parameters or {}).items()
                 }
-            if (response := case.call()).status_code != 503:  # that is a missing tutor or model
+            response = case.call()
+            assert response.status_code != 401
+            if response.status_code != 503:  # that is a missing tutor or model
                 case.validate_response(response, checks=[not_a_server_error])
 
         holds()

@@ -72,19 +72,6 @@ def test_levels(average, answers, level):
     assert ratings.level_for(average, answers) == level
 
 
-@pytest.mark.parametrize(
-    ("failures", "tries", "days", "needed"),
-    [
-        (3, 30, [90], True),
-        (2, 4, [50], False),
-        (3, 31, [90], False),
-        (9, 30, [0, 100, 100, 100], False),
-    ],
-)
-def test_a_drill_is_for_a_sound_that_keeps_failing(failures, tries, days, needed):
-    assert ratings.needs_drill(failures, tries, days) == needed
-
-
 def marks(*risks):
     return [WordMark(start=0, end=1, score=0, risk=one, absent=one == 1) for one in risks]
 

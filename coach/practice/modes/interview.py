@@ -16,21 +16,20 @@ from coach.core.feedback import Check, Grade
 from coach.core.library import Library
 from coach.core.limits import plain_text
 from coach.core.menus import Choice, Picker, Tile
-from coach.core.notes import Correction, Grading, Note
+from coach.core.notes import Asked, BankQuestion, Correction, Grading, Note
 from coach.core.records import Profile
 from coach.core.settings import Settings
 from coach.core.steps import AnyStep, End, Line, Respond, Step, Summary, Wait
-from coach.core.turns import History, Turn
+from coach.core.turns import History, Reply, Turn
 from coach.grading.grader import grades, reword
 from coach.grading.support import is_open
 from coach.language.built_in import NOT_HERE, BuiltIn, Entail
 from coach.practice.mode import Assessment, Flag, FromFile, Mode, Plan, Request, was_ended
 from coach.practice.modes.read import ReadRequest
 from coach.practice.spoken import spoken_marks, words_to_practise
-from coach.progress import memory
 from coach.progress.topics import Dashboard, Standing, dashboard
 from coach.store import answers
-from coach.store.database import Connection, Database
+from coach.store.database import Database
 from coach.writing.checker import Checker
 from content.questions import DIFFICULTIES, FollowUp, Question
 from scoring.progress.ratings import level_for
@@ -272,9 +271,11 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
         advice = [strongest] * (best.topic != board.next_topic) + [board.advice]
         return summary.model_copy(update={"advice": summary.advice + advice})
 
-    def on_note(self, db: Connection, step: Step, turn: Turn, note: Note[Any]) -> None:
-        if isinstance(step, Ask) and isinstance(note, Grading):
-            memory.remember_grade(db, turn, step.question, note.value)
+    def judge(self, step: Step, reply: Reply, earlier: Turn | None) -> Reply:
+        if not (isinstance(step, Ask) and reply.kind == "answer"):
+            return reply
+        asked = BankQuestion(topic=step.question.topic, question=step.question.question)
+        return reply.noted(Asked(value=asked))
 
 
 def _digest(text: str) -> str:

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
+from coach.core.day import day_of
 from coach.core.library import Library, key_of
 from coach.core.menus import Choice, Picker, Tile
-from coach.core.notes import Correction, Disputed
+from coach.core.notes import Correction
 from coach.core.records import Card, Clock, Profile, SessionRecord
 from coach.core.steps import (
     SKIP_OR_END,
@@ -20,6 +21,7 @@ from coach.core.steps import (
     DayPart,
     End,
     Line,
+    Offer,
     Present,
     Repeat,
     Respond,
@@ -30,9 +32,9 @@ from coach.core.steps import (
 from coach.core.turns import History, Turn
 from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, first_open, was_ended
 from coach.practice.modes.talk import TalkRequest
-from coach.progress.streak import settle_day
 from coach.store import cards, sessions
-from coach.store.database import Connection, Database
+from coach.store.connection import Connection
+from coach.store.database import Database
 from coach.tutor.examples import write_examples
 from coach.writing.checker import Checker
 from content.idioms import Idiom
@@ -71,6 +73,10 @@ class LessonPlan(Plan, frozen=True):
 
 class LessonSummary(Summary, frozen=True):
     idiom: str
+
+
+class KnownSummary(Summary, frozen=True):
+    was_short: bool = Field(exclude=True)
 
 
 class TodaysIdiom(NamedTuple):
@@ -114,7 +120,7 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
         who = profile.id if profile else 0
         with self.database.read() as db:
             started = sessions.unfinished(db, who, self.name())
-            done = self._scored(db, who, self.clock().date())
+            done = self._scored(db, who, day_of(self.clock()))
         best = max(done, key=lambda one: one.score or 0, default=None)
         if started:
             return TodaysIdiom(started[0].title, "started", best.score if best else None)
@@ -135,8 +141,8 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
 
     def for_today(self, profile: Profile, minutes: int) -> DayPart | None:
         idiom, state, _ = self.today(profile)
-        offer = LessonRequest(short=minutes < 20).offer(f"The idiom: “{idiom}”")
-        return None if state == "done" else DayPart(order=40, offer=offer)
+        offer = _as_a_part(idiom, short=minutes < 20)
+        return None if state == "done" else DayPart(order=40, name="The idiom", offer=offer)
 
     def picker(self, profile: Profile) -> Picker:
         choices = [
@@ -170,12 +176,13 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
     ) -> SessionRecord | None:
         if (unfinished := super().resumable(db, profile, request)) or request.new or request.idiom:
             return unfinished
-        return next(iter(self._scored(db, profile.id, self.clock().date())), None)  # one a day
+        return next(iter(self._scored(db, profile.id, day_of(self.clock()))), None)  # one a day
 
     def next_step(self, plan: LessonPlan, history: History) -> AnyStep:
         if "learn" in history and history["learn"].kind == "known":
-            summary = Summary(
-                headline=f"You know “{plan.title}”, so it will not come back. You can undo this in History."
+            summary: Summary = KnownSummary(
+                headline=f"You know “{plan.title}”, so it will not come back. You can undo this in History.",
+                was_short=plan.sentences < _SENTENCES,
             )
             return End(key="score", title="Skipped", stage=_SCORE, summary=summary)
         if was_ended(history):
@@ -199,21 +206,18 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
             offers.insert(
                 0, TalkRequest(idiom=summary.idiom).offer("Use it in a 2-minute talk", "t")
             )
-        return summary.model_copy(update={"offers": offers})
+        instead = None
+        if isinstance(summary, KnownSummary):
+            instead = _as_a_part(self._next_idiom(profile.id).idiom, summary.was_short)
+        return summary.model_copy(update={"offers": offers, "instead": instead})
 
     def on_turn(self, db: Connection, plan: LessonPlan, step: Step, turn: Turn) -> None:
         if turn.kind == "known":
-            cards.mute(db, turn.profile_id, plan.card, turn.day)
+            cards.mute(db, turn, plan.card)
 
-    def on_summary(
-        self, db: Connection, plan: LessonPlan, before: SessionRecord, summary: Summary
-    ) -> None:
-        who, day = before.profile_id, before.finished_day or self.clock().date()
-        if summary.earns_day and before.score is None:
-            cards.meet(db, who, plan.card, day)
-        elif before.score is not None and not summary.earns_day:
-            cards.retract(db, who, plan.card)
-        settle_day(db, who, day, self.clock())
+
+def _as_a_part(idiom: str, short: bool) -> Offer:
+    return LessonRequest(short=short).offer(f"The idiom: “{idiom}”")
 
 
 def _steps(plan: LessonPlan, history: History) -> Iterator[AnyStep]:
@@ -309,7 +313,7 @@ def _summary(plan: LessonPlan, history: History) -> Summary:
             f"“{tip.word}”"
             for turn in last
             for tip in (turn.marks.tips[:1] if turn.marks else [])
-            if tip.index not in (None, *(turn.note(Disputed) or []))
+            if tip.index is not None and turn.still_wrong([tip.index])
         )
     )
     remark = "Excellent work!" if total >= 85 else "Well done!" if total >= 60 else "Keep going!"
@@ -318,6 +322,6 @@ def _summary(plan: LessonPlan, history: History) -> Summary:
         score=total,
         figures=parts,
         advice=[f"Keep practising {', '.join(words[:3])}."] if words else [],
-        earns_day=True,
+        teaches=plan.card,
         idiom=plan.title,
     )

@@ -58,7 +58,7 @@ class Placement(Mode[PlacementRequest, PlacementPlan]):
             if any(one.finished_day for one in sessions.recent(db, profile.id, None, 10)):
                 return None
         offer = PlacementRequest().offer("Find your sounds: 3 minutes of reading")
-        return DayPart(order=0, offer=offer, shows_summary=True)
+        return DayPart(order=0, name="Find your sounds", offer=offer)
 
     def plan(self, profile: Profile, request: PlacementRequest) -> PlacementPlan:
         return PlacementPlan(title="Find your sounds", lines=list(load_placement()))
@@ -79,7 +79,7 @@ class Placement(Mode[PlacementRequest, PlacementPlan]):
         return step or End(key="summary", title="Your sounds", summary=summary)
 
     def judge(self, step: Step, reply: Reply, earlier: Turn | None) -> Reply:
-        return counted(reply, earlier)
+        return counted(reply)
 
     def closing(self, profile: Profile, summary: Summary) -> Summary:
         if summary.score is None:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from coach.core.errors import TextNeededError
+from coach.core.facts import word_card
 from coach.core.limits import DOCUMENT_CHARACTERS, checked_text, plain_text, require_english
 from coach.core.menus import Picker, Tile
 from coach.core.notes import Settled
@@ -16,7 +17,6 @@ from coach.core.records import Profile
 from coach.core.steps import AnyStep, End, Repeat, Summary
 from coach.core.turns import History
 from coach.practice.mode import Document, Mode, Plan, Request, first_open, was_ended
-from coach.progress.memory import word_card
 from scoring.errors import SaysoError
 from scoring.marking.priorities import STRONG
 from scoring.marking.score import worst_first

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from coach.core.day import day_of
 from coach.core.limits import TARGET_CHARACTERS, checked_text, plain_text, require_english
 from coach.core.menus import Picker, Tile
 from coach.core.notes import Corrections, Filled, Reported
@@ -16,7 +17,7 @@ from coach.core.settings import Settings
 from coach.core.steps import AnyStep, Deliver, End, Line, Step, Summary
 from coach.core.turns import History, Reply, Turn
 from coach.practice.mode import Assessment, Document, Flag, Mode, Plan, Request
-from coach.store import sessions
+from coach.store import sessions, turns
 from coach.store.database import Database
 from coach.tips.sound_names import sound_name
 from coach.writing.checker import Checker
@@ -78,20 +79,21 @@ class Rehearse(Mode[RehearseRequest, RehearsePlan]):
             textwrap.shorten(script[0], 50, placeholder="…") if script else "A free presentation"
         )
         with self.database.read() as db:
-            runs = sessions.recent(db, profile.id, self.name(), 50)
-        # With no script, only today's runs are likely to be of the same talk.
-        same = [
-            one.figures
-            for one in runs
-            if one.figures
-            and RehearsePlan.model_validate_json(one.plan).script == script
-            and (script or one.finished_day == self.clock().date())
-        ]
+            # With no script, only today's runs are likely to be of the same talk.
+            same = [
+                one.id
+                for one in sessions.recent(db, profile.id, self.name(), 50)
+                if one.figures
+                and RehearsePlan.model_validate_json(one.plan).script == script
+                and (script or one.finished_day == day_of(self.clock()))
+            ]
+            runs = turns.of_session(db, same[-1]) if same else []
+        reports = (found.figures for run in runs if (found := run.note(Reported)))
         return RehearsePlan(
             title=title,
             script=script,
             target_seconds=_seconds(request),
-            first=same[-1] if same else {},
+            first=next(reports, {}),
         )
 
     def answers_request(self, plan: RehearsePlan, request: RehearseRequest) -> bool:
@@ -151,7 +153,8 @@ def _paragraphs(script: str | None) -> list[str]:
 def _summary(plan: RehearsePlan, run: Turn) -> Summary:
     if not (run.score and (found := run.note(Reported))):
         return Summary(headline="You gave no talk, so there is no report.")
-    advice, words = list(found.remarks), [f"“{run.score.words[at].word}”" for at in found.words]
+    advice = list(found.remarks)
+    words = [f"“{run.score.words[at].word}”" for at in run.still_wrong(found.words)]
     advice += [f"Practise {', '.join(words[:5])}."] * bool(words)
     advice += [f"Watch the {sound_name(phone)}." for phone in found.sounds]
     again: dict[str, Any] = {

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
 
+from coach.core.day import day_of, is_over
 from coach.core.errors import NothingDueError
 from coach.core.feedback import Outcome
 from coach.core.menus import Tile
@@ -32,9 +33,11 @@ from coach.grading.grader import grade
 from coach.language.built_in import BuiltIn
 from coach.practice.drill import Drill, choose_sound, drill_steps, judged_choice, plan_drill
 from coach.practice.mode import Assessment, Mode, Plan, Request, first_open
-from coach.progress import memory, trends
+from coach.progress import schedule, trends
+from coach.progress.plan import habits
 from coach.store import cards, sessions, turns
-from coach.store.database import Connection, Database
+from coach.store.connection import Connection
+from coach.store.database import Database
 from coach.tips.sound_names import sound_name
 from content.questions import FollowUp
 from content.sounds import Sound, load_sounds
@@ -96,11 +99,11 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
     icon = "M20 12a8 8 0 1 1-2.500-5.800M18 2.500v4h-4"
 
     def _due(self, db: Connection, profile: Profile) -> list[Card]:
-        return cards.due(db, profile.id, self.clock().date(), self.settings.review_cap)
+        return cards.due(db, profile.id, day_of(self.clock()), self.settings.review_cap)
 
     def _sound_to_drill(self, db: Connection, profile: Profile) -> Sound | None:
-        today = self.clock().date()
-        failing = list(trends.habits(db, profile.id, today))[:3]
+        today = day_of(self.clock())
+        failing = list(habits(db, profile))[:3]
         if failing and not sessions.finished_on(db, profile.id, self.name(), today):
             return load_sounds()[failing[today.toordinal() % len(failing)]]
         return None
@@ -123,14 +126,14 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
         if not count:
             return None
         label = f"Review: {count} thing{'s' * (count > 1)} to remember"
-        return DayPart(order=20, offer=ReviewRequest(cards=count).offer(label))
+        return DayPart(order=20, name="Review", offer=ReviewRequest(cards=count).offer(label))
 
     def plan(self, profile: Profile, request: ReviewRequest) -> ReviewPlan:
         with self.database.read() as db:
             sound = (
                 choose_sound(request.sound) if request.sound else self._sound_to_drill(db, profile)
             )
-            drill = plan_drill(db, profile, sound, self.clock().date()) if sound else None
+            drill = plan_drill(db, profile, sound, day_of(self.clock())) if sound else None
             due = self._due(db, profile)
         if request.cards and not request.sound:
             due, drill = due[: request.cards], None
@@ -142,7 +145,7 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
 
     def has_lapsed(self, record: SessionRecord) -> bool:
         """The cards that it had left are still due, so today's review has them too."""
-        return record.started_at.date() < self.clock().date()
+        return is_over(record.day, record.started_at, self.clock())
 
     def answers_request(self, plan: ReviewPlan, request: ReviewRequest) -> bool:
         if request.sound and plan.drill and not plan.cards:
@@ -178,7 +181,7 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
 
     def closing(self, profile: Profile, summary: Summary) -> Summary:
         with self.database.read() as db:
-            sounds = trends.sounds(db, profile.id, self.clock().date())
+            sounds = trends.sounds(db, profile.id, day_of(self.clock()))
         advice = [
             f"Your {one.label}, day by day: {' → '.join(f'{point.value:.0f}%' for point in one.right[-5:])}."
             for one in sounds[:2]
@@ -189,7 +192,7 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
         if not isinstance(step, Recall | SayAgain):
             return
         for card in step.cards if turn.kind == "known" else []:
-            cards.mute(db, turn.profile_id, card, turn.day)
+            cards.mute(db, turn, card)
         # A retry carries the first attempt's ratings along, and is not rated again.
         if (
             sum(
@@ -204,7 +207,7 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
     def on_note(self, db: Connection, step: Step, turn: Turn, note: Note[Any]) -> None:
         if isinstance(step, Recall | SayAgain) and isinstance(note, Rated):
             for card, rating in zip(step.cards, note.value, strict=False):
-                memory.review(db, turn, card, rating)
+                schedule.review(db, turn, card, rating)
 
 
 def _outcome(step: Step, answer: str) -> Outcome | None:

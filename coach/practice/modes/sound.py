@@ -9,9 +9,11 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from coach.core.day import day_of
 from coach.core.errors import NothingDueError
+from coach.core.facts import counted
 from coach.core.menus import Tile
-from coach.core.notes import Correction, Judged, Note, Pronounced, Tallied
+from coach.core.notes import Correction, Counted, Judged
 from coach.core.records import NOBODY, Clock, Profile
 from coach.core.steps import (
     SKIP_OR_END,
@@ -31,11 +33,11 @@ from coach.practice.drill import Drill, choose_sound, drill_steps, judged_choice
 from coach.practice.mode import Assessment, Mode, Plan, Request, first_open, was_ended
 from coach.progress.plan import STAGES, Stage, Target, label_of, learning_plan
 from coach.store import sessions, tallies
-from coach.store.database import Connection, Database
+from coach.store.database import Database
 from coach.writing.checker import Checker
 from content.practice import PATTERN_GUIDES, load_exercises
 from content.sounds import load_sounds
-from scoring.progress.needs import PATTERNS, Tries, tries_in
+from scoring.progress.needs import PATTERNS, Tries
 
 
 class SoundRequest(Request, frozen=True):
@@ -63,10 +65,12 @@ class Say(Repeat, frozen=True):
 
 class Tell(Respond, frozen=True):
     name: str
+    level: Stage = "speech"
 
 
 class Hear(Choose, frozen=True):
     name: str
+    level: Stage = "ear"
 
 
 @dataclass
@@ -108,7 +112,9 @@ class SoundPractice(Mode[SoundRequest, SoundPlan]):
         if not ((target := self._target(profile)) or is_new):
             return None
         label = f"Your sound: {target.label}" if target else "Your sound"
-        return DayPart(order=30, offer=SoundRequest(short=minutes < 10).offer(label))
+        return DayPart(
+            order=30, name="Your sound", offer=SoundRequest(short=minutes < 10).offer(label)
+        )
 
     def plan(self, profile: Profile, request: SoundRequest) -> SoundPlan:
         target = self._target(profile, name := _name(request))
@@ -116,7 +122,7 @@ class SoundPractice(Mode[SoundRequest, SoundPlan]):
             raise NothingDueError(
                 "Your plan has no sound to work on now. The placement can find some."
             )
-        is_pattern, today = name in PATTERNS, self.clock().date()
+        is_pattern, today = name in PATTERNS, day_of(self.clock())
         first = STAGES.index(target.stage) if target else int(is_pattern)
         stages, chance = (
             STAGES[first:][: 1 if request.short else 2],
@@ -144,39 +150,15 @@ class SoundPractice(Mode[SoundRequest, SoundPlan]):
 
     def judge(self, step: Step, reply: Reply, earlier: Turn | None) -> Reply:
         if isinstance(step, Hear):
-            reply = reply.noted(Judged(value=(outcome := judged_choice(step, reply.text))))
-            heard = Tallied(value=[("stage", f"{step.name}:ear", 1, int(not outcome.right))])
-            return reply.noted(heard) if reply.kind == "answer" else reply
-        if (
-            isinstance(step, Say)
-            and reply.marks
-            and (tries := tries_in(reply.marks).get(step.name))
-        ):
-            name = f"{step.name}:{step.level}"
-            return reply.noted(
-                Tallied(value=[("stage", name, int(tries.times), int(tries.failures))])
-            )
-        return reply
+            reply = reply.noted(Judged(value=judged_choice(step, reply.text)))
+        if not isinstance(step, Hear | Say | Tell):
+            return reply
+        return reply.noted(Counted(value=[("stage", f"{step.name}:{step.level}")]))
 
     def assess(self, plan: SoundPlan, earlier: History, step: Step, turn: Turn) -> Assessment:
         is_owed = isinstance(step, Tell) and turn.kind == "answer" and not turn.note(Correction)
         if is_owed and (checked := self.checker.quick_check(turn.text)):
             yield Correction(value=checked)
-
-    def on_note(self, db: Connection, step: Step, turn: Turn, note: Note[Any]) -> None:
-        if (
-            isinstance(step, Tell)
-            and isinstance(note, Pronounced)
-            and (tries := tries_in(note.value).get(step.name))
-        ):
-            tallies.add(
-                db,
-                turn.profile_id,
-                "stage",
-                turn.day,
-                [(f"{step.name}:speech", tries.failures)],
-                int(tries.times),
-            )
 
 
 def _name(request: SoundRequest) -> str | None:
@@ -223,9 +205,9 @@ def _steps(plan: SoundPlan) -> Iterator[AnyStep]:
 
 
 def _summary(plan: SoundPlan, history: History) -> Summary:
-    counts = [Tries(*one[2:]) for turn in history.values() for one in turn.note(Tallied) or []]
-    spoken = (marks for turn in history.values() if (marks := turn.note(Pronounced)))
-    counts += filter(None, (tries_in(marks).get(plan.name) for marks in spoken))
+    counts = [Tries(one.times, one.total) for turn in history.values() for one in counted(turn)]
+    if was_ended(history) and not any(turn.spoken_marks for turn in history.values()):
+        return Summary(headline="You ended before you spoke, so there is no score.")
     if not counts:
         return Summary(headline="I did not hear this sound, so there is no score.")
     total = Tries(*map(sum, zip(*counts, strict=True)))

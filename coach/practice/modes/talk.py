@@ -95,7 +95,9 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             ),
         )
         request = TalkRequest(scenario=name, length={5: 2, 10: SHORT_TALK}.get(minutes, 6))
-        return DayPart(order=50, offer=request.offer(f"A short talk: {scenario.title}"))
+        return DayPart(
+            order=50, name="A short talk", offer=request.offer(f"A short talk: {scenario.title}")
+        )
 
     def picker(self, profile: Profile) -> Picker:
         choices = [
@@ -201,7 +203,7 @@ class Talk(Mode[TalkRequest, TalkPlan]):
 
     def _answer(self, plan: TalkPlan, earlier: History, turn: Turn) -> Assessment:
         """The tutor's reply. The script finishes it, or gives all of it, if the tutor cannot."""
-        said, failure = list[str](), None
+        said, failure, was_absent = list[str](), None, self.tutor.problem()
         try:
             for sentence in self._reply(plan, earlier, turn):
                 said.append(sentence)
@@ -215,7 +217,10 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             )
             lines, progress = script.answer(embed, plan.scenario, before, turn.text, replies)
             is_scripted = bool(failure or self.tutor.problem())
-            yield Progressed(value=progress.model_copy(update={"is_scripted": is_scripted}))
+            is_a_fault = failure and not was_absent
+            notice = f"{failure} The script answered in its place." if is_a_fault else None
+            update = {"is_scripted": is_scripted, "notice": notice}
+            yield Progressed(value=progress.model_copy(update=update))
             for sentence in (lines[-1:] if said else lines) if failure else []:
                 said.append(sentence)
                 yield Sentence(sentence)

@@ -8,17 +8,18 @@ from typing import Literal
 
 from pydantic import Field
 
+from coach.core.day import day_of, is_over
 from coach.core.errors import NothingDueError
 from coach.core.menus import Tile
-from coach.core.notes import PartBegun, PartEnded
+from coach.core.notes import PartBegun, PartEnded, PartReplaced
 from coach.core.records import NOBODY, Clock, Profile, SessionRecord
 from coach.core.settings import Settings, checked_values
 from coach.core.steps import AnyStep, DayPart, End, Line, Part, Summary
 from coach.core.turns import History
 from coach.practice.mode import Mode, Plan, Request, was_ended
-from coach.progress.streak import settle_day
 from coach.store import sessions, turns
-from coach.store.database import Connection, Database
+from coach.store.connection import Connection
+from coach.store.database import Database
 from scoring.progress.totals import known, mean_of
 
 
@@ -29,6 +30,7 @@ class TodayRequest(Request, frozen=True):
 
 class TodayPlan(Plan, frozen=True):
     parts: list[DayPart]
+    is_extra: bool = False  # the day was already done
 
 
 @dataclass
@@ -48,8 +50,10 @@ class Today(Mode[TodayRequest, TodayPlan]):
         with self.database.read() as db:
             record = self.resumable(db, profile, TodayRequest())
             history = {one.step: one for one in turns.of_session(db, record.id)} if record else {}
-        if record and record.finished_day:
-            start = TodayRequest(new=True).offer("Practise more")
+            is_done = self._done(db, profile)
+        if is_done:
+            is_open = record and not record.finished_day
+            start = TodayRequest(new=not is_open).offer("Practise more")
             return Tile(feature="✓ Done for today", text="See you tomorrow!", start=start)
         parts = (
             TodayPlan.model_validate_json(record.plan).parts
@@ -57,7 +61,9 @@ class Today(Mode[TodayRequest, TodayPlan]):
             else self.day_parts(profile, minutes)
         )
         left = " · ".join(
-            one.offer.label for at, one in enumerate(parts) if not _outcome(history, at)
+            one.offer.label
+            for at, one in enumerate(_as_they_are(parts, history))
+            if not _outcome(history, at)
         )
         if history:
             return Tile(
@@ -76,70 +82,78 @@ class Today(Mode[TodayRequest, TodayPlan]):
         checked_values({"daily_minutes": minutes})
         if not (parts := self.day_parts(profile, minutes)):
             raise NothingDueError("You have done everything for today. Come back tomorrow!")
-        return TodayPlan(title="Today", parts=parts)
+        with self.database.read() as db:
+            return TodayPlan(title="Today", parts=parts, is_extra=bool(self._done(db, profile)))
 
     def has_lapsed(self, record: SessionRecord) -> bool:
-        """A day that runs past midnight may still be finished."""
-        now = self.clock()
-        return (
-            record.started_at.date() < now.date()
-            and (now - record.started_at).total_seconds() > 3 * 3600
-        )
+        return is_over(record.day, record.started_at, self.clock())
+
+    def _done(self, db: Connection, profile: Profile) -> SessionRecord | None:
+        done = sessions.finished_on(db, profile.id, self.name(), day_of(self.clock()))
+        return next((one for one in done if one.earns_day), None)
 
     def resumable(
         self, db: Connection, profile: Profile, request: TodayRequest
     ) -> SessionRecord | None:
         if (unfinished := super().resumable(db, profile, request)) or request.new:
             return unfinished
-        done = sessions.finished_on(db, profile.id, self.name(), self.clock().date())
-        return next((one for one in done if one.score is not None), None)
+        return self._done(db, profile)
 
     def next_step(self, plan: TodayPlan, history: History) -> AnyStep:
         at = next((at for at in range(len(plan.parts)) if not _outcome(history, at)), None)
         if at is None or was_ended(history):
             return End(key="summary", title="Today", summary=_summary(plan, history))
-        begun = history.get(f"begin-{at}")
+        begun, parts = history.get(f"begin-{at}"), _as_they_are(plan.parts, history)
+        session, replaced = (
+            (begun.note(PartBegun), begun.note(PartReplaced)) if begun else (None, None)
+        )
         return Part(
             key=f"end-{at}" if begun else f"begin-{at}",
             title="Today",
             position=f"{at + 1} of {len(plan.parts)}",
-            part=plan.parts[at],
-            session=begun.note(PartBegun) if begun else None,
+            part=parts[at],
+            session=None if replaced and replaced.of_session == session else session,
             lines=[
                 Line(
                     text=one.offer.label,
                     label="Now" if n == at else _outcome(history, n) or "Later",
                 )
-                for n, one in enumerate(plan.parts)
+                for n, one in enumerate(parts)
             ],
             actions=["seen", "skipped", "finished"],
         )
 
-    def on_summary(
-        self, db: Connection, plan: TodayPlan, before: SessionRecord, summary: Summary
-    ) -> None:
-        settle_day(db, before.profile_id, before.finished_day or self.clock().date(), self.clock())
+
+def _as_they_are(parts: list[DayPart], history: History) -> list[DayPart]:
+    return [
+        part.model_copy(update={"offer": replaced.offer})
+        if (begun := history.get(f"begin-{at}")) and (replaced := begun.note(PartReplaced))
+        else part
+        for at, part in enumerate(parts)
+    ]
 
 
 def _outcome(history: History, at: int) -> str:
     """Empty for a part that is still open."""
     begin, end = history.get(f"begin-{at}"), history.get(f"end-{at}")
-    if end:
-        return "Done" if end.note(PartEnded) else "Skipped"
-    return "Skipped" if begin and not begin.note(PartBegun) else ""
+    if end and (result := end.note(PartEnded)):
+        return "Done" if result.earns_day else "Not finished"
+    return "Skipped" if end or (begin and begin.note(PartBegun) is None) else ""
 
 
 def _summary(plan: TodayPlan, history: History) -> Summary:
     results = {
-        part.offer.label.partition(":")[0]: result
+        part.name: result
         for at, part in enumerate(plan.parts)
         if (turn := history.get(f"end-{at}")) and (result := turn.note(PartEnded))
     }
-    figures = known(
-        {name: one.score and 100 * one.score / one.out_of for name, one in results.items()}
-    )
+    figures = known({name: one.percent for name, one in results.items() if one.earns_day})
     if not figures:
-        return Summary(headline="You finished no part, so today has no score yet.")
+        return Summary(
+            headline="You did nothing more. Today is still done!"
+            if plan.is_extra
+            else "You finished no part, so there is no score."
+        )
     return Summary(
         headline="That is your practice for today. Well done!",
         score=mean_of(figures.values()),
@@ -147,5 +161,4 @@ def _summary(plan: TodayPlan, history: History) -> Summary:
         advice=[
             f"{name}: {' '.join([one.headline, *one.advice[:1]])}" for name, one in results.items()
         ],
-        earns_day=True,
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from coach.core.day import day_of
 from coach.core.errors import NothingDueError
 from coach.core.menus import Tile
 from coach.core.records import NOBODY, Clock, Profile
@@ -63,7 +64,7 @@ class Weekly(Mode[WeeklyRequest, WeeklyPlan]):
     def _is_due(self, profile: Profile) -> bool:
         with self.database.read() as db:
             latest = tallies.latest_day(db, profile.id, "check")
-        return (not latest or (self.clock().date() - latest).days >= 7) and bool(
+        return (not latest or (day_of(self.clock()) - latest).days >= 7) and bool(
             self._names(profile)
         )
 
@@ -78,7 +79,7 @@ class Weekly(Mode[WeeklyRequest, WeeklyPlan]):
 
     def for_today(self, profile: Profile, minutes: int) -> DayPart | None:
         offer = WeeklyRequest().offer("Weekly check")
-        return DayPart(order=10, offer=offer, shows_summary=True) if self._is_due(profile) else None
+        return DayPart(order=10, name=offer.label, offer=offer) if self._is_due(profile) else None
 
     def plan(self, profile: Profile, request: WeeklyRequest) -> WeeklyPlan:
         if not (names := self._names(profile)):
@@ -116,7 +117,7 @@ class Weekly(Mode[WeeklyRequest, WeeklyPlan]):
         return End(key="summary", title=plan.title, summary=summary)
 
     def judge(self, step: Step, reply: Reply, earlier: Turn | None) -> Reply:
-        return counted(reply, earlier, step.names) if isinstance(step, Checked) else reply
+        return counted(reply, step.names) if isinstance(step, Checked) else reply
 
     def closing(self, profile: Profile, summary: Summary) -> Summary:
         if not isinstance(summary, WeeklySummary):

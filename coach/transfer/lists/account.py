@@ -28,6 +28,7 @@ class Account(BaseModel, json_schema_serialization_defaults_required=True):
     columns: list[Column] = []
     rows: list[RowOutcome] = []
     meanings: list[str] = []  # that a column can be given
+    namesakes: list[str] = []  # in a backup, who may or may not be the person of that name here
 
     def note(self, place: str, text: str, outcome: Fate, why: str = "") -> None:
         self.rows.append(

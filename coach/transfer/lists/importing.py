@@ -3,18 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
+from contextlib import nullcontext
 from typing import Any
 
 from pydantic import ValidationError
 
 from coach.core.errors import describe
-from coach.core.library import key_of, question_key
+from coach.core.library import Library, key_of, question_key
 from coach.core.limits import ANSWER_CHARACTERS
 from coach.transfer.lists.account import Account
 from coach.transfer.lists.columns import MEANINGS, SKIP, Kind
 from coach.transfer.lists.entries import Draft, drafts_of
-from coach.transfer.lists.own_lists import SHAPES, Shelf, Slot
+from coach.transfer.lists.own_lists import SHAPES, Shelf, Slot, changing
 from coach.transfer.lists.rows import read_rows
 from content.idioms import load_idioms
 from content.questions import load_questions
@@ -80,7 +80,11 @@ def _shelve(kind: Kind, drafts: Sequence[Draft], shelf: Shelf, name: str, accoun
         if (topic := values.get("topic"))
     }
     pairs, needed = _pair_up(kind, drafts, shelf), MEANINGS[kind][1]
-    lists = {_key(kind, slot.values): slot.path for slot in shelf.slots() if kind == "idioms"}
+    lists = {
+        _key(kind, slot.values): slot.path
+        for slot in shelf.slots()
+        if kind == "idioms" and shelf.can_change(slot.path)
+    }
     for at, draft in enumerate(drafts):
         key, slot = _key(kind, draft.values), pairs.get(at)
         if isinstance(topic := draft.values.get("topic"), str):
@@ -98,7 +102,11 @@ def _shelve(kind: Kind, drafts: Sequence[Draft], shelf: Shelf, name: str, accoun
         elif (after := _completed(draft, before, name)) == before:
             account.note(draft.place, draft.text, "already there", "; ".join(draft.remarks))
         else:
-            shelf.replace(slot, after)
+            if shelf.can_change(slot.path):
+                shelf.replace(slot, after)
+            else:
+                shelf.add(after, name, lists.get(key))
+                draft.remarks.append("only for you, as the list that has it is shared")
             changes = [
                 f"the meaning was “{before[one]}”"
                 if one == "meaning"
@@ -110,19 +118,29 @@ def _shelve(kind: Kind, drafts: Sequence[Draft], shelf: Shelf, name: str, accoun
 
 
 def import_list(
-    home: Path, data: bytes, name: str, preview: bool = False, columns: Sequence[str] | None = None
+    library: Library,
+    data: bytes,
+    name: str,
+    preview: bool = False,
+    columns: Sequence[str] | None = None,
+    share: bool = False,
+    is_alone: bool = True,
 ) -> Account:
     """If a row is refused, nothing is imported."""
     account = Account(meanings=[*MEANINGS["idioms"], *MEANINGS["questions"], SKIP])
     drafts = drafts_of(read_rows(data, name, columns, account), account)
-    shelves = {kind: Shelf(home, kind) for kind in dict.fromkeys(one.kind for one in drafts)}
-    for kind, shelf in shelves.items():
-        _shelve(kind, [one for one in drafts if one.kind == kind], shelf, name, account)
-    account.rows.sort(key=lambda one: (one.place.rstrip("0123456789"), len(one.place), one.place))
-    if all(one.outcome in ("left out", "merged") for one in account.rows):
-        causes = [line for line in account.remarks() if not line.startswith("Columns")][-3:]
-        raise SaysoError(" ".join([f"{name} has no entries.", *(causes or ["Add one a row."])]))
-    for shelf in [] if preview else shelves.values():
-        shelf.save()
+    with nullcontext() if preview else changing(library):
+        kinds = dict.fromkeys(one.kind for one in drafts)
+        shelves = {kind: Shelf(library, kind, share, is_alone) for kind in kinds}
+        for kind, shelf in shelves.items():
+            _shelve(kind, [one for one in drafts if one.kind == kind], shelf, name, account)
+        account.rows.sort(
+            key=lambda one: (one.place.rstrip("0123456789"), len(one.place), one.place)
+        )
+        if all(one.outcome in ("left out", "merged") for one in account.rows):
+            causes = [line for line in account.remarks() if not line.startswith("Columns")][-3:]
+            raise SaysoError(" ".join([f"{name} has no entries.", *(causes or ["Add one a row."])]))
+        for shelf in [] if preview else shelves.values():
+            shelf.save()
     account.message = f"{' and '.join(shelves).capitalize()}: {account.totals()}."
     return account

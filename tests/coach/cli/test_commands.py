@@ -199,3 +199,20 @@ def test_ctrl_c_while_a_library_loads_is_no_crash(library, tmp_path):
 def test_the_help_loads_no_heavy_library():
     loaded = sayso("--help", program=[sys.executable, "-X", "importtime", "-m", "coach"]).stderr
     assert "typer" in loaded and not {"numpy", "onnxruntime", "ollama"} & {*loaded.split()}
+
+
+def test_a_row_keeps_its_id_and_has_its_own_settings(real, say, tmp_path):
+    (tmp_path / "a.wav").write_bytes(say("We sink it is a berry good idea.").to_wav())
+    row = {"audio": "a.wav", "text": "We think it is a very good idea."}
+    own = {"strictness": "strict", "first_language": "Spanish"}
+    rows = [row | own | {"id": "a"}, row | {"id": 2}, {"id": 3}]
+    first, second, bad = json_lines(
+        sayso("score", "--manifest", write_manifest(tmp_path / "m.jsonl", rows)).stdout
+    )
+    assert (first.pop("id"), second.pop("id"), bad["id"], bad["status"]) == ("a", 2, 3, "error")
+    flags = ["--strictness", "strict", "--first-language", "spanish", "--json"]
+    assert (
+        first
+        == json.loads(sayso("score", tmp_path / "a.wav", "--text", row["text"], *flags).stdout)
+        != second
+    )

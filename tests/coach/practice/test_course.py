@@ -53,7 +53,7 @@ def run_today(coach, **wanted):
     day, parts = begin(coach, "today", **wanted), {}
     while isinstance(coach.engine.catch_up(day), Part):
         if (inner := coach.engine.enter_part(day)).id != day.id:
-            assert coach.engine.owner_of(inner)[0] == day.id
+            assert coach.engine.owner_of(inner) == day.id
             parts[inner.record.mode] = play(inner)
     return parts, day.step().summary
 
@@ -127,6 +127,9 @@ def test_today_resumes_says_what_is_left_and_earns_its_day_without_a_lesson(make
     coach.engine.enter_part(day).discard()
     assert coach.engine.catch_up(day).kind == "summary" and coach.reports.progress(who).streak == 1
     day.discard()
+    assert coach.reports.progress(who).streak == 1  # the practice itself has earned it
+    for one in coach.reports.history(who):
+        coach.engine.session(one.id).discard()
     assert coach.reports.progress(who).streak == 0
 
 

@@ -191,7 +191,7 @@ def test_the_grade_and_the_average_are_one_transaction(tutored, monkeypatch):
     session = begin(tutored, "interview", topic="DSA")
     with monkeypatch.context() as patch:
         patch.setattr(
-            "coach.store.cards.meet", lambda db, *_: db.execute("INSERT INTO nowhere VALUES (1)")
+            "coach.store.cards.settle", lambda db, *_: db.execute("INSERT INTO nowhere VALUES (1)")
         )
         with pytest.raises(StorageError):
             do_step(session, lambda step: "No idea.")

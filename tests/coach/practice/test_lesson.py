@@ -1,7 +1,7 @@
 import pytest
 
 from coach.core.errors import ConflictError, NotFoundError
-from coach.core.notes import Change, Correction, Hints
+from coach.core.notes import Compared, Correction, Hints
 from coach.store import turns
 from content.idioms import load_idioms
 from tests.fakes import SILENCE, SOUND
@@ -17,7 +17,7 @@ def test_six_steps_with_the_tutor(tutored):
     assert session.history()["try1-2"].text == "We think it is a piece of cake."
     assert session.history()["try1-2"].note(Hints)[0].source == "tutor"
     tutored.listener.wrong = set()
-    assert do_step(session).note(Change) > 20
+    assert do_step(session).note(Compared).points > 20
     play(session, until="write-1")
     for text in (
         "She go fast, it is a piece of cake.",

@@ -6,6 +6,7 @@ import zipfile
 import openpyxl
 import pytest
 
+from coach.core.library import Library
 from coach.transfer.lists.importing import import_list
 from coach.transfer.lists.own_lists import own_lists, remove_list
 from content.idioms import load_idioms
@@ -20,7 +21,9 @@ LATE = [("run late", "To be later, sadly."), ("take turns", "To go one by one.")
 @pytest.fixture
 def add(home):
     def run(data, name="list.csv", **options):
-        return import_list(home, data.encode() if isinstance(data, str) else data, name, **options)
+        return import_list(
+            Library(home), data.encode() if isinstance(data, str) else data, name, **options
+        )
 
     return run
 
@@ -174,8 +177,11 @@ def test_lists_can_be_seen_and_removed_beside_a_hidden_file(coach, add, home):
     add(CLEAN, "Week 9.csv")
     add("run late\tBe late.", "a.txt")
     (home / "idioms/._a.json").write_bytes(b"\0\5\26\7Mac OS X")
-    assert [(one.name, len(one.entries)) for one in own_lists(home)] == [("week-9", 2), ("a", 1)]
-    remove_list(home, "week-9")
+    assert [(one.name, len(one.entries)) for one in own_lists(Library(home))] == [
+        ("week-9", 2),
+        ("a", 1),
+    ]
+    remove_list(Library(home), "week-9")
     assert "run late" in sayso("lists").stdout and pairs(coach) == [("run late", "Be late.")]
 
 

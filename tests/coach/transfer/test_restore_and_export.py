@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from coach.core.library import Library
 from coach.transfer.lists.importing import import_list
 from scoring.errors import SaysoError
 from tests.helpers import begin, play, sayso
@@ -33,7 +34,7 @@ def files_of(home):
 def ana(make_coach, tmp_path):
     coach = make_coach(home=tmp_path / "old", profile="Ana", keep_recordings=True)
     play(begin(coach))
-    import_list(coach.settings.home, LIST, "a.csv")
+    import_list(Library(coach.settings.home), LIST, "a.csv")
     (coach.settings.home / "prompts").mkdir()
     (coach.settings.home / "prompts/personality.md").write_text("Ana's")
     coach.change_settings(
@@ -46,7 +47,7 @@ def ana(make_coach, tmp_path):
 
 def test_a_backup_merges_into_a_home_in_use_once(ana, make_coach, home):
     play(begin(tom := make_coach(profile="Tom"), "read", text="Tom's own text."))
-    import_list(home, b"idiom,meaning\nsleep tight,Sleep well.", "b.csv")
+    import_list(Library(home), b"idiom,meaning\nsleep tight,Sleep well.", "b.csv")
     (home / "prompts").mkdir()
     (home / "prompts/personality.md").write_text("Tom's")
     own, untouched = report_of(tom, "Tom"), files_of(home)
@@ -81,7 +82,10 @@ def test_practice_on_two_computers_is_joined(ana, coach, clock):
 def test_another_person_of_the_same_name_is_kept_apart(ana, make_coach, clock):
     clock.advance(days=1)
     play(begin(other := make_coach(profile="Ana")))
-    assert "Ana (2) (“Ana” in the backup)" in other.ownership.import_file(ana.backup, "b").message
+    with pytest.raises(SaysoError, match="cannot tell"):
+        other.ownership.import_file(ana.backup, "b")
+    restored = other.ownership.import_file(ana.backup, "b", is_the_same={"ana": False})
+    assert "Ana (2) (“Ana” in the backup)" in restored.message
     assert len(report_of(other, "Ana").sessions) == 1
 
 

@@ -4,6 +4,7 @@ import zipfile
 import pytest
 from anki.collection import Collection, ImportAnkiPackageRequest
 
+from coach.core.library import Library
 from coach.transfer.lists.importing import import_list
 from scoring.errors import SaysoError
 from tests.helpers import begin, play
@@ -13,9 +14,9 @@ HOSTILE = "=She go <script>alert(1)</script> [sound:x] with a piece of cake."
 
 
 def test_imported_content_is_practised(coach, home, real):
-    import_list(home, b"idiom,meaning\nhit the hay,To go to bed.", "a.csv")
+    import_list(Library(home), b"idiom,meaning\nhit the hay,To go to bed.", "a.csv")
     import_list(
-        home,
+        Library(home),
         b"Topic,Question,Key Point 1,Key Point 2\nNursing,Why wash?,It stops germs.,It is the rule.",
         "b.csv",
     )
@@ -39,7 +40,7 @@ def practised(ollama, make_coach, clock):
 
 
 def test_a_backup_restores_whole(practised, make_coach, home, tmp_path):
-    import_list(home, CLEAN.encode(), "list.csv")
+    import_list(Library(home), CLEAN.encode(), "list.csv")
     practised.ownership.export("backup", backup := tmp_path / "backup.zip")
     with zipfile.ZipFile(backup, "a") as archive:
         archive.writestr("idioms/../../outside.json", "[]")
@@ -101,3 +102,11 @@ def test_deleting_leaves_no_trace_and_spares_the_others(practised, make_coach, h
         if path.is_file()
     )
     assert other.reports.progress(other.people.learner()).streak == 1
+
+
+def test_the_report_shows_a_talks_sentences_and_corrections(tutored, tmp_path):
+    said = iter(["She go home <now>.", "I like tea."])
+    play(begin(tutored, "talk", length=2), answer=lambda step: next(said))
+    tutored.ownership.export("report", out := tmp_path / "r.html")
+    talk = out.read_text().partition("Talk on")[2]
+    assert "<td>She go home &lt;now&gt;.</td><td>She goes home" in talk and "I like tea." in talk

@@ -7,6 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from coach.core.home import key_of_home
 from speech.audio import Audio
 from tests.helpers import need
 
@@ -55,7 +56,7 @@ class Browser:
 
 
 @pytest.fixture
-def browser(say, tmp_path):
+def browser(say, tmp_path, home):
     need("chromium")
     microphone = tmp_path / "microphone.wav"
     flags = [
@@ -66,9 +67,11 @@ def browser(say, tmp_path):
         chromium = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=[*flags, "--disable-quic"]
         )
-        opened = Browser(
-            chromium.new_context(permissions=["microphone"]).new_page(), microphone, say
+        context = chromium.new_context(permissions=["microphone"])
+        context.add_init_script(
+            f"if (location.host) localStorage.setItem('key', '{key_of_home(home)}')"
         )
+        opened = Browser(context.new_page(), microphone, say)
         yield opened
         origin = "/".join(opened.requests[0].split("/")[:3])
         chromium.close()

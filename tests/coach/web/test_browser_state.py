@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from coach.core.feedback import Transcript
 from coach.core.notes import Fixed
 from coach.core.records import Details
+from coach.web.sign_in import signed_in_page
 from scoring.delivery.pace import Delivery
 from tests.helpers import begin, do_step, play, wait_for
 
@@ -197,3 +198,63 @@ def test_history(app, browser, ollama):
     expect(browser.button("▶ Hear myself")).to_have_count(7)
     browser.button("Practise again").first.click()
     browser.sees("Listen, then say it.")
+
+
+def test_the_key_comes_by_itself_stays_for_a_bookmark_and_is_asked_for(browser, coach, serve, home):
+    coach.people.learner()
+    url, page = f"{serve(coach).base_url}/", browser.page.context.browser.new_page()
+    page.goto(url)
+    expect(page.get_by_role("heading", name="Please open Sayso again")).to_be_visible()
+    for address in (signed_in_page(home, url, coach.key), "about:blank", f"{url}#key=wrong", url):
+        page.goto(address)
+        if address != "about:blank":
+            expect(page.get_by_role("heading", name="Hello, Learner!")).to_be_visible()
+            assert "key" not in page.url
+    browser.page.goto(url)
+
+
+def test_history_shows_questions_and_back_finds_the_same_place(browser, tutored, serve, clock):
+    play(begin(tutored, "talk", length=1), answer=lambda step: "I am fine, thanks.")
+    for number in range(35):
+        clock.advance(minutes=1)
+        begin(tutored, "read", text=f"Line {number}.")
+    opening = tutored.library.scenarios()["small-talk"].opening
+    browser.page.goto(f"{serve(tutored).base_url}/#/history")
+    browser.button("Show more").click()
+    (link := browser.page.locator("a[href='#/history/1']")).click()
+    expect(browser.page.get_by_role("heading", name=opening)).to_be_visible()
+    browser.inspect("history-talk")
+    browser.page.go_back()
+    expect(link).to_be_in_viewport()
+
+
+def test_a_reload_while_the_tutor_stalls_shows_one_reply_and_says_why(
+    browser, ollama, make_coach, serve, real
+):
+    coach = make_coach(built_in=real.built_in, tutor_timeout=2)
+    session, ollama.fault = begin(coach, "talk"), "stalls"
+    browser.page.goto(f"{serve(coach).base_url}/#/session/{session.id}")
+    browser.page.get_by_label("Your answer").fill("I went to the park with my dog.")
+    browser.button("Send").click()
+    browser.sees("Thinking")
+    browser.page.reload()
+    browser.sees("The script answered in its place.")
+    expect(browser.page.get_by_text("Thinking")).to_have_count(0)
+    reply = session.history()["say-1"].notes["reply"]
+    assert browser.page.get_by_role("log").inner_text().count(reply.split()[-1]) == reply.count(
+        reply.split()[-1]
+    ) + session.step_of("say-1").lines[0].text.count(reply.split()[-1])
+
+
+def test_a_restore_asks_about_a_namesake(browser, coach, make_coach, serve, tmp_path):
+    play(begin(old := make_coach(home=tmp_path / "old"), short=True))
+    old.ownership.export("backup", backup := tmp_path / "b.zip")
+    coach.people.learner()
+    browser.page.on("dialog", lambda dialog: dialog.accept())
+    browser.page.goto(f"{serve(coach).base_url}/#/settings")
+    browser.page.get_by_label("Restore a backup").set_input_files(backup)
+    browser.sees("the same person as")
+    browser.inspect("settings-namesake")
+    browser.button("Yes, the same person").click()
+    browser.sees("The backup was restored.")
+    assert len(coach.people.every()) == 1

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from selenium.webdriver import Firefox, FirefoxOptions, FirefoxService
 
+from coach.web.sign_in import signed_in_page
 from tests.devices import sound_card
 from tests.helpers import begin, need, play, wait_for
 
@@ -39,7 +40,10 @@ def test_a_lesson_in_firefox(firefox, make_coach, real, serve, say, tmp_path):
 
     session = begin(coach := make_coach(built_in=real.built_in), short=True)
     fake, coach.listener = coach.listener, real.listener
-    firefox.get(f"{serve(coach).base_url}/#/session/{session.id}")
+    url = f"{serve(coach).base_url}/"
+    firefox.get(signed_in_page(coach.settings.home, url, coach.key))
+    wait_for(lambda: firefox.title == "Hello, Learner! · Sayso")
+    firefox.get(f"{url}#/session/{session.id}")
     press("Next")
     press("Tap and speak")
     sees("I'm listening")

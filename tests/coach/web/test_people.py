@@ -1,6 +1,9 @@
 """A page knows whose it is, and the server holds what was done on it."""
 
 import os
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -109,3 +112,19 @@ def test_two_tabs_on_one_step_each_keep_their_own_answer(client, coach):
 def test_no_turn_is_dropped_from_a_long_session(client, coach):
     play(begin(coach, "read", text="Hello. " * 45))
     assert len(client.get("/api/sessions/1").json()["turns"]) == 45
+
+
+def test_a_reload_while_a_take_is_scored_gets_its_result(coach, serve, monkeypatch):
+    client, begun, score = serve(coach), threading.Event(), coach.listener.score
+    url = f"/api/sessions/{begin(coach, 'read', text='I like tea. It is hot.').id}"
+
+    def slowly(*given):
+        begun.set()
+        time.sleep(0.5)
+        return score(*given)
+
+    monkeypatch.setattr(coach.listener, "score", slowly)
+    with ThreadPoolExecutor() as pool:
+        pool.submit(client.post, f"{url}/steps/line-1/recording", content=SOUND.to_wav())
+        begun.wait()
+        assert client.get(url, params={"step": "line-1"}).json()["turn"]["score"]["headline"] == 100

@@ -4,6 +4,7 @@ from starlette.testclient import TestClient
 
 from coach.audio.take import Limits, Take
 from coach.web.site import create_site
+from tests.helpers import signed
 
 READING = "ws://127.0.0.1/api/takes/reading?rate=16000&words=6"
 
@@ -22,7 +23,7 @@ def test_the_stream_gives_the_take_that_the_terminal_would(coach, say):
     samples = np.pad(say("This is a piece of cake.").samples, (3000, 64_000))
     take = Take(Limits.for_reading(6, coach.settings.silence_seconds))
     take.feed(samples)
-    with TestClient(create_site(coach)).websocket_connect(READING) as socket:
+    with TestClient(create_site(coach), headers=signed(coach)).websocket_connect(READING) as socket:
         assert events_until_the_result(socket, samples) == {
             "event": "recorded",
             "heard_speech": True,
@@ -40,7 +41,7 @@ def test_the_stream_gives_the_take_that_the_terminal_would(coach, say):
     ids=["cut", "nan", "zeros"],
 )
 def test_bad_samples_get_their_fix(coach, data, message):
-    with TestClient(create_site(coach)).websocket_connect(READING) as socket:
+    with TestClient(create_site(coach), headers=signed(coach)).websocket_connect(READING) as socket:
         socket.send_bytes(data)
         while (event := socket.receive_json())["event"] == "level":
             pass
@@ -51,6 +52,7 @@ def test_bad_samples_get_their_fix(coach, data, message):
     ("headers", "status"),
     [
         ({}, 101),
+        ({"Authorization": ""}, 401),
         ({"Origin": "http://evil.invalid"}, 403),
         ({"Host": "evil.invalid"}, 403),
         ({"Origin": "null"}, 403),

@@ -7,8 +7,7 @@ from scoring.delivery.filler_words import spoken_fillers
 from scoring.delivery.melody import compare_tunes, semitones
 from scoring.delivery.rehearsal import left_out
 from scoring.delivery.tunes import WordTune
-from scoring.progress.needs import Tries, is_a_need, need, real_change
-from scoring.progress.ratings import failed_sounds
+from scoring.progress.needs import Tries, failed_sounds, is_a_need, need, real_change
 from scoring.result import SoundResult, WordResult
 
 WORDS = "The boy is at the station.".split()

@@ -1,6 +1,6 @@
 // The server's JSON API, and what happens when the server is gone.
 
-import { person } from "./identity.js";
+import { key, person } from "./identity.js";
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 let comeback = null;
@@ -34,10 +34,12 @@ export function serverIsBack() {
  */
 export async function request(method, path, { body, query, signal, keepalive } = {}) {
   const isJson = body !== undefined && !(body instanceof Blob);
-  const headers = method === "GET" ? {} : { "Idempotency-Key": crypto.randomUUID() };
+  const headers = { Authorization: `Bearer ${key.get()}` };
+  if (method !== "GET") headers["Idempotency-Key"] = crypto.randomUUID();
   if (isJson) headers["Content-Type"] = "application/json";
   const given = Object.entries({ person: person.get(), .../** @type {object} */ (query) }).filter(([, value]) => value != null);
-  const url = `/api/${path}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
+  const pairs = given.flatMap(([name, value]) => [value].flat().map((one) => [name, one]));
+  const url = `/api/${path}${pairs.length ? `?${new URLSearchParams(pairs)}` : ""}`;
   for (let tries = 1; ; tries += 1) {
     let response;
     try {

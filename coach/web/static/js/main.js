@@ -2,11 +2,12 @@
 
 import { get } from "./api.js";
 import { button, failureNotice, fill, h, title } from "./dom.js";
-import { person } from "./identity.js";
+import { key, person } from "./identity.js";
 import { checkHealth } from "./parts/readiness.js";
 import { stopSound } from "./player.js";
 import { history } from "./screens/history.js";
 import { home } from "./screens/home.js";
+import { locked } from "./screens/locked.js";
 import { people } from "./screens/people.js";
 import { picker } from "./screens/picker.js";
 import { progress } from "./screens/progress.js";
@@ -34,11 +35,19 @@ async function whosePage() {
   return { own, everyone: profiles };
 }
 
+async function signIn() {
+  if (!location.hash.startsWith("#key=")) return;
+  const given = location.hash.slice("#key=".length);
+  window.history.replaceState(null, "", "#/");
+  await key.offer(given);
+}
+
 async function redraw() {
   leaving.abort();
   stopSound();
   leaving = new AbortController();
   const { signal } = leaving;
+  await signIn();
   const [, name = "", argument, detail] = location.hash.split("/");
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.getAttribute("href") === `#/${name}` ? "page" : null;
   let content;
@@ -48,12 +57,16 @@ async function redraw() {
     content = await screen({ argument, detail, signal, redraw, show, health, profile: own, everyone });
   } catch (error) {
     const ways = h("div.row", button("Try again", redraw), h("a.button.primary", { href: "#/" }, "Home"));
-    content = [title("I can't show this"), failureNotice(error), ways];
+    content = error.code === "NO_KEY" ? locked(redraw) : [title("I can't show this"), failureNotice(error), ways];
   }
   if (signal.aborted) return;
   show(content);
-  if (name !== "settings") scrollTo(0, 0);
+  if (name !== "settings") scrollBack();
 }
 
-addEventListener("hashchange", () => redraw().then(() => scrollTo(0, 0)));
+/** A screen that is come back to may have noted where it was left. */
+const scrollBack = () => scrollTo(0, window.history.state?.scroll ?? 0);
+
+window.history.scrollRestoration = "manual";
+addEventListener("hashchange", () => redraw().then(scrollBack));
 redraw();

@@ -1,7 +1,7 @@
 // The microphone, streamed to the server's take, which decides when the speech has ended.
 
 import { failure, serverIsBack } from "./api.js";
-import { person } from "./identity.js";
+import { key, person } from "./identity.js";
 import { audioContext } from "./player.js";
 
 const TRIES = 3;
@@ -50,7 +50,7 @@ async function open() {
  */
 function stream(purpose, take, onLevel) {
   const query = new URLSearchParams(Object.entries({ rate: audioContext().sampleRate, person: person.get() ?? "", ...purpose }).map((pair) => pair.map(String)));
-  const socket = new WebSocket(`ws://${location.host}/api/takes/${"words" in purpose ? "reading" : "speech"}?${query}`);
+  const socket = new WebSocket(`ws://${location.host}/api/takes/${"words" in purpose ? "reading" : "speech"}?${query}`, ["sayso", key.get()]);
   let sent = 0;
   take.flush = () => {
     if (socket.readyState !== WebSocket.OPEN) return;

@@ -51,8 +51,12 @@ function ipa({ syllables, stress }) {
 
 /** @param {Schema["SoundTip"]} sound */
 function mouths({ phone, as_in: asIn, said, said_as_in: saidAsIn, mouth }) {
-  const view = (symbol, caption, alt) =>
-    h("figure", h("img", { src: `/api/sounds/${symbol}/mouth`, alt, width: 140, height: 137 }), h("figcaption.small", caption));
+  const view = (/** @type {string} */ symbol, caption, alt) => {
+    const picture = h("img", { alt, width: 140, height: 137, onload: () => URL.revokeObjectURL(picture.src) });
+    const draw = async () => (picture.src = URL.createObjectURL(await (await request("GET", `sounds/${symbol}/mouth`)).blob()));
+    draw().catch(() => {}); // its words stand in for it
+    return h("figure", picture, h("figcaption.small", caption));
+  };
   return h(
     "div.mouths",
     view(phone, [h("strong", "Do this"), `, as in “${asIn}”`], mouth),

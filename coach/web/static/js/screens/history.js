@@ -13,30 +13,36 @@ import { starter } from "./home.js";
 const PAGE = 30;
 
 /** @param {Schema["SessionRecord"]} record @param {Schema["ModeCard"][]} modes */
-export function sessionRow({ id, mode, title: name, started_at: started, finished_day: day, score }, modes) {
+export function sessionRow({ id, mode, title: name, day: started, finished_day: day, score }, modes) {
   const outOf = modes.find((one) => one.name === mode)?.out_of ?? 100;
   const result = score == null ? (day ? "No score" : "Not finished") : outOf < 100 ? `${score} / ${outOf}` : Math.round(score);
-  const about = `${capital(mode)} · ${shortDate(started.slice(0, 10))}`;
+  const about = `${capital(mode)} · ${shortDate(started)}`;
   return h("div.entry", h("div", h("a", { href: `#/history/${id}` }, name), h("p.soft.small", about)), h("span.chip.plain", result));
 }
 
 /** @param {Schema["ModeCard"][]} modes @param {ScreenContext} context */
 async function allSessions(modes, { redraw }) {
   const first = await get("history");
-  const days = h("div.stack");
   const records = [...first.sessions];
+  const remember = () => window.history.replaceState({ scroll: scrollY, shown: records.length }, "");
+  const days = h("div.stack", { onclick: remember });
+  let last = first.sessions;
+  while (last.length === PAGE && records.length < (window.history.state?.shown ?? 0)) {
+    ({ sessions: last } = await get("history", { before: records.at(-1).id }));
+    records.push(...last);
+  }
   const more = button("Show more", async () => {
     const { sessions } = await get("history", { before: records.at(-1).id });
     records.push(...sessions);
     draw(sessions);
   });
   function draw(latest) {
-    const dayOf = (record) => record.started_at.slice(0, 10);
+    const dayOf = (record) => record.day;
     const rows = (day) => records.filter((one) => dayOf(one) === day).map((one) => h("li", sessionRow(one, modes)));
     fill(days, [...new Set(records.map(dayOf))].map((day) => card(`${shortDate(day)}, ${day.slice(0, 4)}`, h("ul.list", rows(day)))));
     more.hidden = latest.length < PAGE;
   }
-  draw(records);
+  draw(last);
   const undo = ({ answer }) =>
     h("li", h("div.entry", answer, button("Undo", () => call("DELETE", "known", { query: { answer } }).then(redraw), "small", { "aria-label": `Undo ${answer}` })));
   return [
@@ -76,11 +82,13 @@ function reading(turn, readingMode, context) {
   ];
 }
 
-/** @param {Schema["Turn"]} turn */
-function answer(turn, { signal }) {
+const said = (who, text) => text && h("div", h("p.label", who), h("p", text));
+
+/** @param {Schema["Turn"]} turn @param {string} question @param {boolean} isLast */
+function answer(turn, question, isLast, { signal }) {
   const [notes, status] = [h("div.stack", answerNotes(turn)), h("div.stack")];
   offerRetry(turn, status, { signal, onTurn: (latest) => fill(notes, answerNotes(latest)) });
-  return [h("div", h("p.label", "You"), h("p", turn.text)), notes, status, turn.notes.reply && h("div", h("p.label", "Partner"), h("p", turn.notes.reply))];
+  return [question && h("h2", question), said("You", turn.text), notes, status, isLast && said("Partner", turn.notes.reply)];
 }
 
 /** @param {ScreenContext} context */
@@ -88,23 +96,23 @@ export async function history(context) {
   const modes = await get("modes");
   if (!context.argument) return allSessions(modes, context);
   const id = Number(context.argument);
-  const [{ session, turns }, settings] = await Promise.all([get(`history/${id}`), get("settings")]);
+  const [{ session, turns, questions }, settings] = await Promise.all([get(`history/${id}`), get("settings")]);
   const readingMode = modes.find((one) => one.options.includes("text")).name;
   const discard = async () => {
     if (!confirm(`Delete “${session.title}” and all its marks for good?`)) return;
     await call("DELETE", `sessions/${id}`);
     location.hash = "#/history";
   };
-  const said = turns.filter((turn) => turn.score || turn.kind === "answer");
+  const tries = turns.filter((turn) => turn.score || turn.kind === "answer");
   return [
     title(session.title),
-    h("p.soft", `${capital(session.mode)} · ${shortDate(session.started_at.slice(0, 10))}`),
+    h("p.soft", `${capital(session.mode)} · ${shortDate(session.day)}`),
     h(
       "div.row",
       h("a.button", { href: `#/session/${id}` }, session.finished_day ? "See the result" : "Go on"),
       button("Delete this session", discard, "quiet"),
     ),
-    said.length === 0 && h("p.soft", "You said nothing in this session."),
-    said.map((turn) => h("div.card.stack", turn.score ? reading(turn, readingMode, { ...context, settings }) : answer(turn, context))),
+    tries.length === 0 && h("p.soft", "You said nothing in this session."),
+    tries.map((turn) => h("div.card.stack", turn.score ? reading(turn, readingMode, { ...context, settings }) : answer(turn, questions[turn.step], turn === tries.at(-1), context))),
   ];
 }

@@ -6,12 +6,18 @@ import { button, card, field, fill, h, notice, reporting } from "../dom.js";
 const EXPORTS = { backup: "My backup", report: "Report for my teacher", anki: "Anki deck", csv: "Spreadsheet" };
 
 async function save(kind, everyone = false) {
-  const response = await request("GET", `export/${kind}`, { query: { everyone } });
+  const response = await request("GET", `export/${kind}`, { query: everyone ? { person: null } : { everyone } });
   const [, name] = response.headers.get("Content-Disposition").match(/filename(?:="|\*=utf-8'')([^"]+)/i);
   const href = URL.createObjectURL(await response.blob());
   h("a", { href, download: decodeURIComponent(name) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+const isTheSame = (name, place) =>
+  new Promise((resolve) => {
+    const choice = (label, answer) => button(label, () => resolve(answer));
+    fill(place, notice(`Is “${name}” in this backup the same person as “${name}” here?`), h("div.row", choice("Yes, the same person", true), choice("No, another person", false)));
+  }).finally(() => fill(place));
 
 /** @param {Schema["Profile"]} profile */
 export function ownData(profile, redraw) {
@@ -23,8 +29,12 @@ export function ownData(profile, redraw) {
       fill(result);
       const { name } = chosen;
       try {
-        if (!confirm(`${(await post("import", chosen, { name, preview: true })).message} Go on?`)) return;
-        const { message } = await post("import", chosen, { name });
+        const query = { name, same_person: [], other_person: [] };
+        let planned = await post("import", chosen, { ...query, preview: true });
+        for (const one of planned.namesakes) query[(await isTheSame(one, result)) ? "same_person" : "other_person"].push(one);
+        if (planned.namesakes.length) planned = await post("import", chosen, { ...query, preview: true });
+        if (!confirm(`${planned.message} Go on?`)) return;
+        const { message } = await post("import", chosen, query);
         fill(result, notice(message, "good"), h("div.row", h("a.button", { href: "#/people" }, "Choose who is practising")));
       } finally {
         file.value = "";

@@ -1,7 +1,7 @@
 // The settings card for a teacher's lists: a preview before each import, and the lists that are there.
 
 import { call, get, post } from "../api.js";
-import { button, capital, card, failureNotice, field, fill, h, notice, plural, reporting, select } from "../dom.js";
+import { button, capital, card, failureNotice, field, fill, h, notice, plural, reporting, select, tick } from "../dom.js";
 
 const SHOWN = 200; // rows
 const TONES = { added: "good", updated: "good", "left out": "warn" };
@@ -12,23 +12,29 @@ const outcome = ({ place, text, outcome: what, why }) =>
 
 export function ownLists() {
   const [result, saved] = [h("div.stack"), h("ul.list")];
+  let isForEveryone = false;
 
   async function showSaved() {
-    const row = (/** @type {Schema["OwnList"]} */ { id, name, kind, entries }) => {
+    const row = (/** @type {Schema["OwnList"]} */ { id, name, kind, entries, is_shared: isShared, can_change: canChange }) => {
       const remove = async () => {
         if (!confirm(`Remove the list “${name}”?`)) return;
         fill(result, notice((await call("DELETE", "lists", { query: { name: id } })).message, "good"));
         await showSaved();
       };
+      const share = async () => {
+        fill(result, notice((await post("lists/share", undefined, { name: id })).message, "good"));
+        await showSaved();
+      };
       const inside = h("details", h("summary", `${name}: ${plural(entries.length, kind.slice(0, -1))}`), h("p.soft.small", entries.slice(0, SHOWN).join(" · ")));
-      return h("li", h("div.entry", inside, button("Remove", remove, "small", { "aria-label": `Remove ${name}` })));
+      const sharing = isShared ? h("span.chip.plain", "Shared") : button("Share", share, "small", { "aria-label": `Share ${name}` });
+      return h("li", h("div.entry", inside, h("div.row", sharing, canChange && button("Remove", remove, "small", { "aria-label": `Remove ${name}` }))));
     };
     fill(saved, (await get("lists")).map(row));
   }
 
   /** @param {Blob} body @param {string} name @param {string[]} [chosen] */
   async function preview(body, name, chosen) {
-    const query = { name, columns: chosen?.join(",") };
+    const query = { name, columns: chosen?.join(","), share: isForEveryone };
     const account = await post("import", body, { ...query, preview: true });
     const meanings = account.columns.map((one) => one.meaning);
     const labels = account.meanings.map((one) => [one, one === "skip" ? "Leave out" : capital(one.replace("_", " "))]);
@@ -66,6 +72,10 @@ export function ownLists() {
   reporting(saved, showSaved);
   return card(
     "Your own lists",
+    tick("Share what I add with everyone on this computer", false, (on) => {
+      isForEveryone = on;
+      fill(result);
+    }),
     field("Add idioms or questions (Excel, CSV, Anki, Quizlet)", file),
     field("Or paste a list", pasted),
     h("div.row", button("Check my list", () => preview(new Blob([pasted.value]), "pasted list"))),

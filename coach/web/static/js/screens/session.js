@@ -28,7 +28,6 @@ export async function session(context) {
   const [view, settings] = await Promise.all([get(`sessions/${id}`, { step: detail }), get("settings")]);
   signal.throwIfAborted();
   const { step } = view;
-  if (step.kind === "summary" && !view.shows_summary) return session({ ...context, argument: String(view.part_of), detail: undefined });
   const owesReply = step.kind === "wait" && view.opening.hands_free && !view.turns.find((one) => one.step === step.target).notes.reply;
   const draw = step.hands_free || owesReply ? conversation : KINDS[step.kind];
   // Each step has an address of its own, so that a reload, Back and Forward all come back to it.

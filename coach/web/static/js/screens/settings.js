@@ -17,10 +17,11 @@ const including = (options, value, label = value) =>
   options.some(([one]) => one === value) ? options : [...options, [value, label]];
 
 /** @param {Schema["Profile"]} profile @param {string[]} languages */
-function aboutMe(profile, languages) {
+function aboutMe(profile, languages, redraw) {
   const update = (/** @type {Partial<Schema["Changes"]>} */ body) => reporting(section, () => call("PATCH", `profiles/${profile.id}`, { body }));
   const section = card(
     profile.name,
+    field("Name", h("input", { value: profile.name, maxlength: 60, onchange: ({ target }) => update({ name: target.value }).then((done) => done && redraw()) })),
     field("First language", languageField(languages, profile.first_language, (value) => update({ first_language: value }))),
     tick("Keep my recordings, so I can hear my progress", profile.keep_recordings, (on) => update({ keep_recordings: on })),
     h("div.row", h("a.button", { href: "#/people" }, "Change or add a person")),
@@ -72,7 +73,7 @@ export async function settings({ health, signal, redraw, profile }) {
   const microphones = [["", "The usual one"], ...devices.map((one) => [one.label, one.label])];
   return [
     heading,
-    profile && aboutMe(profile, choices.languages),
+    profile && aboutMe(profile, choices.languages, redraw),
     profile &&
       card(
         "Interviews",

@@ -1,7 +1,7 @@
 // Hands-free steps, drawn as one running conversation.
 
 import { call, get, submitTo } from "../api.js";
-import { button, fill, h, tick } from "../dom.js";
+import { button, fill, h, notice, tick } from "../dom.js";
 import { composer } from "../parts/composer.js";
 import { line } from "../parts/line.js";
 import { sidePractice, spokenTip } from "../parts/marks.js";
@@ -28,6 +28,7 @@ function aboutMine(turn, context) {
     ],
     spokenTip(turn, context.settings),
     deliveryLine(delivery),
+    notes.progress?.notice && notice(notes.progress.notice),
   ];
 }
 
@@ -63,6 +64,7 @@ export function conversation(first, context) {
     stepIsKnown = new Promise((resolve) => (release = resolve));
     input.hidden = true;
     const onSentence = (text) => {
+      if (replied) return;
       bubble.hidden = false;
       bubble.append(`${text} `);
       prefetch(text);

@@ -6,7 +6,7 @@ import { correction } from "../parts/notes.js";
 /** @param {Schema["Step"]} step @param {StepContext} context */
 export function summary({ summary: result }, { view }) {
   const days = h("div.stack");
-  if (result.earns_day) {
+  if (result.earns_day && !view.part_of) {
     get("progress").then((progress) => fill(days, card(`Your streak: ${plural(progress.streak, "day")}`, lessonChart(progress))));
   }
   const corrected = view.turns.filter((turn) => turn.notes.check?.diff.length);
