@@ -171,6 +171,8 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path == "/api/embed":
             return self._send(200, {"embeddings": [[len(text), 50] for text in request["input"]]})
+        if self.path == "/api/pull" and self.server.fault:
+            return self._send(200, {"status": "pulling manifest"}, {"error": self.server.fault})
         if self.path == "/api/pull":
             self._send(200, {"status": "pulling", "completed": 5, "total": 10})
             time.sleep(self.server.delay)

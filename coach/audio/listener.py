@@ -68,8 +68,14 @@ class Listener:
         """Why the calibrated marks cannot be used, if they cannot."""
         if self._hearing.calibration.fits(self._hearing.whisper.signature()):
             return None
+        model = self._hearing.whisper_model
+        if model.is_pinned:
+            return (
+                "This copy of whisper-small is not the one that Sayso's marks were fitted on, so it uses "
+                f"the classic rule. For better marks, delete {model.folder} and run `sayso setup`."
+            )
         return (
-            f"Sayso's marks were fitted on whisper-small, so with “{self._hearing.whisper_model.name}” "
+            f"Sayso's marks were fitted on whisper-small, so with “{model.name}” "
             "it uses the classic rule. For better marks, go back to whisper-small with `sayso settings`."
         )
 

@@ -46,7 +46,13 @@ def start_ollama(tutor: Tutor) -> bool:
         return False
     server = subprocess.Popen(
         [program, "serve"],
-        env={**os.environ, "OLLAMA_NO_CLOUD": "1", "OLLAMA_HOST": str(tutor.url)},
+        # Without NOPRUNE, a server that starts throws away a model that has half come.
+        env={
+            **os.environ,
+            "OLLAMA_NO_CLOUD": "1",
+            "OLLAMA_NOPRUNE": "1",
+            "OLLAMA_HOST": str(tutor.url),
+        },
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -17,7 +17,7 @@ class Gemma(BaseModel, frozen=True):
 
 
 GEMMAS = (
-    Gemma(name="gemma4:e2b", download_gb=7.2, least_memory_gb=14),
+    Gemma(name="gemma4:e2b", download_gb=4.6, least_memory_gb=11),
     Gemma(name="gemma3:4b", download_gb=3.3, least_memory_gb=10),
     Gemma(name="gemma3:1b", download_gb=0.8, least_memory_gb=6),
 )

@@ -8,15 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import chardet
-import lxml.etree
-import lxml.html
 
 from coach.core.limits import IMPORT_BYTES, UNPACKED_BYTES
 from scoring.errors import SaysoError
 
 _SIGNATURES = {b"{\\rtf": ".rtf", b"%PDF": ".pdf"}
-_UNSPOKEN = "//head | //script | //style | //nav | //pre | //template | //noscript | //*[@hidden]"
-_BLOCKS = "p div li dd dt tr td th h1 h2 h3 h4 h5 h6 blockquote section article figcaption".split()
 
 
 def read_limited(path: Path) -> bytes:
@@ -40,22 +36,6 @@ def as_text(data: bytes, name: str) -> str:
     if "\0" in text or "\ufffd" in text[:-1]:
         raise SaysoError(f"{name} is not a text file, or is damaged. Save it again, as UTF-8.")
     return re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
-
-
-def html_text(html: str) -> str:
-    """Blocks stand apart by an empty line, and a <br> ends a line."""
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True)
-    source = "<html>" + " ".join(html.split()).translate(
-        dict.fromkeys([*range(32), 0xFFFE, 0xFFFF])
-    )
-    page = lxml.html.document_fromstring(source.encode(), parser)
-    for element in page.xpath(_UNSPOKEN):
-        element.clear(keep_tail=True)
-    pieces = []
-    for event, element in lxml.etree.iterwalk(page, ("start", "end")):
-        gap = "\n\n" if element.tag in _BLOCKS else "\n" * (element.tag == "br" and event == "end")
-        pieces += [gap, (element.text if event == "start" else element.tail) or ""]
-    return re.sub(r"\n{3,}", "\n\n", re.sub(r" *\n *", "\n", "".join(pieces))).strip()
 
 
 @contextmanager

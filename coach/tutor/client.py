@@ -39,6 +39,27 @@ class Written(NamedTuple):
     tokens: list[Token]  # empty unless odds were asked for
 
 
+@contextmanager
+def _explaining_a_failed_pull(model: str) -> Iterator[None]:
+    """A restart of Ollama would throw away what has come, so none is advised."""
+    again = "Leave Ollama running and try again: it goes on from where it stopped."
+    try:
+        yield
+    except ollama.ResponseError as error:
+        said = " ".join(str(error.error).split())[:200]
+        if error.status_code == 412 or re.search(r"\b412\b|newer version", said):
+            why = f"{model} needs a newer Ollama. Update it from https://ollama.com, and try again."
+        elif error.status_code == 404 or "does not exist" in said:
+            why = f"Ollama's library has no model “{model}”. Check its name in your settings."
+        elif "no space" in said or "not enough space" in said:
+            why = f"The disk is too full for {model}. Free some space. {again}"
+        else:
+            why = f"Ollama could not download {model}: {said}. Check your internet connection. {again}"
+        raise TutorError(why) from error
+    except (httpx.ReadError, httpx.RemoteProtocolError) as error:
+        raise TutorError(f"The download of {model} was cut off. {again}") from error
+
+
 class Tutor:
     def __init__(
         self, model: str, host: str, allow_remote: bool, timeout: float, own_prompts: Path
@@ -139,9 +160,9 @@ class Tutor:
                 f"{model} runs in Ollama's cloud, so your words would leave this computer. "
                 "Choose a local model: `sayso settings tutor_model gemma4:e2b`."
             )
-        self._require_version(model)
         if local is None:
             raise TutorError(self._missing(model))
+        self._require_version(model)
 
     def problem(self, fresh: bool = False) -> str | None:
         """Why the tutor cannot be used, with the fix; None if it can."""
@@ -314,10 +335,9 @@ class Tutor:
         """Set-up's job: Ollama downloads the model. An error from `progress` stops it."""
         if _CLOUD_NAME.search(self.model):
             self.require()
-        self._require_version(self.model)
         # Ollama is silent while it checks gigabytes, so no timeout applies.
         patient, largest, most = ollama.Client(str(self.url), **self._options(None)), 0, 0
-        with self._translating_errors():
+        with self._translating_errors(), _explaining_a_failed_pull(self.model):
             for update in patient.pull(self.model, stream=True):
                 if (update.total or 0) >= largest:  # the weights; its small layers come after them
                     most = max(most * (update.total == largest), update.completed or 0)

@@ -4,40 +4,29 @@ import errno
 import os
 import re
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+import httpx
 from faster_whisper import available_models
 from filelock import FileLock
-from huggingface_hub import get_hf_file_metadata, hf_hub_url
+from huggingface_hub import get_hf_file_metadata, get_token, hf_hub_url
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
-from huggingface_hub.file_download import http_get
-from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
-from tqdm import tqdm
 
 from speech.errors import ModelError
 from speech.models.convert_deberta import convert_deberta
 from speech.models.convert_roberta import convert_roberta
 from speech.models.convert_wav2vec2 import convert_wav2vec2
 from speech.models.convert_whisper import convert_whisper
-from speech.models.shelf import Model, sha256, write_receipt
-
-Progress = Callable[[int, int], None]  # bytes done and in all
+from speech.models.fetching import Progress, WrongFileError, fetch_file
+from speech.models.pins import VOICES, Pin, pin_of, revision_of, voice_files
+from speech.models.shelf import Model, write_receipt
 
 _SMALL_FILE, _SHA256_DIGITS = 10_000_000, 64
 _NOT_SERVED = (401, 403, 404)  # any other status is an outage
-# The weights are fitted to these very bytes. A model that the user names follows its branch.
-REVISIONS = {
-    "Systran/faster-whisper-small": "536b0662742c02347bc0e980a01041f333bce120",
-    "openai/whisper-small": "973afd24965f72e36ca33b3055d56a652f456b4d",
-    "facebook/wav2vec2-base-960h": "22aad52d435eb6dbaf354bdad9b0da84ce7d6156",
-    "rhasspy/piper-voices": "787e2bde51f316fdd6727dbe37b765f37c766413",
-    "Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9",
-    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
-    "cross-encoder/nli-deberta-v3-small": "fa2804872c3b4bd748f38c0185cc85775361e735",
-}
+# These come from OpenAI's own files, as the tests' do. The others are too large to convert.
+_CONVERTED_HERE = re.compile(r"(tiny|base|small|medium)(\.en)?")
 # The ready-converted Whisper models whose repositories are not named after them.
 _ODD_REPOSITORIES = {
     "large": "Systran/faster-whisper-large-v3",
@@ -47,37 +36,21 @@ _ODD_REPOSITORIES = {
 
 
 def _status(error: Exception) -> int | None:
-    return error.response.status_code if isinstance(error, HfHubHTTPError) else None
+    is_a_reply = isinstance(error, HfHubHTTPError | httpx.HTTPStatusError)
+    return error.response.status_code if is_a_reply else None  # type: ignore[attr-defined]
 
 
-def _resume(url: str, path: Path, progress: Progress) -> None:
-    """The hub's own `hf_hub_download` throws away what it has of a file when it fails."""
-    about = get_hf_file_metadata(url)
-    size, etag = about.size or 0, re.sub(r"\W", "", about.etag or "")
-    part = path.with_name(f"{path.name}.{etag}")  # so a changed file is never joined to the old
-    part.parent.mkdir(parents=True, exist_ok=True)
-
-    class Bar(tqdm):  # type: ignore[misc]
-        def __init__(self, **_: Any) -> None:
-            super().__init__(disable=True)
-
-        def update(self, n: float = 1) -> None:
-            progress(out.tell(), size)
-
-    with part.open("ab") as out:
-        http_get(
-            url,
-            out,
-            resume_size=out.tell(),
-            headers=build_hf_headers(),
-            expected_size=about.size,
-            tqdm_class=Bar,
-        )
-    progress(size, size)
-    if len(etag) == _SHA256_DIGITS and sha256(part) != etag:
-        part.unlink()
-        raise ConnectionError("the file was changed on its way")
-    part.replace(path)
+def _about(url: str) -> tuple[Pin, dict[str, str]]:
+    """A file that is not pinned, and the headers to ask with. A stale token fails even public files."""
+    try:
+        about, token = get_hf_file_metadata(url, token=False), None
+    except HfHubHTTPError as error:
+        if _status(error) != httpx.codes.UNAUTHORIZED or not (token := get_token()):
+            raise
+        about = get_hf_file_metadata(url, token=token)
+    etag = about.etag or ""
+    pin = Pin(about.size or 0, etag if len(etag) == _SHA256_DIGITS else None)
+    return pin, {"Authorization": f"Bearer {token}"} if token else {}
 
 
 @dataclass
@@ -98,8 +71,9 @@ class _Job:
         folder = self.downloads / repo.replace("/", "--")
         for name in files:
             if not (folder / name).exists():
-                url = hf_hub_url(repo, name, revision=REVISIONS.get(repo))
-                _resume(url, folder / name, self._report)
+                url = hf_hub_url(repo, name, revision=revision_of(repo))
+                pin, headers = (known, {}) if (known := pin_of(repo, name)) else _about(url)
+                fetch_file(url, folder / name, pin, headers, self._report)
         return folder
 
     def take(self, repo: str, files: Sequence[str]) -> None:
@@ -116,18 +90,14 @@ class _Job:
 
 
 def _whisper(job: _Job) -> None:
-    is_named = job.name in available_models()
-    usual = f"Systran/faster-whisper-{job.name}".replace("whisper-distil", "distil-whisper")
-    repo = _ODD_REPOSITORIES.get(job.name, usual) if is_named else job.name
-    try:
-        job.take(repo, ["config.json", "tokenizer.json", "model.bin"])
-    except HfHubHTTPError as error:
-        if not is_named or _status(error) not in _NOT_SERVED:
-            raise
+    if _CONVERTED_HERE.fullmatch(job.name):
         files = ["config.json", "generation_config.json", "preprocessor_config.json"]
         files += ["tokenizer.json", "model.safetensors"]
         convert_whisper(job.fetch(f"openai/whisper-{job.name}", files), job.result)
         return
+    usual = f"Systran/faster-whisper-{job.name}".replace("whisper-distil", "distil-whisper")
+    repo = _ODD_REPOSITORIES.get(job.name, usual) if job.name in available_models() else job.name
+    job.take(repo, ["config.json", "tokenizer.json", "model.bin"])
     for name in ("vocabulary.txt", "vocabulary.json", "preprocessor_config.json"):
         job.take_if_served(repo, name)
 
@@ -138,9 +108,7 @@ def _acoustic(job: _Job) -> None:
 
 
 def _voice(job: _Job) -> None:
-    locale, speaker, quality = job.name.split("-")
-    path = f"{locale.split('_')[0]}/{locale}/{speaker}/{quality}/{job.name}.onnx"
-    job.take("rhasspy/piper-voices", [f"{path}.json", path])
+    job.take(VOICES, voice_files(job.name))
 
 
 def _embedding(job: _Job) -> None:
@@ -191,9 +159,16 @@ def _advice(error: Exception, model: Model) -> str:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS):
         return f"{error.strerror}: {model.shelf}. Make room there, or set SAYSO_MODELS."
     if _status(error) in _NOT_SERVED or isinstance(error, HFValidationError):
+        if model.is_pinned:
+            return f"It was refused (error {_status(error)}). A firewall or a proxy may be blocking huggingface.co."
         return "Hugging Face does not serve it. Check its name in your settings."
     if status := _status(error):
         return f"Hugging Face has a problem now (error {status}). Try again in a while."
+    if isinstance(error, WrongFileError):
+        return (
+            "Something else came in its place, such as the page of a proxy or of a Wi-Fi that wants "
+            "you to sign in. Sign in or use another network, and then try again."
+        )
     if isinstance(error, ImportError):
         return str(error)
     if proxies := [name for name in os.environ if re.fullmatch("(?i)(https?|all)_proxy", name)]:

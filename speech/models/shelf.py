@@ -5,15 +5,16 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from speech.errors import ModelError
+from speech.models.pins import VOICES, pin_of, revision_of, voice_files
 
 REPAIR = "Run `sayso setup` to fetch it."
 _RECEIPT = "receipt.json"
 
 Kind = Literal["whisper", "acoustic", "voice", "embedding", "grammar", "grader"]
-_EDITIONS = {"grammar": "-2"}  # a graph with other outputs gets another folder
+_EDITIONS = {"grammar": "-3"}  # a graph with other outputs gets another folder
 _TITLES = {
     "whisper": "The speech recogniser",
     "acoustic": "The sound model",
@@ -46,13 +47,27 @@ class Model:
         name = re.sub(r"[^\w.-]+", "--", self.name)
         return self.shelf / f"{self.kind}-{name}{_EDITIONS.get(self.kind, '')}"
 
+    @property
+    def is_pinned(self) -> bool:
+        if self.kind == "voice":
+            return bool(pin_of(VOICES, voice_files(self.name)[0]))
+        return bool(
+            revision_of(f"openai/whisper-{self.name}" if self.kind == "whisper" else self.name)
+        )
+
+    def _is_as_pinned(self, receipt: dict[str, Any]) -> bool:
+        """A voice is kept as it came, so its receipt can show that something else came."""
+        names = voice_files(self.name) if self.kind == "voice" else []
+        pinned = {Path(name).name: pin for name in names if (pin := pin_of(VOICES, name))}
+        return all(receipt.get(name) == pin._asdict() for name, pin in pinned.items())
+
     def is_whole(self, thorough: bool = False) -> bool:
         """Compares each file with the receipt: its size, and if `thorough` its content too."""
         if self.is_users_own:
             return True
         try:
             receipt = json.loads((self.folder / _RECEIPT).read_text(encoding="utf-8"))
-            return all(
+            return self._is_as_pinned(receipt) and all(
                 (self.folder / name).stat().st_size == entry["bytes"]
                 and (not thorough or sha256(self.folder / name) == entry["sha256"])
                 for name, entry in receipt.items()

@@ -30,6 +30,7 @@ _NAMES = {
     "terms": "term|keyword",
 }
 _QUALIFIER = "english|interview|new|target|simple|short"
+HEADING = re.compile(r"(?i)(week|unit|lesson|day|part|chapter|module|section|page|total)\b\W*\d*\b")
 _SAMPLE = 50  # rows
 _LONGEST_IDIOM = 12  # words
 
@@ -97,6 +98,21 @@ def names_columns(cells: Sequence[str]) -> bool:
 
 def _mostly(tests: Sequence[bool]) -> bool:
     return 2 * sum(tests) > len(tests)
+
+
+def lone_column(rows: Sequence[Sequence[str]]) -> int | None:
+    """Where a list has English phrases and nothing beside them."""
+    worded = [
+        [at for at, cell in enumerate(row) if any(map(str.isalpha, cell))] for row in rows[:_SAMPLE]
+    ]
+    places = [found[0] for found in worded if len(found) == 1]
+    if 2 * len(places) <= len(worded):
+        return None
+    at = max(places, key=places.count)
+    cells = ["".join(row[at : at + 1]).strip() for row in rows[:_SAMPLE]]
+    return (
+        at if _mostly([is_english(one) and not one.endswith((".", "?")) for one in cells]) else None
+    )
 
 
 def guessed_meanings(rows: Sequence[Sequence[str]], ignored: Sequence[int]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from coach.core.library import key_of, question_key
 from coach.transfer.lists.account import Account
-from coach.transfer.lists.columns import LISTS, Kind
+from coach.transfer.lists.columns import HEADING, LISTS, Kind
 from coach.transfer.lists.rows import Row
 from scoring.text.idioms import contains_idiom
 
@@ -17,9 +17,6 @@ _LEVELS = {
     "medium": "b1|2|intermediate|moderate|normal",
     "hard": "b2|c1|c2|3|advanced|upper.?intermediate|difficult|high",
 }
-_HEADING = re.compile(
-    r"(?i)(week|unit|lesson|day|part|chapter|module|section|page|total)\b\W*\d*\b"
-)
 _HEADS = {"idioms": "idiom", "questions": "question"}
 
 
@@ -72,16 +69,16 @@ def drafts_of(rows: Sequence[Row], account: Account) -> list[Draft]:
     """A spreadsheet's merged cell is filled in its first row only, so a blank means "as above"."""
     drafts: dict[tuple[str, ...], Draft] = {}
     latest: dict[tuple[str, ...], Draft] = {}
-    above, topic = None, None
+    above, topic, part = None, None, ("", "")
     for row in rows:
         values = dict(row.values)
         head = str(values.get(_HEADS[row.kind], ""))
-        if above and above.kind != row.kind:
-            above, topic = None, None
+        if part != (row.kind, row.sheet):
+            above, topic, part = None, None, (row.kind, row.sheet)
         if not row.place.startswith("entry") and (topic := values.get("topic", topic)):
             values["topic"] = topic
         is_alone = len(row.values) == 1
-        if (is_alone and _HEADING.match(head)) or not (
+        if (is_alone and HEADING.match(head)) or not (
             head or (above and values.keys() & {*LISTS, "meaning"})
         ):
             why = "it is a heading" if is_alone else f"it has no {_HEADS[row.kind]}"

@@ -80,6 +80,7 @@ def _shelve(kind: Kind, drafts: Sequence[Draft], shelf: Shelf, name: str, accoun
         if (topic := values.get("topic"))
     }
     pairs, needed = _pair_up(kind, drafts, shelf), MEANINGS[kind][1]
+    lacks_all = not any(needed in one.values for one in drafts)
     lists = {
         _key(kind, slot.values): slot.path
         for slot in shelf.slots()
@@ -95,6 +96,9 @@ def _shelve(kind: Kind, drafts: Sequence[Draft], shelf: Shelf, name: str, accoun
             account.note(draft.place, draft.text, "left out", "it has no English words")
         elif needed not in before | draft.values:
             why = f"it has no {needed.replace('_', ' ')}"
+            why += ". Write one after it, as in “run late - to be late”" * (
+                lacks_all and kind == "idioms"
+            )
             account.note(draft.place, draft.text, "left out", why)
         elif not slot:
             shelf.add(_completed(draft, before, name), name, lists.get(key))

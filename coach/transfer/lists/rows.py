@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic_core import from_json
 
 from coach.core.dictionary import is_english
+from coach.core.library import key_of
 from coach.core.limits import plain_text
-from coach.transfer.lists import sheets
+from coach.transfer.lists import anki, sheets
 from coach.transfer.lists.account import Account, Column
 from coach.transfer.lists.columns import (
+    HEADING,
     LISTS,
     MEANINGS,
     SKIP,
@@ -19,15 +21,21 @@ from coach.transfer.lists.columns import (
     guessed_meanings,
     is_header,
     kind_of,
+    lone_column,
     meaning_of,
     named_meanings,
     names_columns,
 )
 from coach.transfer.lists.sheets import HEADER_WITHIN, Sheet
+from coach.transfer.lists.typed import without_item_mark
 from coach.transfer.text import as_text, format_of
+from content.idioms import load_idioms
 from scoring.errors import SaysoError
 
-_NOT_LISTS = ".xls .ods .numbers .doc .odt .pages .rtf .pdf .apkg .colpkg .html .htm .pptx".split()
+_NOT_LISTS = (
+    ".xls .xlsb .ods .numbers .doc .odt .pages .rtf .pdf .epub .apkg .colpkg .html .htm "
+    ".ppt .pptx .odp .key"
+).split()
 _ONLY_IN_JSON = ("follow_up", "counts", "probes")
 _NAME_THEM = "Name the columns “idiom” and “meaning”, or “question” and “key points”."
 
@@ -37,6 +45,7 @@ class Row:
     kind: Kind
     place: str  # such as "row 4"
     values: dict[str, Any]
+    sheet: str = ""
 
 
 def _tidy(cell: object) -> object:
@@ -94,24 +103,62 @@ def _json_rows(text: str, name: str, account: Account) -> Iterator[Row]:
     account.columns += seen.values()
 
 
+def _cards_of(row: Row) -> Iterator[Row]:
+    """Without a number or a bullet before it. A cloze teaches its gaps, with itself as the example."""
+    values: dict[str, Any] = {
+        name: list(map(anki.filled_in, one)) if name in LISTS else anki.filled_in(one)
+        for name, one in row.values.items()
+    }
+    for head in values.keys() & {"idiom", "question"}:
+        values[head] = without_item_mark(values[head])
+    gaps = anki.gaps(row.values.get("idiom", ""))
+    for gap in gaps:
+        examples = [values["idiom"], *values.get("examples", [])]
+        yield replace(row, values=values | {"idiom": gap, "examples": examples})
+    if not gaps:
+        yield replace(row, values=values)
+
+
+def _with_second_lines(sheet: Sheet, account: Account) -> dict[int, list[str]]:
+    """Quizlet writes a meaning's second line as a line of its own, with no tab."""
+    if not sheet.has_tabs:
+        return sheet.rows
+    rows: dict[int, list[str]] = {}
+    known, card, last = {key_of(one.idiom) for one in load_idioms()}, 0, 0
+    for number, cells in sheet.rows.items():
+        is_its_own = len(cells) > 1 or HEADING.match(cells[0]) or key_of(cells[0]) in known
+        if is_its_own or not card or number != last + 1:
+            rows[number], card = [*cells], number * (len(cells) > 1)
+        else:
+            rows[card][-1] += f" {cells[0]}"
+            why = f"it has no tab, so it was read as more of row {card}"
+            account.note(f"row {number}", cells[0], "merged", why)
+        last = number
+    return rows
+
+
 def _sheet_rows(
     sheet: Sheet, name: str, chosen: Sequence[str] | None, account: Account
 ) -> Iterator[Row]:
     def place(number: int) -> str:
         return f"{sheet.name}, row {number}" if sheet.name else f"row {number}"
 
+    sheet = replace(sheet, rows=_with_second_lines(sheet, account))
     first = list(sheet.rows.items())[:HEADER_WITHIN]
     incomplete = first[0] if names_columns(first[0][1]) else (0, [])
     start, header = next((one for one in first if is_header(one[1])), incomplete)
     body = {number: cells for number, cells in sheet.rows.items() if number > start}
     width = max(map(len, [header, *body.values()]))
     names = [*header, *[""] * (width - len(header))]
-    meanings = (
-        named_meanings(names) if header else guessed_meanings([*body.values()], [*sheet.labels])
-    )
+    asked = [[next(iter(anki.gaps(cell)), cell) for cell in cells] for cells in body.values()]
+    meanings = named_meanings(names) if header else guessed_meanings(asked, [*sheet.labels])
     if chosen:
         meanings = [*chosen, *[SKIP] * width][:width]
-    if not (kind := kind_of(meanings)):
+    kind = kind_of(meanings)
+    if not (kind or chosen) and (lone := lone_column(asked)) is not None:
+        # A built-in idiom brings its own meaning, and any other is named as lacking one.
+        kind, meanings = "idioms", ["idiom" if at == lone else SKIP for at in range(width)]
+    if not kind:
         lack = "its header lacks a column" if header else "it has no header row"
         account.note(sheet.name or name, "", "left out", f"{lack}. {_NAME_THEM}")
         return
@@ -150,7 +197,7 @@ def _sheet_rows(
                 [(one.meaning, cell) for one, cell in zip(columns, cells, strict=False)],
             )
             if row.values:
-                yield row
+                yield from _cards_of(replace(row, sheet=sheet.name))
             else:
                 account.note(row.place, " ".join(cells), "left out", "its columns are not used")
 
@@ -170,10 +217,16 @@ def read_rows(data: bytes, name: str, chosen: Sequence[str] | None, account: Acc
         )
     if ending == ".docx":
         grids = sheets.document_sheets(data, name)
-    elif ending == ".xlsx" or data.startswith(b"PK\3\4"):
+    elif ending in (".xlsx", ".xlsm") or data.startswith(b"PK\3\4"):
         grids = sheets.workbook_sheets(data, name)
     elif re.match(r'\s*(\[\s*[{\]]|\{\s*")', text := as_text(data, name)) or ending == ".json":
         return list(_json_rows(text, name, account))
     else:
         grids = [sheets.text_sheet(text, name)]
-    return [row for one in grids if one.rows for row in _sheet_rows(one, name, chosen, account)]
+    for one in grids:
+        for part in [""] * bool(one.rows) if one.is_hidden else one.hidden:
+            account.note(
+                ", ".join(filter(None, (one.name, part))) or name, "", "left out", "it is hidden"
+            )
+    shown = (one for one in grids if one.rows and not one.is_hidden)
+    return [row for one in shown for row in _sheet_rows(one, name, chosen, account)]

@@ -3,22 +3,26 @@
 import csv
 import io
 import re
-import warnings
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-import docx
-import openpyxl
+from openpyxl.utils import get_column_letter
 
+from coach.transfer.formats.word import word_paragraphs, word_tables
+from coach.transfer.formats.workbook import grids
+from coach.transfer.lists import anki
 from coach.transfer.lists.columns import is_header
-from coach.transfer.text import html_text, office_file
+from coach.transfer.lists.typed import (
+    DELIMITERS,
+    TYPED_APART,
+    delimiter_of,
+    one_card_a_line,
+    unnumbered,
+)
 from scoring.errors import SaysoError
 
 HEADER_WITHIN = 20  # rows
-_MOST_COLUMNS = 100
-_DELIMITERS = "\t;,|"
-_TYPED_APART = re.compile(r" [-–—=]+ | ?[–—=] ?|: ")
 _ANKI_OPTION = re.compile(r"#(separator|html|tags|columns|notetype|deck|guid)( column)?:(.*)")
 _ANKI_SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":"}
 
@@ -29,6 +33,9 @@ class Sheet:
     rows: dict[int, list[str]]  # by their numbers, without the empty ones
     labels: dict[int, str] = field(default_factory=dict)  # columns that hold no content, by place
     delimiter: str = ""
+    hidden: list[str] = field(default_factory=list)  # its parts that were not read, such as "row 4"
+    is_hidden: bool = False
+    has_tabs: bool = False  # and no header, as Quizlet writes it, with a tab in every card
 
 
 def _filled(rows: dict[int, list[str]]) -> dict[int, list[str]]:
@@ -39,31 +46,30 @@ def _filled(rows: dict[int, list[str]]) -> dict[int, list[str]]:
 
 def workbook_sheets(data: bytes, name: str) -> list[Sheet]:
     sheets = []
-    with office_file(data, name) as source, warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(source, read_only=True, data_only=True)
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # programs state it wrongly
-            rows = {
-                number: ["" if cell is None else str(cell) for cell in cells[:_MOST_COLUMNS]]
-                for number, cells in enumerate(sheet.values, 1)
-                if cells
-            }
-            sheets.append(Sheet(sheet.title if len(book.worksheets) > 1 else "", _filled(rows)))
+    for grid in (every := grids(data, name)):
+        filled = _filled(grid.rows)
+        used = {at for cells in filled.values() for at, cell in enumerate(cells) if cell}
+        hidden = [f"row {number}" for number in filled if number in grid.hidden_rows]
+        hidden += [
+            f"column {get_column_letter(at + 1)}" for at in sorted(grid.hidden_columns & used)
+        ]
+        rows = {
+            number: [cell for at, cell in enumerate(cells) if at not in grid.hidden_columns]
+            for number, cells in filled.items()
+            if number not in grid.hidden_rows
+        }
+        title = grid.title if len(every) > 1 else ""
+        sheets.append(Sheet(title, _filled(rows), hidden=hidden, is_hidden=grid.is_hidden))
     return sheets
 
 
 def document_sheets(data: bytes, name: str) -> list[Sheet]:
-    with office_file(data, name) as source:
-        tables = docx.Document(source).tables
-        return [
-            Sheet(
-                f"table {at}" * (len(tables) > 1),
-                _filled(
-                    {n: [cell.text for cell in row.cells] for n, row in enumerate(table.rows, 1)}
-                ),
-            )
-            for at, table in enumerate(tables, 1)
-        ]
+    """Its tables, or else its paragraphs as a typed list."""
+    tables = word_tables(data, name)
+    return [
+        Sheet(f"table {at}" * (len(tables) > 1), _filled(dict(enumerate(rows, 1))))
+        for at, rows in enumerate(tables, 1)
+    ] or [text_sheet("\n".join(word_paragraphs(data, name)), name)]
 
 
 def _split(text: str, name: str, delimiter: str, skipped: int) -> dict[int, list[str]]:
@@ -87,12 +93,10 @@ def _anki_sheet(text: str, name: str, options: list[re.Match[str]]) -> Sheet:
     separator = given.get("separator", "tab")
     delimiter = _ANKI_SEPARATORS.get(separator.lower(), separator[:1].strip('" ') or "\t")
     rows = {
-        number: [re.sub(r"\[sound:[^\]]*\]", "", cell) for cell in cells]
+        number: [anki.as_shown(cell, given.get("html") != "false") for cell in cells]
         for number, cells in _split(text, name, delimiter, len(options)).items()
         if number > len(options)
     }
-    if given.get("html") != "false":
-        rows = {number: list(map(html_text, cells)) for number, cells in rows.items()}
     labels = {
         int(one[3]) - 1: one[1] for one in options if one[2] and re.fullmatch(r"\d\d?", one[3])
     }
@@ -104,24 +108,29 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _without_a_header(text: str, name: str) -> Sheet:
-    """What parts most lines first, parts them all. Nobody quotes the cells of a typed list."""
-    lines = dict(enumerate(text.split("\n"), 1))
-    firsts = (
-        re.search(rf"[{_DELIMITERS}]|{_TYPED_APART.pattern}", line) for line in lines.values()
-    )
-    marks = Counter(found[0] for found in firsts if found)
-    delimiter = (
-        "\t"
-        if 2 * text.count("\t") > marks.total()
-        else max(marks, key=marks.__getitem__, default="\t")
-    )
-    if delimiter not in tuple(_DELIMITERS):
-        return Sheet("", _filled({n: _TYPED_APART.split(line, 1) for n, line in lines.items()}))
+    """Nobody quotes the cells of a typed list."""
+    text = unnumbered(one_card_a_line(text))
+    lines, delimiter = dict(enumerate(text.split("\n"), 1)), delimiter_of(text)
+    if delimiter not in tuple(DELIMITERS):
+        parts = {
+            n: line.split(delimiter, 1) if delimiter in line else TYPED_APART.split(line, 1)
+            for n, line in lines.items()
+        }
+        return Sheet("", _filled(parts))
     if re.search(rf'(?m)(^|[{delimiter}]) ?"[^"]*("")?[^"]*" *([{delimiter}]|$)', text):
         return Sheet("", _split(text, name, delimiter, 0))
     widths = Counter(line.count(delimiter) for line in lines.values() if delimiter in line)
     most = -1 if delimiter == "\t" else min(widths)
-    return Sheet("", _filled({n: line.split(delimiter, most) for n, line in lines.items()}))
+    return Sheet(
+        "",
+        _filled({n: line.split(delimiter, most) for n, line in lines.items()}),
+        has_tabs=most < 0,
+    )
+
+
+def _as_anki_shows(sheet: Sheet) -> Sheet:
+    rows = {n: [anki.as_shown(cell, True) for cell in cells] for n, cells in sheet.rows.items()}
+    return replace(sheet, rows=_filled(rows))
 
 
 def text_sheet(text: str, name: str) -> Sheet:
@@ -129,7 +138,9 @@ def text_sheet(text: str, name: str) -> Sheet:
     if options := list(takewhile(bool, map(_ANKI_OPTION.fullmatch, first))):
         return _anki_sheet(text + "\n", name, list(filter(None, options)))
     for number, line in enumerate(first):
-        for delimiter in _DELIMITERS:
+        for delimiter in DELIMITERS:
             if is_header(_cells(line, delimiter)):
-                return Sheet("", _split(text, name, delimiter, number), delimiter=delimiter)
-    return _without_a_header(text, name)
+                sheet = Sheet("", _split(text, name, delimiter, number), delimiter=delimiter)
+                return _as_anki_shows(sheet) if anki.has_markup(text, True) else sheet
+    sheet = _without_a_header(text, name)
+    return _as_anki_shows(sheet) if anki.has_markup(text, False) else sheet

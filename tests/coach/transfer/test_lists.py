@@ -38,13 +38,19 @@ def points(coach):
     ]
 
 
-@pytest.mark.parametrize("case", read_rows(CASES / "lists.jsonl"), ids=lambda case: case["file"])
+@pytest.mark.parametrize(
+    "case",
+    [*read_rows(CASES / "lists.jsonl"), *read_rows(CASES / "saved-lists.jsonl")],
+    ids=lambda case: case["file"],
+)
 def test_the_cases(coach, serve, case):
     path = CASES / case["file"]
     serve(coach).post(
         "/api/import", params={"name": path.name}, content=path.read_bytes()
     ).raise_for_status()
     taught = coach.library.idioms()[: len(case["idioms"])]
+    if case["file"].endswith("commas-and-dashes.txt"):  # the case names its last two lines
+        taught = coach.library.idioms()[2:4]
     assert [[one.idiom, one.meaning] for one in taught] == case["idioms"]
 
 
@@ -68,6 +74,15 @@ def test_any_saved_form_imports_the_same_and_only_once(add, data):
     "text",
     [
         "run late - To be later, sadly.\ntake turns – To go one by one.",
+        "1) run late - To be later, sadly.\n2)take turns - To go one by one.",
+        "•\trun late = To be later, sadly.\n•\ttake turns = To go one by one.",
+        "- run late - To be later, sadly.\n* take turns: To go one by one.",
+        "1 - run late - To be later, sadly.\n2 - take turns - To go one by one.",
+        "Idiom;Meaning\n1. run late;To be later, sadly.\n2. take turns;To go one by one.",
+        "run late\tTo be later,\nsadly.;take turns\tTo go one by one.;",
+        "Week 1\nrun late\tTo be later,\nsadly.\nWeek 2\ntake turns\tTo go one by one.",
+        'Front,Back\nrun late[sound:a.mp3],"To be&nbsp;<i>later</i>, sadly."\ntake turns,To go one by one.',
+        "I {{c1::run late::verb}}, so we go.\tTo be later, sadly.\nWe {{c1::take}} our {{c1::turns}}.\tTo go one by one.",
         "run late: To be later, sadly.\ntake turns: To go one by one.",
         "run late,To be later, sadly.\ntake turns,To go one by one.",
         '1,run late,"To be later, sadly."\n2,take turns,To go one by one.',
@@ -194,6 +209,7 @@ def test_lists_can_be_seen_and_removed_beside_a_hidden_file(coach, add, home):
         ("question,key points,difficulty\nWhy?,a|b,extreme\n", "a.csv", "row 2: difficulty"),
         ('[{"idiom": "x",}]', "a.txt", "line 1"),
         pytest.param(f'[{{"idiom": {"9" * 5000}}}]', "a.json", "Correct the JSON", id="digits"),
+        ("zig along\nzag about\n", "a.txt", "Row 1 .*no meaning. Write one after it"),
         ("x", "a.ods", "cannot read a list from .ods"),
         ("x", "a.xlsx", "damaged"),
     ],
@@ -240,3 +256,37 @@ def test_a_list_that_libreoffice_saved(add, coach, name):
 def test_a_header_without_a_needed_column_is_not_taken_for_an_idiom(add, text):
     with pytest.raises(SaysoError, match="header lacks a column"):
         add(text)
+
+
+def test_a_list_with_no_meanings_takes_the_built_in_ones(coach, add):
+    account = add("1. break the ice\n2. zig along\n3. call it a day", "pasted list")
+    assert [one[0] for one in pairs(coach)] == ["break the ice", "call it a day"]
+    assert "Row 2 (“zig along”), left out: it has no meaning" in account.remarks()[-1]
+
+
+def test_a_question_about_html_keeps_its_tags(coach, add):
+    add("question,key points\nWhat does </b> do?,It ends <b>.")
+    assert points(coach)[0][1:] == ("What does </b> do?", ["It ends <b>."])
+
+
+def test_each_sheet_stands_alone_and_a_hidden_one_is_named(coach):
+    sayso("import", CASES / "files/two-sheets.xlsx")
+    assert [topic for topic, *_ in points(coach)] == ["Kitchen", "My questions"]
+    said = sayso("import", CASES / "files/hidden-sheet.xlsx").stdout
+    assert "left out: it is hidden" in said and "1 left out" in said
+
+
+@pytest.mark.parametrize(("name", "said"), [("a.xlsm", "2 added"), ("a.pptx", "from .pptx files")])
+def test_an_office_file_is_not_taken_for_a_backup(coach, serve, name, said):
+    data = (CASES / "files/libreoffice.xlsx").read_bytes()
+    assert (
+        said
+        in serve(coach).post("/api/import", params={"name": name}, content=data).json()["message"]
+    )
+
+
+@pytest.mark.parametrize("name", ["libreoffice-changes.docx", "libreoffice-formats.xlsx"])
+def test_a_list_as_libreoffice_shows_it(add, coach, name):
+    add((CASES / "files" / name).read_bytes(), name)
+    shown = [("half off", "50%"), ("Boxing Day", "26 December"), ("small change", "£4.50")]
+    assert pairs(coach) == shown

@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from coach.core.errors import TutorError
 from coach.tutor.client import Tutor
 
 
@@ -31,3 +32,19 @@ def test_a_pull_can_be_cancelled_outlasts_the_chats_timeout_and_switches(serve, 
 def test_an_old_ollama_is_named(ollama, tmp_path):
     ollama.version, ollama.models = "0.20.7", [{"model": "gemma4:e2b"}]
     assert "0.21.1 or newer" in Tutor("gemma4:e2b", ollama.host, False, 5, tmp_path).problem()
+
+
+@pytest.mark.parametrize(
+    ("refusal", "advice"),
+    [
+        ("pull model manifest: 412: \nThis model requires a newer version of Ollama.", "Update it"),
+        ("pull model manifest: file does not exist", "Check its name"),
+        ("write blobs/sha256-1-partial: no space left on device", "Free some space"),
+        ("max retries exceeded: unexpected EOF", "goes on from where it stopped"),
+    ],
+)
+def test_a_failed_pull_is_explained_and_no_restart_is_advised(ollama, tmp_path, refusal, advice):
+    ollama.version, ollama.fault = "0.20.7", refusal
+    with pytest.raises(TutorError, match=advice) as failure:
+        Tutor("gemma4:e2b", ollama.host, False, 5, tmp_path).pull(lambda *_: None)
+    assert "restart" not in str(failure.value).lower()
