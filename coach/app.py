@@ -206,7 +206,7 @@ class App:
     def ownership(self) -> "Ownership":
         from coach.transfer.ownership import Ownership  # late, for its many libraries
 
-        parts = (self.database, self.people, self.reports, self.narrator)
+        parts = (self.database, self.people, self.reports, self.narrator, self.checker)
         return Ownership(self.library, *parts, self.clock, self.change_settings)
 
     @property

@@ -1,4 +1,4 @@
-"""Fitted weights: the calibration of scripts/fit.py, and the reader of scripts/fit_senses.py."""
+"""Fitted weights: the marks' calibration, the reader of an idiom's sense, and the corrector's models."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ import numpy as np
 from content import DATA
 
 WEIGHTS, SENSES = DATA / "calibration.npz", DATA / "senses.npz"
+TAGGER, DECIDERS = DATA / "tagger.npz", DATA / "deciders.npz"
 
 
 def load_weights(path: Path = WEIGHTS) -> dict[str, np.ndarray]:

@@ -58,6 +58,7 @@ class WordMark(BaseModel, frozen=True):
     absent: bool = False
     rival: str | None = None  # another word that the audio supports
     rival_is_sure: bool = True  # so it is worth quoting
+    may_be_misheard: bool = False  # in free speech, where the word itself is the recogniser's
     fault: WordFault | None = None
     sounds: list[SoundMark] = []
     slip: Slip | None = None  # what scorer 2 stored in place of the last two

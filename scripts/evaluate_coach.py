@@ -7,11 +7,14 @@ from statistics import fmean
 from typing import Annotated
 
 import typer
+from rapidfuzz.distance import Levenshtein
 
 from coach.app import App
 from coach.practice.marking import Answer
 from coach.writing.idiom_use import SURELY_FIGURATIVE, SURELY_LITERAL
-from scoring.grammar.diff import find_edits, tidy
+from scoring.grammar.diff import find_edits, tidy, words_of
+from scripts.evaluation.corrections import edit_figures, same_words
+from scripts.fitting.grammar.pairs import natives
 from scripts.measures import SAMPLES, Figures, Row, correlation, print_table, read_rows, shuffled
 
 _UNSEEN_ANSWERS = slice(550, None)  # those before them shaped the rules
@@ -48,6 +51,48 @@ def learners(app: App, rows: list[Row]) -> Figures:
         "Edits that a human corrector made too": agreed / made,
         "Share found of the lightest correction's edits": found / needed,
     }
+
+
+def spoken(app: App, rows: list[Row], of_natives: list[str]) -> Figures:
+    checks = [app.checker.check(row["text"], asked=row["asked"] or "") for row in rows]
+    good = defaultdict(list)
+    for row, check in zip(rows, checks, strict=True):
+        good[same_words(row["text"], row["corrected"])].append(check.grammar == "good")
+    triples = (
+        (row["text"], check.corrected or row["text"], row["corrected"])
+        for row, check in zip(rows, checks, strict=True)
+    )
+    return edit_figures(triples) | {
+        "Faulty sentences called good": fmean(good[False]),
+        "Sound sentences called good": fmean(good[True]),
+        "Corrections that are sure": fmean(bool(one.is_sure) for one in checks if one.edits),
+        "Natives' sentences left alone": fmean(
+            same_words(app.checker.check(text).corrected or text, text) for text in of_natives
+        ),
+    }
+
+
+def everyday(app: App, rows: list[Row]) -> Figures:
+    """Made wrong: it is no nearer to any right wording, and yet it was changed."""
+    outcomes = defaultdict(list)
+    for row in rows:
+        check, text = app.checker.check(row["text"]), row["text"]
+        before, after = (
+            min(
+                Levenshtein.distance(words_of(one.lower()), words_of(right.lower()))
+                for right in row["corrected"]
+            )
+            for one in (text, check.corrected or text)
+        )
+        if before:
+            outcomes["Fully fixed"].append(not after)
+            outcomes["Faulty, and called good"].append(check.grammar == "good")
+        else:
+            outcomes["Sound, and called good"].append(check.grammar == "good")
+        outcomes["Made wrong"].append(
+            after >= before and not same_words(text, check.corrected or text)
+        )
+    return {name: fmean(results) for name, results in outcomes.items()}
 
 
 def senses(app: App, rows: list[Row]) -> Figures:
@@ -89,6 +134,12 @@ def main(
     app = App(tutor_model="none")
     parts: dict[str, Callable[[], Figures]] = {
         "sentences": lambda: sentences(app, read_rows(SAMPLES / "sentences.jsonl")),
+        "spoken": lambda: spoken(
+            app,
+            read_rows(data / "spoken/errors-dev.jsonl"),
+            [one.right for one in natives(data, "report")],
+        ),
+        "everyday": lambda: everyday(app, read_rows(SAMPLES / "everyday.jsonl")),
         "learners": lambda: learners(app, read_rows(data / "grammar/sentences.jsonl")),
         "senses": lambda: senses(app, read_rows(data / "idioms/uses.jsonl")),
         "answers": lambda: answers(app, read_rows(SAMPLES / "answers.jsonl")),

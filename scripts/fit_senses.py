@@ -6,14 +6,14 @@ from coach.core.settings import load_settings
 from content.weights import SENSES
 from scoring.text.idioms import idiom_spans
 from scripts.measures import SAMPLES, read_rows
-from speech.models.language import WordGuesser
+from speech.models.language import TextEncoder
 
 _PENALTY = 3000
 
 
 def main() -> None:
     settings = load_settings()
-    guesser = WordGuesser(settings.text_models[0].require(), settings.threads)
+    guesser = TextEncoder(settings.text_models[0].require(), settings.threads)
     uses = [
         (guesser.meaning(text, idiom_spans(text, row["idiom"])), label)
         for row in read_rows(SAMPLES / "idiom_senses.jsonl")

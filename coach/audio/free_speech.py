@@ -51,6 +51,7 @@ class MarkedStretch:
     pieces: list[str]
     marks: list[WordMark | None]
     unsure: list[bool]  # the recogniser may have misheard it
+    misheard: list[bool]  # and the sound model did not hear it either
     result: Marked
 
 
@@ -85,8 +86,13 @@ def mark_stretch(
         unsure[at] = mark.absent or (at not in typed and min(chances, default=0) < _SURELY_HEARD)
     # The words were chosen to fit the sounds, which flatters them. The fluency judge is not fooled so.
     overall = (result.pronunciation + result.fluency) / 2
+    spelled = stretch.spelling.split()
+    misheard = [
+        doubt and at not in typed and bare(pieces[at]).lower() not in spelled
+        for at, doubt in enumerate(unsure)
+    ]
     return MarkedStretch(
-        pieces, marks, unsure, replace(result, other_text=False, pronunciation=overall)
+        pieces, marks, unsure, misheard, replace(result, other_text=False, pronunciation=overall)
     )
 
 
@@ -116,8 +122,8 @@ def mark_fixed_text(
     return list(filter(None, marked))
 
 
-def _unchecked(mark: WordMark) -> WordMark:
-    return WordMark(start=mark.start, end=mark.end, score=None, risk=0)
+def _unchecked(mark: WordMark, is_misheard: bool) -> WordMark:
+    return WordMark(start=mark.start, end=mark.end, score=None, risk=0, may_be_misheard=is_misheard)
 
 
 def joined(hearing: Hearing, marked: Sequence[MarkedStretch]) -> tuple[str, CalibratedEvidence]:
@@ -126,9 +132,9 @@ def joined(hearing: Hearing, marked: Sequence[MarkedStretch]) -> tuple[str, Cali
     marks = [mark for one in marked for mark in one.marks]
     results = [one.result for one in marked]
     evidence = combine(pieces, marks, [], [], results, hearing.calibration.pause_costs)
-    unsure = (doubt for one in marked for doubt in one.unsure)
+    unsure = (pair for one in marked for pair in zip(one.unsure, one.misheard, strict=True))
     shown = [
-        _unchecked(mark) if mark and doubt else mark
-        for mark, doubt in zip(marks, unsure, strict=True)
+        _unchecked(mark, is_misheard) if mark and doubt else mark
+        for mark, (doubt, is_misheard) in zip(marks, unsure, strict=True)
     ]
     return " ".join(pieces), evidence.model_copy(update={"marks": shown})

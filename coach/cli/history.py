@@ -23,6 +23,7 @@ def history(
     practise: Annotated[int | None, _number("Say the line of this attempt again.")] = None,
     listen: Annotated[int | None, _number("Play this attempt, if it was kept.")] = None,
     grade: Annotated[int | None, _number("Ask for this attempt's missing grade.")] = None,
+    mine_was_right: Annotated[int | None, _number("Take back this attempt's correction.")] = None,
     delete_take: Annotated[int | None, _number("Delete this take, and its marks.")] = None,
     discard: Annotated[int | None, _number("Delete this session.")] = None,
     undo_known: Annotated[
@@ -49,6 +50,10 @@ def history(
     elif grade:
         app.checker.require()
         past.turn(engine.session_of(grade).settled(engine.turn(grade)))
+    elif mine_was_right:
+        for index in range(len(engine.turn(mine_was_right).checks) or 1):
+            engine.session_of(mine_was_right).object_to(mine_was_right, index)
+        show("The correction was taken back.")
     elif delete_take:
         engine.session_of(delete_take).delete_take(delete_take)
         show("The take was deleted.")

@@ -19,7 +19,7 @@ from coach.cli.shared import (
     print_json,
     run_manifest,
 )
-from coach.core.limits import TARGET_CHARACTERS, checked_text
+from coach.core.limits import ANSWER_CHARACTERS, TARGET_CHARACTERS, checked_text
 from coach.core.notes import Correction, Grading
 from coach.terminal import render
 from coach.terminal.screen import show, warn
@@ -43,6 +43,7 @@ class _Recording(BaseModel):
 class _Sentence(BaseModel):
     text: str
     idiom: str | None = Field(None, max_length=200)
+    asked: str | None = Field(None, max_length=ANSWER_CHARACTERS)
 
 
 def _print_one(result: Callable[[], BaseModel]) -> None:
@@ -130,7 +131,11 @@ def check(
         raise typer.BadParameter("Give TEXT, or --manifest.")
     marking = open_app().marking
     if manifest:
-        run_manifest(manifest, _Sentence, lambda row: marking.check(row.text, row.idiom or idiom))
+        run_manifest(
+            manifest,
+            _Sentence,
+            lambda row: marking.check(row.text, row.idiom or idiom, row.asked or ""),
+        )
     elif as_json:
         _print_one(lambda: marking.check(text or "", idiom))
     else:

@@ -47,7 +47,7 @@ _FILE = Parameter(
     Parameter.KEYWORD_ONLY,
     default=None,
     annotation=Annotated[
-        Path | None, typer.Argument(help="A .txt, .docx, .md, .html, .srt or .vtt file.")
+        Path | None, typer.Argument(help="A .txt, .pdf, .docx, .md, .html, .srt or .vtt file.")
     ],
 )
 

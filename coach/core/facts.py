@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from coach.core.dictionary import lexicon
-from coach.core.notes import Asked, Correction, Corrections, Counted, Grading, Judged, Objected
+from coach.core.notes import Asked, Counted, Grading, Judged
 from coach.core.records import Card
 from coach.core.turns import Reply, Turn
 from scoring.grammar.diff import content_words
@@ -110,12 +110,10 @@ def counted(turn: Reply) -> Iterator[Fact]:
 
 def _of_writing(turn: Turn) -> tuple[list[Fact], list[Card]]:
     counts, cards = list[Fact](), list[Card]()
-    for at, check in enumerate(turn.note(Corrections) or [turn.note(Correction)]):
-        if not check or at in (turn.note(Objected) or []):
-            continue
+    for check in turn.standing_checks:
         rules, right = sorted(set(check.rules) - {"capital letters"}), check.corrected or ""
         counts += [Fact("rule", rule, 1) for rule in rules]
-        if rules and 0 < len(right.split()) <= _MAX_CARD_WORDS:
+        if rules and check.is_sure is not False and 0 < len(right.split()) <= _MAX_CARD_WORDS:
             cards.append(
                 Card(kind="sentence", key=right.lower(), prompt=check.original, answer=right)
             )

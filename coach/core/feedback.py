@@ -8,7 +8,7 @@ from scoring.delivery.pace import Delivery
 from scoring.grades import Verdict
 from scoring.grammar.diff import Segment
 from scoring.grammar.fixes import Fix
-from scoring.grammar.mark import Mark
+from scoring.grammar.mark import GrammarMark, Mark
 from scoring.result import Score
 
 
@@ -18,8 +18,10 @@ class Check(BaseModel, frozen=True):
     idiom_found: bool | None = None
     idiom_use: Mark | None = None
     idiom_note: str | None = None
-    grammar: Mark | None = None
+    grammar: GrammarMark | None = None
     corrected: str | None = None
+    is_sure: bool | None = None  # that `corrected` is right English; None if it was stored unjudged
+    caution: str | None = None  # for the learner, where errors may remain after the edits
     source: Literal["tutor", "built-in"] | None = None
     edits: list[Fix] = []
     awaits_tutor: bool = False  # the built-in result, while the tutor may still add to it
@@ -29,6 +31,17 @@ class Check(BaseModel, frozen=True):
     why: str | None = None
     why_source: Literal["tutor", "built-in"] | None = None
     message: str | None = None
+
+    def withdrawn(self) -> "Check":
+        undone: dict[str, object] = {
+            "corrected": self.original,
+            "edits": [],
+            "diff": [],
+            "rules": [],
+            "caution": None,
+        }
+        said = {"grammar": "unsure", "is_sure": False, "why": "You said that yours was right."}
+        return self.model_copy(update=undone | said)
 
 
 class PointVerdict(BaseModel, frozen=True):

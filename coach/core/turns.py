@@ -7,8 +7,19 @@ from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, Field
 
+from coach.core.feedback import Check
 from coach.core.limits import ANSWER_CHARACTERS
-from coach.core.notes import Correction, Deleted, Disputed, Fixed, Grading, Note, Pronounced
+from coach.core.notes import (
+    Correction,
+    Corrections,
+    Deleted,
+    Disputed,
+    Fixed,
+    Grading,
+    Note,
+    Objected,
+    Pronounced,
+)
 from coach.core.steps import Action
 from scoring.delivery.pace import Delivery
 from scoring.result import Provenance, Score
@@ -50,6 +61,17 @@ class Reply(BaseModel, frozen=True):
     @property
     def disputed(self) -> list[int]:
         return self.note(Disputed) or []
+
+    @property
+    def checks(self) -> list[Check]:
+        """An answer's one, or a speech's."""
+        return self.note(Corrections) or list(filter(None, [self.note(Correction)]))
+
+    @property
+    def standing_checks(self) -> list[Check]:
+        """One of which the learner said "Mine was right" stands as not sure."""
+        objected = self.note(Objected) or []
+        return [one.withdrawn() if at in objected else one for at, one in enumerate(self.checks)]
 
     @property
     def is_void(self) -> bool:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, TypeAlias
 from coach.core.dictionary import lexicon
 from coach.core.lazy import built_once
 from content.set_errors import load_set_errors
-from scoring.grammar.correct import Corrector
-from scoring.grammar.fixes import Fix
+from scoring.grammar.fixes import Sentence
+from scoring.text.forms import ARTICLES, DETERMINERS, PREPOSITIONS
 from scoring.text.idioms import idiom_spans
 from speech.models.shelf import REPAIR, Model
 
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from coach.language.embeddings import Embeddings
-    from speech.models.language import Entailer, WordGuesser
+    from scoring.grammar.correct import Corrected, Corrector
+    from speech.models.language import Entailer, TextEncoder
 
 Vectors: TypeAlias = "NDArray[np.float32]"
 Embed = Callable[[Sequence[str]], Vectors]
@@ -37,26 +38,42 @@ class BuiltIn:
         # A presentation's sentences are corrected as they are said, and asked for again at its end.
         self.correct = lru_cache(256)(self._correct)
 
-    def _correct(self, text: str, idioms: tuple[str, ...]) -> tuple[str, list[Fix]]:
-        return self._corrector.correct(text, idioms)
+    def _correct(self, text: str, idioms: tuple[str, ...], asked: str) -> Corrected:
+        return self._corrector.correct(text, idioms, asked)
 
     @built_once
-    def _guesser(self) -> WordGuesser:
-        from speech.models.language import (
-            WordGuesser,  # late, so that `--help` loads no onnxruntime
-        )
+    def _encoder(self) -> TextEncoder:
+        # Late, so that `--help` loads no onnxruntime.
+        from speech.models.language import TextEncoder
 
-        return WordGuesser(self._grammar.folder, self._threads)
+        return TextEncoder(self._grammar.folder, self._threads)
 
     @built_once
     def _corrector(self) -> Corrector:
-        return Corrector(self._guesser, lexicon(), load_set_errors())
+        from content.weights import DECIDERS, TAGGER, load_weights
+        from scoring.grammar.correct import Corrector, Deciders
+        from scoring.grammar.tags import Tagger
+
+        tagger = Tagger(self._encoder.states, load_weights(TAGGER))
+        deciders = Deciders(load_weights(DECIDERS))
+        return Corrector(self._encoder, tagger, deciders, lexicon(), load_set_errors())
+
+    def is_a_verb(self, sentence: Sentence, at: int) -> bool:
+        """Of a word that may be a noun too."""
+        from scoring.grammar.witnesses import is_a_verb
+
+        before = sentence.word(at - 1)
+        if before in ("i", "he", "she", "we", "they"):
+            return True
+        if before in ARTICLES or not self._grammar.is_whole():
+            return before not in DETERMINERS | PREPOSITIONS - {"to"}
+        return is_a_verb(self._encoder, sentence, at)
 
     def literalness(self, text: str, idiom: str) -> float:
         """About 1 for a literal use, and -1 for a figurative one. It needs the corrector's model."""
         from content.weights import SENSES, load_weights
 
-        fitted, states = load_weights(SENSES), self._guesser.meaning(text, idiom_spans(text, idiom))
+        fitted, states = load_weights(SENSES), self._encoder.meaning(text, idiom_spans(text, idiom))
         return float((states - fitted["middle"]) @ fitted["weights"])
 
     @built_once

@@ -140,12 +140,12 @@ class Marking:
             score = score.model_copy(update={"tips": tips})
         return score
 
-    def check(self, text: str, idiom: str | None = None) -> Check:
+    def check(self, text: str, idiom: str | None = None, asked: str = "") -> Check:
         known = self.checker.library.find_idiom(idiom) if idiom else None
         facts = dict(known) if known else {"meaning": "", "examples": ()}
         wanted = Idiom.model_validate(facts | {"idiom": idiom}) if idiom else None
-        result = self.checker.check(checked_text(text, ANSWER_CHARACTERS), wanted)
-        as_typed = {"corrected": text} if result.grammar == "good" else {}
+        result = self.checker.check(checked_text(text, ANSWER_CHARACTERS), wanted, asked=asked)
+        as_typed = {"corrected": text} if result.grammar and not result.edits else {}
         return result.model_copy(update={"original": text, **as_typed})
 
     def grade(self, given: Answer) -> GradeReport:

@@ -22,6 +22,7 @@ from coach.core.notes import (
     Fixed,
     Hints,
     Note,
+    Objected,
     PartEnded,
     PartnerReply,
     Pronounced,
@@ -49,6 +50,7 @@ from coach.store.connection import Connection
 from coach.store.database import Database
 from coach.store.recordings import Recordings
 from coach.tips.reading import compare, with_tips
+from coach.writing.verdict import as_heard
 from scoring.delivery.pace import Delivery
 from scoring.errors import SaysoError
 from scoring.marking.priorities import words_to_work_on
@@ -296,12 +298,14 @@ class Session:
             for tips in self._marking.hints(turn.score):
                 yield self.annotate(turn_id, Hints(value=tips), step)
         for event in self.mode.assess(self._plan, _before(history, turn.step), step, turn):
-            if not isinstance(event, Sentence):
+            if isinstance(event, Correction):  # the reply is out, so there is time for the marks
+                yield from self._pronunciation(step, turn)
+                marks = self._turn(turn_id).note(Pronounced)
+                yield self.annotate(turn_id, Correction(value=as_heard(event.value, marks)), step)
+            elif not isinstance(event, Sentence):
                 yield self.annotate(turn_id, event, step)
             elif not self._turn(turn_id).note(PartnerReply):  # another window may have had it first
                 yield event
-            if isinstance(event, Correction):  # the reply is out, and only the tutor is left
-                yield from self._pronunciation(step, turn)
         yield from self._pronunciation(step, turn)
 
     def _pronunciation(self, step: Step, turn: Turn) -> Iterator[Noted]:
@@ -354,6 +358,16 @@ class Session:
 
     def dispute(self, turn_id: int, index: int) -> Turn:
         return self._settle_word(turn_id, index, Disputed)
+
+    def object_to(self, turn_id: int, index: int = 0) -> Turn:
+        """For "Mine was right". `index` says which, where a speech has several corrections."""
+        with self._changing() as db:
+            turn = turns.get(db, turn_id)
+            if not any(check.rules for check in turn.checks[index : index + 1]):
+                raise SaysoError("Nothing was corrected there.")
+            objected = dict.fromkeys([*(turn.note(Objected) or []), index])
+            turns.save_notes(db, turn := turn.noted(Objected(value=list(objected))))
+        return turn
 
     def retry_word(self, turn: Turn, index: int, audio: Audio) -> Score | None:
         """One of a reading's words on its own. If it was marked and is now right, it is fixed."""

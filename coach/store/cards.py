@@ -37,12 +37,13 @@ def settle(db: Connection, profile_id: int, kind: str, key: str) -> None:
     again = [one["day"] for one in met if one["moment"] > card["scheduled_at"]]
     due = [(date.fromisoformat(day) + timedelta(1)).isoformat() for day in again]
     db.execute(
-        f"UPDATE cards SET due = ?, met = ?, met_day = ?, muted = ? WHERE {ONE}",
+        f"UPDATE cards SET due = ?, met = ?, met_day = ?, muted = ?, doubt = ? WHERE {ONE}",
         (
             min(filter(None, [*due, card["scheduled"]]), default=card["due"]),
             len(met) + card["inherited"],
             max((one["day"] for one in met), default=card["met_day"]),
             is_muted,
+            None if again else card["doubt"],  # only a sure correction meets a card anew
             *which,
         ),
     )
@@ -81,6 +82,22 @@ def learned(db: Connection, profile_id: int) -> list[str]:
     return [row["answer"] for row in rows]
 
 
+def unchecked(db: Connection, profile_id: int, due_by: date) -> list[Card]:
+    """Corrections from before there was a judge."""
+    rows = db.execute(
+        """SELECT * FROM cards INDEXED BY cards_by_due WHERE profile_id = ? AND kind = 'sentence'
+           AND muted = 0 AND due <= ? AND doubt = 'unchecked' ORDER BY due""",
+        (profile_id, due_by.isoformat()),
+    )
+    return [Card(**row) for row in rows]
+
+
+def set_checked(db: Connection, profile_id: int, card: Card, is_sure: bool) -> None:
+    """One that is not sure rests: it keeps its schedule, and is not asked."""
+    doubt = None if is_sure else "resting"
+    db.execute(f"UPDATE cards SET doubt = ? WHERE {ONE}", (doubt, profile_id, card.kind, card.key))
+
+
 def state(db: Connection, profile_id: int, card: Card) -> str | None:
     row = db.execute(
         f"SELECT state FROM cards WHERE {ONE}", (profile_id, card.kind, card.key)
@@ -105,7 +122,8 @@ def due(db: Connection, profile_id: int, today: date, cap: int) -> list[Card]:
     ).fetchone()[0]
     room = max(0, cap - done)
     query = """SELECT * FROM cards INDEXED BY cards_by_due
-               WHERE profile_id = ? AND kind = ? AND muted = 0 AND due <= ? ORDER BY due LIMIT ?"""
+               WHERE profile_id = ? AND kind = ? AND muted = 0 AND due <= ? AND doubt IS NOT 'resting'
+               ORDER BY due LIMIT ?"""
     queues = [
         db.execute(query, (profile_id, kind, today.isoformat(), room)).fetchall()
         for kind in get_args(CardKind)
@@ -117,7 +135,7 @@ def latest(db: Connection, profile_id: int, kind: CardKind, count: int = -1) -> 
     """The most recently met first, leaving out those that the learner said they know."""
     rows = db.execute(
         """SELECT * FROM cards INDEXED BY cards_by_meeting WHERE profile_id = ? AND kind = ?
-           AND NOT muted ORDER BY met_day DESC, rowid DESC LIMIT ?""",
+           AND NOT muted AND doubt IS NOT 'resting' ORDER BY met_day DESC, rowid DESC LIMIT ?""",
         (profile_id, kind, count),
     )
     return [Card(**row) for row in rows]

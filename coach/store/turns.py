@@ -120,7 +120,10 @@ def first_and_latest(db: Connection, profile_id: int, count: int) -> list[tuple[
         first = db.execute(earliest, (profile_id, row["text"])).fetchone()["id"]
         if first != row["id"] and row["text"] not in pairs:
             pairs[row["text"]] = get(db, first), _turn(row)
-    return sorted(pairs.values(), key=lambda pair: pair[0].created_at - pair[1].created_at)[:count]
+    apart = sorted(
+        pairs.values(), key=lambda two: (two[0].created_at - two[1].created_at, two[0].id - two[1].id)
+    )
+    return apart[:count]
 
 
 def forget_recordings(db: Connection, profile_id: int) -> None:

@@ -5,8 +5,6 @@ from itertools import groupby
 
 from coach.core.notes import (
     Compared,
-    Correction,
-    Corrections,
     Grading,
     Hints,
     PartnerReply,
@@ -56,7 +54,7 @@ def turn(one: Turn, question: str = "") -> None:
         render.grade(graded)
     if spoken := one.note(Pronounced):
         render.words(spoken)
-    for checked in filter(None, [one.note(Correction), *(one.note(Corrections) or [])]):
+    for checked in one.standing_checks:
         render.check(checked)
 
 
@@ -73,4 +71,9 @@ def session(past: Session) -> None:
         turn(one, questions.get(one.step, ""))
     if said and (reply := said[-1].note(PartnerReply)):
         show(("\nPartner: ", "dim"), reply)
-    show(("\nWith an attempt's number: --practise, --listen, --grade or --delete-take.", "dim"))
+    show(
+        (
+            "\nWith an attempt's number: --practise, --listen, --grade, --mine-was-right or --delete-take.",
+            "dim",
+        )
+    )

@@ -8,6 +8,7 @@ from coach.core.steps import Present, Repeat, Respond, Step, Summary
 from coach.terminal.screen import Piece, show
 from scoring.delivery.pace import Delivery
 from scoring.delivery.tunes import Melody
+from scoring.grammar.mark import GrammarMark
 from scoring.progress.totals import known
 from scoring.result import Score, Tip, WordResult
 
@@ -18,7 +19,8 @@ _WORDS = {
     "substituted": ("*{}*", "bold red"),
     "missing": ("({})", "bold red"),
 }
-_MARKS = {"good": "green", "almost": "yellow", "not yet": "red", None: "dim"}
+_MARKS = {"good": "green", "almost": "yellow", "not yet": "red", "unsure": "dim", None: "dim"}
+_MARK_NAMES = {"unsure": "not sure", None: "not graded"}
 _POINTS = {
     "covered": ("✓", "green"),
     "partly": ("~", "yellow"),
@@ -141,7 +143,9 @@ def tip(advice: Tip, with_ipa: bool = False) -> None:
 
 
 def check(result: Check) -> None:
-    marks = {"Idiom": result.idiom_use} if result.idiom_found is not None else {}
+    marks: dict[str, GrammarMark | None] = (
+        {"Idiom": result.idiom_use} if result.idiom_found is not None else {}
+    )
     marks["Grammar"] = result.grammar
     if result.status == "graded" or result.is_refused:  # the words below say why one has no mark
         marks = {name: mark for name, mark in marks.items() if mark}
@@ -149,7 +153,7 @@ def check(result: Check) -> None:
         *(
             piece
             for name, mark in marks.items()
-            for piece in (f"{name}: ", (f"{mark or 'not graded'}   ", _MARKS[mark]))
+            for piece in (f"{name}: ", (f"{_MARK_NAMES.get(mark, mark)}   ", _MARKS[mark]))
         )
     )
     shapes = {
@@ -164,11 +168,14 @@ def check(result: Check) -> None:
                 for part in result.diff
             )
         )
+    if result.diff and result.is_sure is not False:
         show("→ ", (result.corrected or "", "bold"))
     reasons = [
         f"{fix.original or '+'} → {fix.corrected or '(nothing)'}: {fix.why}" for fix in result.edits
     ]
-    for remark in filter(None, (*(reasons or [result.why or ""]), result.idiom_note)):
+    for remark in filter(
+        None, (*(reasons or [result.why or ""]), result.caution, result.idiom_note)
+    ):
         show(remark)
 
 

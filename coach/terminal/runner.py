@@ -145,10 +145,19 @@ class Runner:
             ):
                 # A microphone never waits for the tutor. Typing has no such hurry.
                 self._show_feedback(turn, to_the_end=typed or not self._learner.booth.is_live)
-                options = {ENTER: "next", **({"t": "retry"} if step.can_retry else {})}
-                if turn.kind != "answer" or hands_free or self._learner.choose(options) != "t":
+                if turn.kind != "answer" or hands_free or not self._wants_retry(step):
                     return
                 attempt += 1
+
+    def _wants_retry(self, step: Respond) -> bool:
+        turn = self._session.history()[step.key]
+        options = {ENTER: "next", **({"t": "retry"} if step.can_retry else {})}
+        is_corrected = any(check.rules for check in turn.checks)
+        key = self._learner.choose(options | ({"d": "mine was right"} if is_corrected else {}))
+        if key == "d":
+            self._session.object_to(turn.id)
+            show("OK. I took this correction back.")
+        return key == "t"
 
     def _submit(self, step: Step, line: str, attempt: int) -> Turn | None:
         try:

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 from coach.audio.narrator import Narrator
@@ -27,6 +28,8 @@ from coach.transfer.report import write_report
 from coach.transfer.restore import restore_backup
 from coach.transfer.spreadsheet import write_csv
 from coach.transfer.text import format_of, read_limited
+from coach.writing.checker import Checker
+from coach.writing.old_cards import check_again
 from scoring.errors import SaysoError
 from speech.files import replacing
 
@@ -38,6 +41,7 @@ class Ownership:
     people: People
     reports: Reports
     narrator: Narrator
+    checker: Checker
     clock: Clock
     change_settings: Callable[..., None]
 
@@ -68,6 +72,7 @@ class Ownership:
             elif kind == "backup":
                 write_backup(self._home, self.database, draft, profile, work)
             elif kind == "anki":
+                check_again(self.database, self.checker, profile, date.max)
                 write_deck(self.database, self.narrator, profile, draft)
             elif kind == "csv":
                 write_csv(self.database, profile, draft)
@@ -125,5 +130,5 @@ def _is_backup(path: Path, name: str) -> bool:
     """Workbooks, documents and decks are zip files too."""
     with path.open("rb") as file:
         start = file.read(30 + len(FILE_NAME))
-    is_other = format_of(b"", name) in (".xlsx", ".docx", ".ods", ".odt", ".apkg", ".numbers")
+    is_other = format_of(b"", name) not in ("", ".zip")
     return start.startswith(b"PK\x03\x04") and (start.endswith(FILE_NAME.encode()) or not is_other)

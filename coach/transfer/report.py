@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 
-from coach.core.notes import Correction, PartnerReply
+from coach.core.notes import PartnerReply
 from coach.core.records import Profile
 from coach.core.turns import Turn
 from coach.progress import trends
@@ -39,9 +39,11 @@ def _exchanges(said: Iterable[Turn]) -> Iterator[tuple[str, str, str]]:
 
 
 def _correction(turn: Turn) -> str:
-    if not ((check := turn.note(Correction)) and check.grammar):
+    if not ((check := next(iter(turn.standing_checks), None)) and check.grammar):
         return "Not checked"
-    return check.corrected or "" if check.rules else "No change"
+    if check.rules:
+        return f"{check.corrected}{' (there may be more to fix)' * (check.is_sure is False)}"
+    return "Not sure" if check.grammar == "unsure" else "No change"
 
 
 def _chart(report: Progress) -> str:

@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from coach.core.notes import Correction, Grading
+from coach.core.notes import Grading
 from coach.core.records import Profile
 from coach.store import sessions, turns
 from coach.store.database import Database
@@ -38,7 +38,7 @@ def write_csv(database: Database, profile: Profile, out: Path) -> None:
         writer.writerow(_HEADER)
         for turn in turns.of_profile(db, profile.id):
             if turn.kind in ("reading", "answer"):
-                session, check = owners[turn.session_id], turn.note(Correction)
+                session, check = owners[turn.session_id], next(iter(turn.standing_checks), None)
                 cells = [turn.day, session.mode, session.title, turn.step, turn.attempt, turn.text]
                 cells += [getattr(turn.marks, name, None) for name in ("heard", *_MEASURES)]
                 cells += [getattr(check, name, None) for name in ("corrected", "why")]

@@ -83,5 +83,5 @@ def share(app: TheApp, name: str) -> Done:
 
 @router.post("/document", openapi_extra=FILE_BODY)
 async def document(request: Request, name: str) -> Document:
-    """The words to be spoken in a .txt, .docx, .md, .html, .srt or .vtt file."""
+    """The words to be spoken in a .txt, .pdf, .docx, .md, .html, .srt or .vtt file."""
     return Document(text=await run_in_threadpool(document_text, await request.body(), name))

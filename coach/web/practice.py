@@ -219,6 +219,12 @@ def dispute(app: TheApp, turn_id: Id, body: Dispute) -> Saved:
     return Saved(turn=Turn.of(app.engine.session_of(turn_id).dispute(turn_id, body.word)))
 
 
+@router.post("/turns/{turn_id}/objection")
+def object_to(app: TheApp, turn_id: Id, index: Annotated[int, Query(ge=0)] = 0) -> Saved:
+    """Take back a correction, its card and its count: "Mine was right". A speech has one for each `index`."""
+    return Saved(turn=Turn.of(app.engine.session_of(turn_id).object_to(turn_id, index)))
+
+
 @router.post("/turns/{turn_id}/word/recording", openapi_extra=FILE_BODY)
 async def retry_word(
     request: Request, app: TheApp, turn_id: Id, index: Annotated[int, Query(ge=0)]

@@ -10,18 +10,16 @@ from pydantic import BaseModel
 from coach.core.dictionary import lexicon
 from coach.core.errors import TutorError
 from coach.tutor.messages import Message, as_data
-from coach.writing.grounding import MAX_WORDS, explain, is_grounded
+from coach.writing.grounding import MAX_WORDS
 from content.idioms import Idiom
 from scoring.grammar.diff import (
     content_words,
     find_edits,
     meaning_changes,
-    rules_of,
     tidy,
     words_of,
 )
-from scoring.grammar.fixes import Fix, kind_of
-from scoring.grammar.mark import Mark, serious_errors
+from scoring.grammar.mark import Mark
 from scoring.text.forms import parts_of_speech
 from scoring.text.idioms import contains_idiom
 from scoring.text.normalize import american_spelling
@@ -84,10 +82,8 @@ def _correction_fault(reply: _Correction, text: str, idiom: str | None) -> str |
     return "Make 'why' much shorter." if len(reply.why.split()) > MAX_WORDS else None
 
 
-def correct(
-    tutor: Tutor, text: str, idiom: str | None, talk: Sequence[Message]
-) -> tuple[str, list[Fix], bool]:
-    """The corrected text, each change with its own reason, and whether one is in the tutor's words."""
+def correct(tutor: Tutor, text: str, idiom: str | None, talk: Sequence[Message]) -> tuple[str, str]:
+    """The corrected text, and the tutor's reason, which is still to be checked."""
     reply = tutor.ask(
         "correct",
         as_data(text=text),
@@ -97,21 +93,7 @@ def correct(
         talk=talk,
     )
     corrected = tidy(reply.corrected)
-    rules = rules_of(edits := find_edits(text, corrected))
-    # One reason cannot explain two changes. A slip of the pen needs none, and would get a made-up one.
-    grounded = len(edits) == serious_errors(rules) == 1 and is_grounded(
-        reply.why, text, corrected, edits, rules
-    )
-    fixes = [
-        Fix(
-            original=" ".join(edit.old),
-            corrected=" ".join(edit.new),
-            kind=kind_of(rule),
-            why=" ".join(reply.why.split()) if grounded else explain(edit, rule),
-        )
-        for edit, rule in zip(edits, rules, strict=True)
-    ]
-    return corrected if fixes else text, fixes, grounded
+    return corrected if find_edits(text, corrected) else text, " ".join(reply.why.split())
 
 
 def idiom_use(tutor: Tutor, sentence: str, idiom: Idiom) -> tuple[Mark, str]:

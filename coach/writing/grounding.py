@@ -1,4 +1,4 @@
-"""Keep explanations true to the correction: check the tutor's, or write one from the diff."""
+"""Whether the tutor's explanation is true of its correction."""
 
 import re
 
@@ -31,21 +31,6 @@ _FORMS = {
     "gerund|continuous|progressive": r"ing\b",
     "past perfect": r"\bhad\b",
     "present perfect": r"\b(has|have)\b",
-}
-_RULES = {
-    "articles": "The articles a, an and the must fit the noun.",
-    "prepositions": "The preposition must fit the words around it.",
-    "pronouns": "The pronoun must show who or what you mean.",
-    "subject and verb": "The verb must agree with its subject.",
-    "verb form": "The verb form must fit the time and the words before it.",
-    "singular and plural": "The noun must be singular or plural to fit the sentence.",
-    "word endings": "The ending must fit the rest of the sentence.",
-    "spelling": "Check the spelling.",
-    "capital letters": "A capital letter is for the start of a sentence, a name, and the word I.",
-    "word order": "This is the usual word order.",
-    "word choice": "This is the word that fits here.",
-    "missing word": "The sentence is not complete without it.",
-    "extra word": "The sentence does not need it.",
 }
 
 
@@ -102,17 +87,3 @@ def is_grounded(
     return (
         about_a_change and terms_fit and forms_fit and numbers_fit and len(why.split()) <= MAX_WORDS
     )
-
-
-def explain(edit: Edit, rule: str) -> str:
-    old, new = " ".join(edit.old[:8]), " ".join(edit.new[:8])
-    if rule == "word order":
-        change = f"Move “{new or old}”"
-    elif old and new:
-        change = f"Use “{new}”, not “{old}”"
-    elif new:
-        change = f"Add “{new}”" + (f" before “{edit.after}”" if edit.after else "")
-    else:
-        change = f"Remove “{old}”"
-    reason = _RULES[rule]
-    return f"{change}: {reason[0].lower()}{reason[1:]}"

@@ -1,17 +1,17 @@
-"""Edits that need no language model: set errors, "a" or "an", capitals; and spellings to choose from."""
+"""Edits that rules propose: set errors, "a" or "an", and capitals."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
-from scoring.grammar.fixes import Kind, Proposal, Sentence
+from scoring.grammar.fixes import Kind, Proposal, Reason, Sentence
 from scoring.phonetics.lexicon import VOWELS, Lexicon
-from scoring.text.forms import parts_of_speech, tagged_forms
-from scoring.text.normalize import american_spelling
+from scoring.text.forms import tagged_forms
 
+A_OR_AN = Reason(
+    "article", "Use “an” before a vowel sound, and “a” before other sounds: “an hour”, “a bus”."
+)
 _VERB_FORM = re.compile(r"\{(\w+)(?:~(\w+))?:(VB\w?|like)\}")
 
 
@@ -52,14 +52,16 @@ def certain_fixes(
             rf"\b{error.pattern}", sentence.text.replace("’", "'"), re.IGNORECASE
         ):
             if (right := _filled(error, found)) is not None and right != found["wrong"]:
-                yield Proposal(*found.span("wrong"), right, error.kind, error.why)
+                yield Proposal(*found.span("wrong"), right, Reason(error.kind, error.why))
     for at, word in enumerate(sentence.words):
         written, following = sentence.written(at), sentence.word(at + 1)
         starts_small = not at and written.islower() and sentence.text[-1] in ".!?"
         if starts_small or (written.split("'")[0] == "i" and "i.e" not in sentence.text):
             why = "Start a sentence with a capital letter, and always write “I”: “Today I work.”"
             yield Proposal(
-                *sentence.spans[at], written[0].upper() + written[1:], "capital letters", why
+                *sentence.spans[at],
+                written[0].upper() + written[1:],
+                Reason("capital letters", why),
             )
         if (
             word in ("a", "an")
@@ -71,46 +73,4 @@ def certain_fixes(
                 "an" if way[0] in VOWELS else "a" for way in lexicon.pronunciations(following)
             }
             if word not in fitting and following not in ("and", "or", "is", "in"):
-                why = "Use “an” before a vowel sound, and “a” before other sounds: “an hour”, “a bus”."
-                yield Proposal(*sentence.spans[at], fitting.pop(), "article", why)
-
-
-def _regularised(word: str) -> Iterator[tuple[str, Kind, str]]:
-    for stem in (word[:-1], word[:-2], word[:-3]):
-        if (
-            word.endswith("ed")
-            and (forms := tagged_forms(stem, "VERB")).get("VB") == stem
-            and not forms["VBD"].endswith("ed")
-        ):
-            why = f"“{stem.title()}” does not take -ed. Its forms are {stem}, {forms['VBD']}, {forms['VBN']}."
-            yield from ((forms[tag], "verb form", why) for tag in ("VBD", "VBN"))
-
-
-def respellings(sentence: Sentence, at: int, lexicon: Lexicon) -> list[Proposal]:
-    """For a word that may be none."""
-    word = sentence.words[at]
-    if sentence.is_name(at) or not (word.isascii() and word.isalpha() and 2 < len(word) < 25):
-        return []
-    if parts_of_speech(word) or parts_of_speech(american_spelling(word)):
-        return []
-    if regular := list(_regularised(word)):
-        return [Proposal(*sentence.spans[at], new, kind, why, -9) for new, kind, why in regular]
-    near = process.extract(
-        word,
-        lexicon.starting(word[0]),
-        scorer=OSA.distance,
-        score_cutoff=1 + (len(word) > 5),
-        limit=30,
-    )
-    # A first word may be a name, and the pronouncing dictionary holds rare words and names alike.
-    doubt = 5 * sentence.written(at)[0].isupper() + 7 * (american_spelling(word) in lexicon)
-    return [
-        Proposal(
-            *sentence.spans[at],
-            one,
-            "spelling",
-            f"The spelling is “{one}”.",
-            doubt + 5 * distance - 16,
-        )
-        for one, distance, _ in near
-    ]
+                yield Proposal(*sentence.spans[at], fitting.pop(), A_OR_AN)

@@ -1,157 +1,215 @@
-"""Correct a sentence one edit at a time, the surest first. Leaving a sound one alone comes first."""
+"""Correct a sentence one edit at a time. Rules and the tagger propose, and fitted models decide."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import NamedTuple
 
-from scoring.grammar.certain import SetError, certain_fixes, respellings
-from scoring.grammar.fixes import Fix, Proposal, Sentence
-from scoring.grammar.proposals import insertions, removal, reordering, replacements
+import numpy as np
+
+from scoring.grammar import witnesses
+from scoring.grammar.certain import SetError, certain_fixes
+from scoring.grammar.fixes import Proposal, Reason, Sentence
+from scoring.grammar.proposals import proposals
+from scoring.grammar.strangers import relatives, strange_words
+from scoring.grammar.tags import Tagged
+from scoring.network import Array, Weights, sigmoid
 from scoring.phonetics.lexicon import Lexicon
 from scoring.text.idioms import contains_idiom
 from scoring.text.sentences import split_sentences
 
 _MOST_EDITS = 8  # in one sentence
-# Log-probabilities of a word in its place.
-_LIKELY, _LIKELY_SMALL_WORD, _UNLIKELY = -7.0, -1.2, -4.5
-_OUT_OF_REACH = -3.0  # a lead that no change elsewhere in the sentence will make up
-
-_Lead = tuple[float, Proposal]  # by how much it clears its margin
+_COST_OF_A_LETTER = 3.0  # in log-probability, where a word is chosen among its near spellings
+_WORTH_POINTING_AT = 0.2
 
 
-def _rank(lead: _Lead) -> tuple[bool, float]:
-    """To mend a word changes less than to add one or take one away."""
-    by, proposal = lead
-    return not (proposal.new and proposal.end > proposal.start), -by
+class Made(NamedTuple):
+    old: str
+    new: str
+    reason: Reason | None
 
 
-class Guesser(Protocol):
-    def chances(self, before: str, after: str, options: Sequence[str]) -> dict[str, float]: ...
+@dataclass
+class Attempt:
+    """One sentence on its way, with all that the judge needs."""
 
-    def fit(self, before: str, middle: str, after: str) -> float: ...
+    sentence: Sentence
+    tagged: tuple[Tagged, Tagged]  # as it came, and as it is
+    made: list[Made] = field(default_factory=list)
+    chances: list[float] = field(default_factory=list)
+    turned_down: dict[tuple[str, str], float] = field(default_factory=dict)
+
+    @property
+    def witnesses(self) -> list[float]:
+        best = max(self.turned_down.values(), default=0)
+        return witnesses.of_a_result(self.tagged, self.chances, best)
+
+
+class Corrected(NamedTuple):
+    text: str
+    made: list[Made]
+    is_sure: bool  # that `text` is right English
+    look_at: str | None  # the word that is most in doubt, if one is
+
+
+class Deciders:
+    """The ranker of edits, and the judges of a sentence that was left alone and of one that was not."""
+
+    def __init__(self, fitted: Mapping[str, Array]) -> None:
+        self._weights, self.least = Weights(fitted), float(fitted["ranker.least"])
+
+    def rank(self, numbers: Sequence[float], before: str, after: str) -> float:
+        layers = self._weights
+        inner = layers.hidden("ranker.inner", 0, layers.standard("ranker", np.array([numbers])))
+        return float(sigmoid(layers.linear("ranker", 0, inner))[0, 0])
+
+    def is_sure(self, attempt: Attempt) -> bool:
+        layers, judge = self._weights, "mended" if attempt.chances else "untouched"
+        found = layers.linear(judge, 0, layers.standard(judge, np.array([attempt.witnesses])))
+        return bool(sigmoid(found)[0, 0] >= layers.arrays[f"{judge}.least"])
 
 
 @dataclass(frozen=True)
 class Corrector:
-    guesser: Guesser
+    guesser: witnesses.Guesser
+    tag: Callable[[str], Tagged]
+    deciders: Deciders
     lexicon: Lexicon
     set_errors: Sequence[SetError]
 
-    def correct(self, text: str, idioms: Sequence[str] = ()) -> tuple[str, list[Fix]]:
-        """Any of `idioms` that the text holds stays in it."""
-        results = [self._correct(Sentence(one), idioms) for one in split_sentences(text)]
-        return " ".join(one.text for one, _ in results), [fix for _, own in results for fix in own]
+    def correct(self, text: str, idioms: Sequence[str] = (), asked: str = "") -> Corrected:
+        """Any of `idioms` that the text holds stays in it. `asked` is the line that it answers."""
+        sentences = split_sentences(text)
+        contexts = zip(sentences, [asked, *sentences], strict=False)
+        return self._judged([self.attempt(one, idioms, context) for one, context in contexts])
 
-    def _correct(self, sentence: Sentence, idioms: Sequence[str]) -> tuple[Sentence, list[Fix]]:
-        held = [
-            (idiom, contains_idiom(sentence.text, idiom, exactly=True))
-            for idiom in idioms
-            if contains_idiom(sentence.text, idiom)
+    def judge(self, text: str) -> Corrected:
+        """The text as it is."""
+        return self._judged([self._begun(one) for one in split_sentences(text)])
+
+    def _judged(self, attempts: Sequence[Attempt]) -> Corrected:
+        doubted = [
+            one
+            for one in attempts
+            if not self.deciders.is_sure(one) or strange_words(one.sentence, self.lexicon)
         ]
-        seen, settled, fixes = {sentence.text}, set[tuple[str, ...]](), []
+        return Corrected(
+            " ".join(one.sentence.text for one in attempts),
+            [made for one in attempts for made in one.made],
+            not doubted,
+            next(filter(None, map(self._most_doubted, doubted)), None),
+        )
+
+    def _most_doubted(self, attempt: Attempt) -> str | None:
+        sentence, tagged = attempt.sentence, attempt.tagged[1]
+        if strange := strange_words(sentence, self.lexicon):
+            return sentence.written(strange[0])
+        row = int(tagged.doubts.argmax())
+        start = tagged.spans[min(row, len(tagged.spans) - 1)][0]
+        at = max(0, sum(begin <= start for begin, _ in sentence.spans) - 1)
+        is_known = sentence.words and tagged.doubts[row] >= _WORTH_POINTING_AT
+        return sentence.written(at) if is_known else None
+
+    def _begun(self, text: str) -> Attempt:
+        return Attempt(Sentence(text), (tagged := self.tag(text), tagged))
+
+    def attempt(self, text: str, idioms: Sequence[str] = (), context: str = "") -> Attempt:
+        attempt, seen = self._begun(text), {text}
+
+        @cache
+        def held() -> list[tuple[str, bool]]:
+            found = (idiom for idiom in idioms if contains_idiom(text, idiom))
+            return [(idiom, contains_idiom(text, idiom, exactly=True)) for idiom in found]
 
         def is_allowed(proposal: Proposal) -> bool:
-            text = sentence.changed(proposal).text
-            return text not in seen and all(contains_idiom(text, *one) for one in held)
-
-        for _ in range(_MOST_EDITS):
-            chosen = next(
-                filter(is_allowed, certain_fixes(sentence, self.set_errors, self.lexicon)), None
+            changed = attempt.sentence.changed(proposal).text
+            is_new = (
+                changed not in seen and _key(attempt.sentence, proposal) not in attempt.turned_down
             )
-            if not (chosen := chosen or self._likeliest(sentence, settled, is_allowed)):
+            return is_new and all(contains_idiom(changed, *one) for one in held())
+
+        while len(attempt.chances) < _MOST_EDITS:
+            waiting = list(filter(is_allowed, self._proposals(attempt)))
+            if not any(self._try(attempt, rivals, context) for rivals in _by_place(waiting)):
                 break
-            old = sentence.text[chosen.start : chosen.end]
-            new = (
-                chosen.new
-                if chosen.start or not old.istitle()
-                else chosen.new[:1].upper() + chosen.new[1:]
-            )
-            fix = Fix(original=old, corrected=new, kind=chosen.kind, why=chosen.why)
-            fixes.append((chosen.start, fix))
-            if chosen.kind == "tense":  # the other verbs may now have to follow
-                settled.clear()
-            seen.add((sentence := sentence.changed(chosen)).text)
-        return sentence, [fix for _, fix in sorted(fixes, key=lambda pair: pair[0])]
+            seen.add(attempt.sentence.text)
+        self._capitalise(attempt)
+        return attempt
 
-    def _likeliest(
-        self,
-        sentence: Sentence,
-        settled: set[tuple[str, ...]],
-        is_allowed: Callable[[Proposal], bool],
-    ) -> Proposal | None:
-        places = range(len(sentence.words))
-        # A misspelled word would mislead every other guess, so it goes first.
-        leads = [lead for at in places for lead in self._respelled(sentence, at) if lead[0] > 0]
-        for at in () if leads else places:
-            if (place := tuple(map(sentence.word, range(at - 2, at + 2)))) not in settled:
-                found = [*self._replaced(sentence, at), *self._rebuilt(sentence, at)]
-                leads += found
-                if all(lead < _OUT_OF_REACH for lead, _ in found):
-                    settled.add(place)
-        ranked = sorted((lead for lead in leads if lead[0] > 0), key=_rank)
-        return next(filter(is_allowed, (proposal for _, proposal in ranked)), None)
-
-    def _chances(
-        self, sentence: Sentence, start: int, end: int, words: Sequence[str]
-    ) -> dict[str, float]:
-        before, middle, after = sentence.around(start, end)
-        if start == end:
-            after = f" {after[:1].lower() if not start else after[:1]}{after[1:]}"
-        # "don't" and "doesn't" differ only in their first token.
-        ending = "'t" if all(word.endswith("'t") for word in words) else ""
-        space = " " * middle.startswith(" ")
-        pieces = {
-            word: space + (word if start else word[:1].upper() + word[1:]).removesuffix(ending)
-            for word in words
-        }
-        found = self.guesser.chances(before, ending + after, list(pieces.values()))
-        return {word: found[piece] for word, piece in pieces.items() if piece in found}
-
-    def _respelled(self, sentence: Sentence, at: int) -> Iterator[_Lead]:
-        if proposals := respellings(sentence, at, self.lexicon):
-            own = sentence.words[at]
-            chances = self._chances(
-                sentence, *sentence.spans[at], [own, *(one.new for one in proposals)]
-            )
-            if own not in chances or own not in self.lexicon:  # else both know it as a word
-                yield from (
-                    (chances[one.new] - one.margin, one) for one in proposals if one.new in chances
+    def _capitalise(self, attempt: Attempt) -> None:
+        for one in list(certain_fixes(attempt.sentence, (), self.lexicon)):
+            if _is_a_capital(one):
+                attempt.made.append(
+                    Made(attempt.sentence.text[one.start : one.end], one.new, one.reason)
                 )
+                attempt.sentence = attempt.sentence.changed(one)
 
-    def _replaced(self, sentence: Sentence, at: int) -> Iterator[_Lead]:
-        proposals, dropped = replacements(sentence, at), removal(sentence, at)
-        if not (proposals or dropped):
-            return
-        own = "I" if sentence.words[at] == "i" else sentence.words[at]
-        chances = self._chances(
-            sentence, *sentence.spans[at], [own, *(one.new for one in proposals)]
+    def _proposals(self, attempt: Attempt) -> list[Proposal]:
+        """The rules' first, and then the likeliest. One that two witnesses make has the support of both."""
+        sentence = attempt.sentence
+        relative = cache(partial(self._relative, sentence))
+        respelled = (
+            Proposal(*sentence.spans[at], new)
+            for at in strange_words(sentence, self.lexicon)
+            if (new := relative(at))
         )
-        if own not in chances:
-            return
-        for one in proposals:
-            least = _LIKELY_SMALL_WORD if one.kind == "preposition" else _LIKELY
-            if chances.get(one.new, least) > least:
-                yield chances[one.new] - chances[own] - one.margin, one
-        if dropped and chances[own] < _UNLIKELY:
-            # Any word costs something, so most of its own cost is not counted against it.
-            yield self._gain(sentence, at, dropped) + 0.6 * chances[own] - dropped.margin, dropped
+        found: dict[str, Proposal] = {}
+        for one in (
+            *certain_fixes(sentence, self.set_errors, self.lexicon),
+            *proposals(sentence, attempt.tagged[1], relative),
+            *respelled,
+        ):
+            if twin := found.get(text := sentence.changed(one).text):
+                one = replace(twin, support=min(1, twin.support + one.support))
+            found[text] = one
+        wanted = (one for one in found.values() if not _is_a_capital(one))
+        return sorted(wanted, key=lambda one: (not one.reason, -one.support))
 
-    def _rebuilt(self, sentence: Sentence, at: int) -> Iterator[_Lead]:
-        if proposals := insertions(sentence, at):
-            place = proposals[0].start
-            chances = self._chances(sentence, place, place, [one.new for one in proposals])
-            best = max(proposals, key=lambda one: chances[one.new])
-            if chances[best.new] > _LIKELY_SMALL_WORD:
-                yield self._gain(sentence, at, best) - best.margin, best
-        if moved := reordering(sentence, at):
-            yield self._gain(sentence, at, moved) - moved.margin, moved
+    def _relative(self, sentence: Sentence, at: int) -> str | None:
+        near = relatives(sentence.words[at], self.lexicon) if sentence.words[at].isalpha() else {}
+        if not near:
+            return None
+        before, middle, after = sentence.around(*sentence.spans[at])
+        pieces = {f" {one}" if middle.startswith(" ") else one.title(): one for one in sorted(near)}
+        chances = self.guesser.chances(before, after, list(pieces))
+        gains = {
+            pieces[one]: chance - _COST_OF_A_LETTER * near[pieces[one]]
+            for one, chance in chances.items()
+        }
+        return max(gains, key=gains.__getitem__, default=None)
 
-    def _gain(self, sentence: Sentence, at: int, proposal: Proposal) -> float:
-        """How much better the words around the edit fit once it is made."""
-        start = sentence.spans[max(0, at - 1)][0]
-        end = sentence.spans[min(len(sentence.words) - 1, at + 1)][1]
-        changed = sentence.changed(proposal)
-        new_end = end + len(changed.text) - len(sentence.text)
-        return self.guesser.fit(*changed.around(start, new_end)) - self.guesser.fit(
-            *sentence.around(start, end)
-        )
+    def _try(self, attempt: Attempt, rivals: Sequence[Proposal], context: str) -> bool:
+        """Makes the best of the edits for one place, if it is good enough."""
+        old, weighed = attempt.sentence, []
+        for one in rivals:
+            tagged = self.tag((new := old.changed(one)).text)
+            numbers = witnesses.of_an_edit(
+                self.guesser, one, (old, new), (attempt.tagged[1], tagged), context
+            )
+            weighed.append((self.deciders.rank(numbers, old.text, new.text), one, new, tagged))
+        chance, best, new, tagged = max(weighed, key=lambda one: one[0])
+        if chance < self.deciders.least:
+            attempt.turned_down |= {_key(old, one): low for low, one, *_ in weighed}
+            return False
+        attempt.made.append(Made(old.text[best.start : best.end], best.new, best.reason))
+        attempt.chances.append(chance)
+        attempt.sentence, attempt.tagged = new, (attempt.tagged[0], tagged)
+        return True
+
+
+def _is_a_capital(proposal: Proposal) -> bool:
+    return bool(proposal.reason and proposal.reason.kind == "capital letters")
+
+
+def _key(sentence: Sentence, proposal: Proposal) -> tuple[str, str]:
+    """An edit that was turned down gets another look only once the words near it have changed."""
+    before, middle, after = sentence.around(proposal.start, proposal.end)
+    return f"{before.split()[-2:]}{middle}{after.split()[:2]}", proposal.new
+
+
+def _by_place(waiting: list[Proposal]) -> Iterator[list[Proposal]]:
+    while waiting:
+        first = waiting[0]
+        rivals = [one for one in waiting if one.start <= first.end and first.start <= one.end]
+        yield rivals
+        waiting = [one for one in waiting if one not in rivals]

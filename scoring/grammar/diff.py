@@ -1,7 +1,6 @@
-"""What a correction changed, word by word, and which rule each change is about."""
+"""What a correction changed, word by word."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -11,10 +10,8 @@ from pydantic import BaseModel
 from rapidfuzz.distance import DamerauLevenshtein
 
 from scoring.text.forms import (
-    ARTICLES,
     AUXILIARIES,
     DETERMINERS,
-    POSSESSIVES,
     PREPOSITIONS,
     PRONOUNS,
     REFLEXIVES,
@@ -22,11 +19,9 @@ from scoring.text.forms import (
     lemmas,
     parts_of_speech,
 )
-from scoring.text.normalize import american_spelling, is_contraction, readings
+from scoring.text.normalize import american_spelling, readings
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
-_AGREEING = [{"am", "is", "are"}, {"was", "were"}, {"has", "have"}, {"do", "does"}]
-_AGREEING.append({"don't", "doesn't"})
 _LINKS = frozenset(
     "and but or so because that which who whom if when while than there then".split()
 )
@@ -47,7 +42,6 @@ _MIXED_UP = [
     ).split(", ")
 ]
 _SMALL_WORDS = DETERMINERS | PREPOSITIONS | PRONOUNS | REFLEXIVES | AUXILIARIES | _LINKS | _AMOUNTS
-_HELPERS = AUXILIARIES | {"to", "don't", "doesn't", "didn't", "can't", "won't"}
 _NEGATIONS = frozenset("not no never nothing nobody none nowhere neither nor without".split())
 
 
@@ -60,8 +54,8 @@ class Segment(BaseModel, frozen=True):
 class Edit:
     old: tuple[str, ...]
     new: tuple[str, ...]
-    before: str  # the unchanged word in front, if any
-    after: str
+    old_at: int  # words before it in the original text
+    new_at: int  # and in the corrected one
     span: tuple[int, int]  # characters of the corrected text
 
 
@@ -80,6 +74,21 @@ def _spelled_out(words: tuple[str, ...] | list[str]) -> list[str]:
     return [american_spelling(part) for word in words for part in readings(word)[0] or [word]]
 
 
+def _steps(
+    old: list[str], new: list[str], a: int, b: int, c: int, d: int
+) -> list[tuple[int, int, int, int]]:
+    """A changed stretch in parts: a word that has only changed its form is a part of its own."""
+    if a == b or c == d:
+        return [(a, b, c, d)] * (a < b or c < d)
+    if lemmas(old[a].lower()) & lemmas(new[c].lower()):
+        return [(a, a + 1, c, c + 1), *_steps(old, new, a + 1, b, c + 1, d)]
+    if lemmas(old[b - 1].lower()) & lemmas(new[d - 1].lower()):
+        return [*_steps(old, new, a, b - 1, c, d - 1), (b - 1, b, d - 1, d)]
+    if b - a == d - c:
+        return [(a + n, a + n + 1, c + n, c + n + 1) for n in range(b - a)]
+    return [(a, b, c, d)]
+
+
 def find_edits(original: str, corrected: str) -> list[Edit]:
     """Punctuation, contractions and British spelling are matters of style, and no edits."""
     old, new = words_of(original), words_of(corrected)
@@ -93,17 +102,17 @@ def find_edits(original: str, corrected: str) -> list[Edit]:
             _spelled_out(old[a:b]) == _spelled_out(new[c:d]) and not same_but_for_case
         ):
             continue
-        steps = [(a, b, c, d)]
-        if b - a == d - c:
-            steps = [(a + n, a + n + 1, c + n, c + n + 1) for n in range(b - a)]
-        for first, last, start, end in steps:
+        for first, last, start, end in _steps(old, new, a, b, c, d):
+            is_recased = " ".join(old[first:last]).lower() == " ".join(new[start:end]).lower()
+            if is_recased and b - a != d - c:  # as the "is" in "Is cold" to "It is cold"
+                continue
             place = spans[start][0] if start < len(spans) else spans[-1][1] if spans else 0
             edits.append(
                 Edit(
                     tuple(old[first:last]),
                     tuple(new[start:end]),
-                    before=new[start - 1] if start else "",
-                    after=new[end] if end < len(new) else "",
+                    old_at=first,
+                    new_at=start,
                     span=(place, spans[end - 1][1] if end > start else place),
                 )
             )
@@ -169,65 +178,3 @@ def meaning_changes(original: str, rewritten: str) -> tuple[list[str], list[str]
     if _NEGATIONS.isdisjoint(old) != _NEGATIONS.isdisjoint(new):
         (gained if _NEGATIONS.isdisjoint(old) else lost).append("not")
     return lost, gained
-
-
-def rules_of(edits: list[Edit]) -> list[str]:
-    removed = Counter(word.lower() for edit in edits for word in edit.old)
-    added = Counter(word.lower() for edit in edits for word in edit.new)
-    return [_rule(edit, moved=set(removed & added) - ARTICLES) for edit in edits]
-
-
-def _rule(edit: Edit, moved: set[str]) -> str:
-    old, new = ([word.lower() for word in side] for side in (edit.old, edit.new))
-    changed = set(old) ^ set(new)
-    if old == new:
-        return "capital letters"
-    if {*old, *new} <= moved:
-        return "word order"
-    if any(changed <= family for family in _AGREEING) and old and new:
-        return "subject and verb"
-    goes_somewhere = not lemmas(edit.before.lower()).isdisjoint(("go", "come", "walk", "drive"))
-    if changed == {"to"} and "VERB" in parts_of_speech(edit.after.lower()) and not goes_somewhere:
-        return "verb form"
-    for rule, family in (
-        ("articles", ARTICLES),
-        ("prepositions", PREPOSITIONS),
-        ("pronouns", PRONOUNS | POSSESSIVES | REFLEXIVES),
-        ("verb form", AUXILIARIES),
-    ):
-        if changed <= family:
-            return rule
-    if len(old) == len(new) == 1:
-        return _one_word_rule(old[0], new[0], edit.before.lower())
-    verbs = any(
-        word in inflections(other) and "VERB" in parts_of_speech(word)
-        for word in new
-        for other in old
-    )
-    if verbs or not changed.isdisjoint(AUXILIARIES):
-        return "verb form"
-    return "word choice" if old and new else "missing word" if new else "extra word"
-
-
-def _one_word_rule(old: str, new: str, before: str) -> str:
-    if new not in inflections(old) and old not in inflections(new):
-        is_a_word = parts_of_speech(old) or old in _SMALL_WORDS
-        lost_apostrophe = is_contraction(new) and old == new.replace("'", "")
-        return (
-            "spelling"
-            if lost_apostrophe or (_related(old, new) and not is_a_word)
-            else "word choice"
-        )
-    shorter, longer = sorted((old, new), key=len)
-    differ_by_s = longer in (shorter + "s", shorter + "es", shorter[:-1] + "ies")
-    kinds = parts_of_speech(new)
-    if "NOUN" in kinds and (
-        "VERB" not in kinds or (differ_by_s and before in DETERMINERS | _AMOUNTS)
-    ):
-        return "singular and plural"
-    if "VERB" not in kinds:
-        return "word endings"
-    if not differ_by_s or before in _HELPERS:
-        return "verb form"
-    # "Works" may be a noun or a verb, unless a pronoun comes before it.
-    return "subject and verb" if before in PRONOUNS or "NOUN" not in kinds else "word endings"

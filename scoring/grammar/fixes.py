@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, get_args
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -41,14 +41,18 @@ class Fix(BaseModel, frozen=True):
     corrected: str
     kind: Kind
     why: str
+    span: tuple[int, int] | None = (
+        None  # which words of the learner's text: the first, and past the last
+    )
 
     @property
     def rule(self) -> str:
         return "verb form" if self.kind == "tense" else _RULES.get(self.kind, self.kind)
 
 
-def kind_of(rule: str) -> Kind:
-    return next(kind for kind in get_args(Kind) if _RULES.get(kind, kind) == rule)  # type: ignore[no-any-return]
+class Reason(NamedTuple):
+    kind: Kind
+    why: str
 
 
 @dataclass(frozen=True)
@@ -56,9 +60,8 @@ class Proposal:
     start: int  # characters
     end: int
     new: str
-    kind: Kind
-    why: str
-    margin: float = 0  # by how much, in log-probability, it has to beat the learner's words
+    reason: Reason | None = None  # a rule's; the tagger gives none
+    support: float = 0  # the tagger's chance for this very change
 
 
 @dataclass(frozen=True)
@@ -97,7 +100,9 @@ class Sentence:
     def changed(self, proposal: Proposal) -> "Sentence":
         before, after = self.text[: proposal.start], self.text[proposal.end :]
         old, new = self.text[proposal.start : proposal.end], proposal.new
-        if not old:
+        if not old and not after[:1].isalnum():
+            new = f" {new}"
+        elif not old:
             new += " "
             if not before and self.words[0].split("'")[0] != "i":
                 after = after[:1].lower() + after[1:]
@@ -106,6 +111,10 @@ class Sentence:
                 (before[:-1], after) if before.endswith(" ") else (before, after.lstrip())
             )
         text = before + new + after
+        if not before and old and self.words[0].split("'")[0] != "i":  # it may no longer be first
+            text = text.replace(
+                f" {self.written(0)}", f" {self.words[0]}", self.written(0) in new.split()[1:]
+            )
         if not before and self.text[:1].isupper():
             text = text[:1].upper() + text[1:]
-        return Sentence(re.sub(r"\bi\b(?!\.e)", "I", text) if new == "i" else text)
+        return Sentence(re.sub(r"\bi\b(?!\.e)", "I", text) if re.search(r"\bi\b", new) else text)

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 
 from scoring.text.forms import parts_of_speech
 from scoring.text.normalize import american_spelling
@@ -58,7 +60,13 @@ class Lexicon:
         return one == other or not self.main_sounds(one).isdisjoint(self.main_sounds(other))
 
     def starting(self, letter: str) -> list[str]:
-        return [word for word in self._entries if word[0] == letter]
+        return self._by_letter.get(letter, [])
+
+    @cached_property
+    def _by_letter(self) -> dict[str, list[str]]:
+        return {
+            letter: list(words) for letter, words in groupby(sorted(self._entries), itemgetter(0))
+        }
 
     def words_sounding(self, phones: Phones) -> list[str]:
         return self._by_sound.get(" ".join(phones), "").split()

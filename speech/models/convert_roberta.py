@@ -1,4 +1,4 @@
-"""Write RoBERTa's word guesser as an int8 ONNX graph."""
+"""Write RoBERTa as an int8 ONNX graph."""
 
 import json
 import shutil
@@ -8,6 +8,7 @@ import numpy as np
 from onnx import TensorProto, helper
 from safetensors.numpy import load_file
 
+from speech.models.adapters import ADAPTED
 from speech.models.graph import CONTRIB, Graph
 
 _SENSE_LAYER = 7  # where a word's sense shows best
@@ -42,9 +43,13 @@ def _head(graph: Graph, states: str) -> str:
 
 
 def convert_roberta(source: Path, destination: Path) -> None:
-    """The graph gives log-probabilities for the tokens at (row, place) in `asked`, and one layer's states."""
+    """The graph gives log-probabilities for the tokens at (row, place) in `asked`, and two layers' states.
+
+    Its adapters are inputs, so one graph serves every job, and a refit needs no new download.
+    """
     config = json.loads((source / "config.json").read_text(encoding="utf-8"))
     graph = Graph(load_file(source / "model.safetensors"), "roberta")
+    graph.adapted = ADAPTED
     layers = [_embedded(graph)]
     for index in range(config["num_hidden_layers"]):
         name = f"encoder.layer.{index}"
@@ -60,6 +65,12 @@ def convert_roberta(source: Path, destination: Path) -> None:
         helper.make_tensor_value_info(name, TensorProto.INT64, shape)
         for name, shape in shapes.items()
     ]
-    graph.save(inputs, [chances, layers[_SENSE_LAYER]], destination)
+    for name in ADAPTED:
+        outputs, width = graph.layer(name)[0].shape
+        inputs += [
+            helper.make_tensor_value_info(f"{name}.down", TensorProto.FLOAT, [width, "rank"]),
+            helper.make_tensor_value_info(f"{name}.up", TensorProto.FLOAT, ["rank", outputs]),
+        ]
+    graph.save(inputs, [chances, layers[_SENSE_LAYER], layers[-1]], destination)
     for name in ("tokenizer.json", "config.json"):
         shutil.copy(source / name, destination)

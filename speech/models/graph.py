@@ -1,5 +1,6 @@
 """Build an int8 ONNX graph from a transformer's safetensors, without PyTorch."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,9 @@ class Graph:
     def __init__(self, weights: dict[str, np.ndarray], name: str) -> None:
         self.weights = {key.removeprefix(f"{name}."): value for key, value in weights.items()}
         self._name = name
+        self.adapted: Collection[
+            str
+        ] = ()  # layers that take two more inputs, NAME.down and NAME.up
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -38,9 +42,10 @@ class Graph:
 
     def linear(self, source: str, name: str) -> str:
         bias = self.layer(name)[1]
-        return self.add(
+        result = self.add(
             "DynamicQuantizeMatMul", source, *self._quantised(name), "", bias, domain=CONTRIB
         )
+        return self._with_adapter(result, source, name)
 
     def linear_with_outliers(self, source: str, name: str) -> str:
         """Each token gets a scale of its own, as one token's huge values would round the rest away."""
@@ -51,7 +56,14 @@ class Graph:
             *self._quantised(name),
             domain=CONTRIB,
         )
-        return self.add("Add", self.add("Mul", unbiased, peak), self.layer(name)[1])
+        result = self.add("Add", self.add("Mul", unbiased, peak), self.layer(name)[1])
+        return self._with_adapter(result, source, name)
+
+    def _with_adapter(self, result: str, source: str, name: str) -> str:
+        if name not in self.adapted:
+            return result
+        narrow = self.add("MatMul", source, f"{name}.down")
+        return self.add("Add", result, self.add("MatMul", narrow, f"{name}.up"))
 
     def exact_linear(self, source: str, name: str) -> str:
         weight, bias = self.layer(name)

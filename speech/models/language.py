@@ -1,7 +1,7 @@
 """Two small text models: which word fits a gap, and whether one text says what another does."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from speech.acoustic import open_session
 from speech.audio import Samples
 from speech.errors import ModelError
+from speech.models.adapters import places_of
 from speech.models.shelf import REPAIR
 
 
@@ -28,18 +29,45 @@ class _TextModel:
         self._tokenizer.encode_special_tokens = True  # a learner's "<mask>" stays text
 
 
-class WordGuesser(_TextModel):
-    """Texts are given as pieces, each with the space before it."""
+class TextEncoder(_TextModel):
+    """roberta-base. As it is, it guesses words; with adapters, it does the job that they were fitted to.
 
-    def _run(self, rows: Sequence[Sequence[int]], places: Sequence[int]) -> list[Samples]:
-        feed = {"ids": rows, "positions": range(len(rows[0])), "asked": list(enumerate(places))}
-        arrays = {name: np.array(value, np.int64) for name, value in feed.items()}
-        return list(self._session.run(None, arrays))
+    Texts are given as pieces, each with the space before it.
+    """
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        super().__init__(folder, threads)
+        self._no_adapters = {
+            one.name: np.zeros([1 if size == "rank" else size for size in one.shape], np.float32)
+            for one in self._session.get_inputs()
+            if "rank" in one.shape
+        }
+
+    def _run(
+        self,
+        rows: Sequence[Sequence[int]],
+        places: Sequence[int],
+        adapters: Mapping[str, Samples] | None = None,
+    ) -> list[Samples]:
+        feed = {
+            "ids": np.array(rows, np.int64),
+            "positions": np.arange(len(rows[0]), dtype=np.int64),
+            "asked": np.array(list(enumerate(places)), np.int64).reshape(-1, 2),
+        }
+        given = {name: (adapters or self._no_adapters)[name] for name in self._no_adapters}
+        return list(self._session.run(None, feed | given))
+
+    def states(self, adapters: Mapping[str, Samples], text: str, starts: Sequence[int]) -> Samples:
+        """The last layer's: for the whole text, for the word at each of these characters, and for the end."""
+        encoded = self._tokenizer.encode(text)
+        [states] = self._run([encoded.ids], [], adapters)[2]
+        chosen: Samples = states[places_of(encoded, starts)]
+        return chosen
 
     def meaning(self, text: str, spans: Sequence[tuple[int, int]]) -> Samples:
         """The mean state of the tokens in those spans of characters, and then of all."""
         encoded = self._tokenizer.encode(text)
-        [states] = self._run([encoded.ids], [0])[1]
+        [states] = self._run([encoded.ids], [])[1]
         inside = [any(a < end and b > start for start, end in spans) for a, b in encoded.offsets]
         own = states[inside] if any(inside) else states
         return np.concatenate([own.mean(axis=0), states[1:-1].mean(axis=0)])
@@ -63,10 +91,10 @@ class WordGuesser(_TextModel):
         return {one: float(table[ids[0]]) for one in options if len(ids := self._ids(one)) == 1}
 
     def fit(self, before: str, middle: str, after: str) -> float:
-        """The middle's pseudo-log-likelihood: each of its tokens guessed from all the others."""
+        """The mean log-probability of the middle's tokens, each guessed from all the others."""
         first, own, last = map(self._ids, (before, middle, after))
         table = self._masked([(first + own[:at], own[at + 1 :] + last) for at in range(len(own))])
-        return float(table[range(len(own)), own].sum())
+        return float(table[range(len(own)), own].mean())
 
 
 class Entailer(_TextModel):

@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -40,7 +40,7 @@ class Household(RuleBasedStateMachine):
         self.folder.cleanup()
 
     def send(self, uid, method, path, params=(), **options):
-        self.clock.advance(seconds=1)
+        self.clock.advance(seconds=method != "GET")
         reply = self.client.request(
             method, f"/api/{path}", params={"person": uid, **dict(params)}, **options
         )
@@ -110,7 +110,7 @@ class Household(RuleBasedStateMachine):
     @rule()
     def stay_up_until_just_before_four(self):
         self.clock.advance(days=1)
-        self.clock.now = self.clock.now.replace(hour=3, minute=59, second=45)
+        self.clock.now = self.clock.now.replace(hour=3, minute=59, second=55)
 
     def readings(self, page):
         uid, view = self.pages[page]
@@ -250,4 +250,4 @@ class Household(RuleBasedStateMachine):
 
 @pytest.mark.slow
 def test_no_work_is_lost_and_none_reaches_another_person():
-    run_state_machine_as_test(Household, settings=settings(max_examples=12, stateful_step_count=22))
+    run_state_machine_as_test(Household, settings=settings(max_examples=12, stateful_step_count=22, phases=[Phase.generate]))

@@ -25,8 +25,7 @@ def test_no_mode_tries_to_reach_anything_but_loopback(lesson_takes, tmp_path):
     done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=900)
     assert done.returncode == 0, done.stderr
     statuses = json.loads(done.stdout)
-    # The 135M model may fail the checks on a partner's reply; that is told, and is no leak.
-    assert statuses.pop("talk") in (0, "") or "no usable reply" in done.stdout
+    # The trace below shows that the tutor was reached. Where its reply fails, the script answers.
     assert not any(statuses.values()), statuses
     calls = [
         line

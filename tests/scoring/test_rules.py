@@ -35,18 +35,30 @@ def test_the_days_score_reweights_the_parts_that_it_has(speaking, writing, readi
     ],
 )
 def test_the_grammar_mark(rules, words, mark):
-    assert grammar_mark(rules, words) == mark
+    assert grammar_mark(rules, words, is_sure=True) == mark
 
 
 def test_the_scorecard():
     text = "She go to work by bus every single cold morning."
     spoken = [Delivery.of(words=10, seconds=10, pauses=1, fillers=1)]
-    assert scorecard([text], spoken, [text], 1, 1) == {
+    assert scorecard([text], spoken, [(text, 1)], 1)[1] == {
         "Fluency": 45,
         "Accuracy": 70,
         "Vocabulary": 100,
     }
-    assert scorecard(["Cats."], [], [], 0, 0) == {"Vocabulary": 15}
+    assert scorecard(["Cats."], [], [], 0)[1] == {"Vocabulary": 15}
+
+
+@pytest.mark.parametrize("others", [[], ["good"], ["good", "good"], ["not yet"]])
+@pytest.mark.parametrize("spoken", [30, 95])
+def test_an_unsure_sentence_never_scores_better_than_a_corrected_one(others, spoken):
+    unsure, corrected = (day_score([spoken], [mark, *others], [spoken]) for mark in ("unsure", "almost"))
+    assert unsure[0] <= corrected[0] and ("Writing" in unsure[1]) == bool(others)
+    texts = ["We saw the old red bus at noon."] * (1 + len(others))
+    unsure, corrected = (
+        scorecard(texts, [], list(zip(texts, [n, *[0] * len(others)], strict=True)), 0) for n in (None, 1)
+    )
+    assert unsure[0] <= corrected[0] and ("Accuracy" in unsure[1]) == bool(others)
 
 
 def test_a_verdict_sets_the_band_of_credit_and_closeness_the_place_in_it():

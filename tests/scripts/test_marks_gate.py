@@ -13,5 +13,5 @@ def test_the_marks_still_agree_with_the_experts(real):
     figures = people.learners(people.scored(scorer(real.listener), rows))
     assert figures["Headline correlation"] > 0.8, figures
     assert figures["Sound correlation"] > 0.5, figures
-    assert figures["Word correlation"] > 0.55, figures
+    assert figures["Word correlation"] > 0.68, figures
     assert figures["Perfect words flagged"] < 0.06, figures

@@ -222,7 +222,9 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
         if turn.kind == "answer" and not turn.has_final(Correction) and self.checker.can_check:
             # One sentence is enough for a word about English, and keeps the interview moving.
             sample = min(split_sentences(turn.text), key=lambda one: abs(len(one.split()) - 14))
-            yield Correction(value=next(checks := self.checker.checks(sample)))
+            yield Correction(
+                value=next(checks := self.checker.checks(sample, asked=question.question))
+            )
         # All that is built in has been said, so nothing waits for what follows.
         yield from (Grading(value=one) for one in coming)
         yield from (Correction(value=one) for one in checks)

@@ -271,11 +271,11 @@ def _learn(plan: LessonPlan) -> Present:
 
 
 def _read_aloud(plan: LessonPlan, number: int, written: Turn) -> Repeat | Wait:
-    """The learner's own sentence only if it was checked, so that no mistake is rehearsed."""
-    key, checked = f"read-{number}", written.note(Correction)
+    """The learner's own sentence only if it is surely right, so that no mistake is rehearsed."""
+    key, checked = f"read-{number}", next(iter(written.standing_checks), None)
     if written.kind == "answer" and (checked is None or checked.awaits_tutor):
         return Wait(key=key, title="Read aloud", stage=_READ, owed=written.step, actions=[])
-    sound = checked and checked.status == "graded" and checked.idiom_use != "not yet"
+    sound = checked and checked.is_sure and checked.idiom_use != "not yet"
     own = checked.corrected if checked and sound else None
     spares = [*plan.idiom.examples, *plan.examples, wordings(plan.title)[0]]
     return Repeat(
@@ -295,10 +295,10 @@ def _summary(plan: LessonPlan, history: History) -> Summary:
         steps = (step for step in _steps(plan, history) if step.stage in stages)
         return {step.position: score for step in steps if (score := history[step.key].marks)}
 
-    checks = [turn.note(Correction) for turn in history.values() if turn.has_final(Correction)]
+    checks = [turn.standing_checks[0] for turn in history.values() if turn.has_final(Correction)]
     total, parts = day_score(
         (score.headline for score in scores(_SPEAK, _SPEAK_AGAIN).values()),
-        (mark for one in checks if one for mark in (one.grammar, one.idiom_use) if mark),
+        [mark for one in checks for mark in (one.grammar, one.idiom_use) if mark],
         (score.headline for score in scores(_READ).values()),
     )
     if total is None:
@@ -316,12 +316,18 @@ def _summary(plan: LessonPlan, history: History) -> Summary:
             if tip.index is not None and turn.still_wrong([tip.index])
         )
     )
+    advice = [f"Keep practising {', '.join(words[:3])}."] * bool(words)
+    if unsure := sum(one.grammar == "unsure" for one in checks):
+        advice.append(
+            f"I was not sure about the grammar of {unsure} of your sentences. "
+            "What I am not sure about has no mark, and cannot raise your score."
+        )
     remark = "Excellent work!" if total >= 85 else "Well done!" if total >= 60 else "Keep going!"
     return LessonSummary(
         headline=f"You learned “{plan.title}”. {remark}",
         score=total,
         figures=parts,
-        advice=[f"Keep practising {', '.join(words[:3])}."] if words else [],
+        advice=advice,
         teaches=plan.card,
         idiom=plan.title,
     )

@@ -21,6 +21,7 @@ from coach.store import sessions, turns
 from coach.store.database import Database
 from coach.tips.sound_names import sound_name
 from coach.writing.checker import Checker
+from coach.writing.verdict import as_heard
 from scoring.delivery.rehearsal import clock_time, report
 from scoring.text.lines import unwrapped
 from scoring.text.sentences import split_sentences
@@ -132,7 +133,8 @@ class Rehearse(Mode[RehearseRequest, RehearsePlan]):
 
     def assess(self, plan: RehearsePlan, earlier: History, step: Step, turn: Turn) -> Assessment:
         if turn.score and self.checker.built_in.corrector and not turn.has_final(Corrections):
-            checks = filter(None, map(self.checker.quick_check, split_sentences(turn.text)))
+            found = filter(None, map(self.checker.quick_check, split_sentences(turn.text)))
+            checks = [as_heard(one, turn.score) for one in found]
             # Spelling and capitals are the recogniser's, and not the speaker's.
             yield Corrections(
                 value=[one for one in checks if {*one.rules} - {"spelling", "capital letters"}]

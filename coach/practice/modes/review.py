@@ -39,6 +39,8 @@ from coach.store import cards, sessions, turns
 from coach.store.connection import Connection
 from coach.store.database import Database
 from coach.tips.sound_names import sound_name
+from coach.writing.checker import Checker
+from coach.writing.old_cards import check_again
 from content.questions import FollowUp
 from content.sounds import Sound, load_sounds
 from scoring.marking.score import worst_first
@@ -92,14 +94,17 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
     tutor: Tutor
     embeddings: Embeddings
     built_in: BuiltIn
+    checker: Checker
     clock: Clock
     settings: Settings
 
     request_type, plan_type = ReviewRequest, ReviewPlan
     icon = "M20 12a8 8 0 1 1-2.500-5.800M18 2.500v4h-4"
 
-    def _due(self, db: Connection, profile: Profile) -> list[Card]:
-        return cards.due(db, profile.id, day_of(self.clock()), self.settings.review_cap)
+    def _due(self, profile: Profile) -> list[Card]:
+        check_again(self.database, self.checker, profile, today := day_of(self.clock()))
+        with self.database.read() as db:
+            return cards.due(db, profile.id, today, self.settings.review_cap)
 
     def _sound_to_drill(self, db: Connection, profile: Profile) -> Sound | None:
         today = day_of(self.clock())
@@ -109,11 +114,9 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
         return None
 
     def tile(self, profile: Profile | None) -> Tile:
+        due = len(self._due(profile or NOBODY))
         with self.database.read() as db:
-            due, sound = (
-                len(self._due(db, profile or NOBODY)),
-                self._sound_to_drill(db, profile or NOBODY),
-            )
+            sound = self._sound_to_drill(db, profile or NOBODY)
         parts = [f"{due} thing{'s' * (due > 1)} to remember today."] * bool(due)
         parts += [f"Practise the {sound_name(sound.phone)}."] if sound else []
         return Tile(
@@ -121,9 +124,7 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
         )
 
     def for_today(self, profile: Profile, minutes: int) -> DayPart | None:
-        with self.database.read() as db:
-            count = min(len(self._due(db, profile)), minutes // 2)
-        if not count:
+        if not (count := min(len(self._due(profile)), minutes // 2)):
             return None
         label = f"Review: {count} thing{'s' * (count > 1)} to remember"
         return DayPart(order=20, name="Review", offer=ReviewRequest(cards=count).offer(label))
@@ -134,7 +135,7 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
                 choose_sound(request.sound) if request.sound else self._sound_to_drill(db, profile)
             )
             drill = plan_drill(db, profile, sound, day_of(self.clock())) if sound else None
-            due = self._due(db, profile)
+        due = self._due(profile)
         if request.cards and not request.sound:
             due, drill = due[: request.cards], None
         if request.sound and drill:

@@ -192,14 +192,21 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             yield from self._answer(plan, earlier, turn)
         if _counted([turn]) and not turn.has_final(Correction):
             talk = [] if self.tutor.problem() else self._conversation(plan, earlier)
-            for checked in self.checker.checks(turn.text, talk=talk):
+            asked = step.lines[-1].text if isinstance(step, Converse) else ""
+            for checked in self.checker.checks(turn.text, talk=talk, asked=asked):
                 yield Correction(value=checked)
             if (
                 talk
                 and checked.corrected
                 and 2 < len(checked.corrected.split()) <= _MAX_NATURAL_WORDS
             ):
-                yield Natural(value=say_naturally(self.tutor, checked.corrected, talk))
+                natural = say_naturally(self.tutor, checked.corrected, talk)
+                if (
+                    checked.is_sure
+                    if natural == checked.corrected
+                    else self.checker.is_right(natural)
+                ):
+                    yield Natural(value=natural)
 
     def _answer(self, plan: TalkPlan, earlier: History, turn: Turn) -> Assessment:
         """The tutor's reply. The script finishes it, or gives all of it, if the tutor cannot."""
@@ -297,13 +304,21 @@ def _summary(plan: TalkPlan, messages: list[Turn]) -> Summary:
     messages = [
         one for one in messages if not ((check := one.note(Correction)) and check.is_refused)
     ] or messages
-    checks = [one for turn in messages if (one := turn.note(Correction)) and one.status == "graded"]
+    checks = [one for turn in messages for one in turn.standing_checks if one.status == "graded"]
     rules = Counter(rule for one in checks for rule in one.rules if rule != "capital letters")
-    figures = scorecard(
+    counts = [
+        (
+            one.original,
+            None
+            if one.grammar == "unsure"
+            else sum(rule != "capital letters" for rule in one.rules),
+        )
+        for one in checks
+    ]
+    score, figures = scorecard(
         [turn.text for turn in messages],
         [turn.delivery for turn in messages if turn.delivery],
-        [one.original for one in checks] if len(checks) == len(messages) else [],
-        rules.total(),
+        counts if len(checks) == len(messages) else [],
         len({idiom for turn in messages for idiom in turn.note(IdiomsUsed) or []}),
         marks := spoken_marks(messages),
     )
@@ -319,11 +334,14 @@ def _summary(plan: TalkPlan, messages: list[Turn]) -> Summary:
         advice.append(
             f"There is no accuracy yet: {unchecked} of your {len(messages)} messages could not be checked."
         )
+    elif unsure := sum(one.grammar == "unsure" for one in checks):
+        advice.append(
+            f"I was not sure about {unsure} of your {len(messages)} messages. "
+            "What I am not sure about is left out of Accuracy, and cannot raise your score."
+        )
     if met := len(_progress(messages).goals):
         advice.append(f"You reached {met} of your {len(plan.scenario.goals)} goals.")
     if plan.averages:
         before = ", ".join(f"{name.lower()} {value:.0f}" for name, value in plan.averages.items())
         advice.append(f"Your averages in earlier talks: {before}.")
-    return Summary(
-        headline="Good talk!", score=mean_of(figures.values()), figures=figures, advice=advice
-    )
+    return Summary(headline="Good talk!", score=score, figures=figures, advice=advice)

@@ -9,7 +9,7 @@ from coach.tutor.examples import write_examples
 from coach.tutor.hints import hint_fault
 from coach.tutor.messages import as_data
 from coach.writing.corrections import say_naturally
-from coach.writing.grounding import _RULES, explain, is_grounded
+from coach.writing.grounding import is_grounded
 from content.idioms import load_idioms
 from scoring.grammar.diff import find_edits
 from scoring.result import SoundTip, Tip
@@ -105,19 +105,13 @@ def test_only_a_grounded_explanation_is_shown(tutored, ollama, why, source):
     ollama.queue = [{"corrected": "Yesterday I went to the shop.", "why": why}]
     result = tutored.marking.check("Yesterday I go to the shop.")
     assert (result.grammar, result.why_source) == ("almost", source)
-    assert result.why == why if source == "tutor" else result.why.startswith("Use “went”, not “go”")
+    assert result.why == why if source == "tutor" else "use the past form" in result.why
     assert [part.text for part in result.diff if part.kind != "same"] == ["go", "went"]
-
-
-@pytest.mark.parametrize("rule", _RULES)
-def test_a_built_in_explanation_quotes_only_the_change(rule):
-    why = explain(*find_edits("so we go", "So we go"), rule)
-    assert set(re.findall("“(.+?)”", why)) <= {"so", "So"}
 
 
 def test_a_change_of_case_is_a_change():
     edits = find_edits("so we go", "So we go")
-    why = explain(edits[0], "capital letters")
+    why = "Use “So”, not “so”: a capital letter is for the start of a sentence."
     assert is_grounded(why, "so we go", "So we go", edits, ["capital letters"])
 
 
@@ -208,5 +202,4 @@ def test_a_real_ollama_server(tmp_path, make_coach, real):
         data = as_data(question="Why?", answer="It is fast.", key_point="It is cheap.")
         reply, odds = coach.tutor.choose("grade", data, _Judgement)
         assert len(odds) > 1 and odds[reply.match] > 0 and sum(odds.values()) == pytest.approx(1)
-        result = coach.marking.check("I like green tea.")
-        assert result.corrected or "passed Sayso's checks" in result.message
+        assert coach.tutor.ask("grade", data, _Judgement, 40).match == reply.match

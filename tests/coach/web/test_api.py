@@ -98,7 +98,7 @@ def test_a_lesson_begun_in_the_terminal_goes_on_here(serve, tutored):
         client.post(url, content=SOUND.to_wav(), headers={"Idempotency-Key": "a"}).json()
         for _ in range(2)
     )
-    assert first == again and first["turn"]["notes"]["change"] < 0
+    assert first == again and first["turn"]["notes"]["comparison"]["points"] < 0
     stream = client.post(f"/api/turns/{first['turn']['id']}/feedback")
     assert stream.headers["content-type"].startswith("text/event-stream")
     assert '"source":"tutor"' in stream.text and stream.text.endswith("event: done\ndata: {}\n\n")

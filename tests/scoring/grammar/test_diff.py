@@ -1,6 +1,7 @@
 import pytest
 
-from scoring.grammar.diff import find_edits, meaning_changes, rules_of, segments
+from scoring.grammar.diff import find_edits, meaning_changes, segments
+from scoring.grammar.edits import fixes_between, with_fixes
 from scoring.text.sentences import split_sentences
 
 
@@ -10,7 +11,7 @@ from scoring.text.sentences import split_sentences
         ("She go home", "She goes home", "subject and verb"),
         ("They is here", "They are here", "subject and verb"),
         ("Yesterday I go", "Yesterday I went", "verb form"),
-        ("I want go", "I want to go", "verb form"),
+        ("I want go", "I want to go", "missing word"),
         ("I have cat", "I have a cat", "articles"),
         ("It depends of you", "It depends on you", "prepositions"),
         ("I have two brother", "I have two brothers", "singular and plural"),
@@ -21,7 +22,8 @@ from scoring.text.sentences import split_sentences
 )
 def test_each_change_gets_its_rule(original, corrected, rule):
     edits = find_edits(original, corrected)
-    assert set(rules_of(edits)) == {rule}
+    fixes = fixes_between(original, corrected, [], lambda sentence, at: sentence.word(at) in ("go", "goes"))
+    assert [one.rule for one in fixes] == [rule] and with_fixes(original, fixes) == corrected
     assert (
         "".join(part.text for part in segments(corrected, edits) if part.kind != "removed")
         == corrected

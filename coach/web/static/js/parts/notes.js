@@ -1,6 +1,6 @@
 // Corrections and grades, and the stream that brings them.
 
-import { events } from "../api.js";
+import { events, post } from "../api.js";
 import { button, fill, h, notice, waiting } from "../dom.js";
 import { ring } from "./charts.js";
 import { line } from "./line.js";
@@ -13,7 +13,7 @@ const POINTS = {
   wrong: ["bad", "✗ You said something else"],
 };
 
-const mark = (name, value) => h(`span.chip.${TONES[value] ?? "plain"}`, `${name}: ${value ?? "not graded"}`);
+const mark = (name, value) => h(`span.chip.${TONES[value] ?? "plain"}`, `${name}: ${value === "unsure" ? "not sure" : (value ?? "not graded")}`);
 
 function segment({ kind, text }) {
   if (kind === "same") return text;
@@ -24,17 +24,35 @@ function segment({ kind, text }) {
 const reason = ({ original, corrected, why }) =>
   h("li", original && h("del", original), original && corrected && " → ", corrected && h("ins", corrected), ` ${why}`);
 
-/** A check that is done leaves out a mark that it could not give; its words say why. @param {Schema["Check"]} check */
-export const correction = (check) => [
-  h(
-    "div.row",
-    check.idiom_found != null && (check.idiom_use || check.message) && mark("Idiom", check.idiom_use),
-    !check.is_refused && mark("Grammar", check.grammar),
-  ),
-  check.diff.length > 0 && h("p.diff", check.diff.map(segment)),
-  check.edits.length > 1 ? h("ul.diff.small", check.edits.map(reason)) : h("p", check.why),
-  h("p", check.idiom_note),
-];
+/** @param {Schema["Turn"]} turn */
+export const stands = (turn, index = 0) => !turn.notes.objected?.includes(index);
+
+/**
+ * A check that is done leaves out a mark that it could not give; its words say why.
+ * @param {Schema["Turn"]} turn
+ * @param {{ index?: number, withMarks?: boolean, taught?: unknown }} options `taught` stands and falls with the correction.
+ */
+export function correction(turn, { index = 0, withMarks = true, taught } = {}) {
+  const check = turn.notes.checks?.[index] ?? turn.notes.check;
+  const takenBack = () => h("p.soft", { role: "status" }, "You said that yours was right, so I took my correction back.");
+  if (!stands(turn, index)) return takenBack();
+  const object = async () => {
+    turn.notes.objected = (await post(`turns/${turn.id}/objection`, undefined, { index })).turn.notes.objected;
+    fill(whole, takenBack());
+  };
+  const marks = [check.idiom_found != null && (check.idiom_use || check.message) && mark("Idiom", check.idiom_use), !check.is_refused && mark("Grammar", check.grammar)];
+  const whole = h(
+    "div.stack.tight",
+    withMarks && h("div.row", marks),
+    check.diff.length > 0 && h("p.diff", check.diff.map(segment)),
+    check.edits.length > 1 ? h("ul.diff.small", check.edits.map(reason)) : h("p", check.why),
+    check.caution && h("p.soft", check.caution),
+    withMarks && check.idiom_note && h("p", check.idiom_note),
+    taught,
+    check.rules.length > 0 && h("div.row", button("Mine was right", object, "quiet.small")),
+  );
+  return whole;
+}
 
 /** @param {Schema["PointVerdict"]} judged */
 function point({ point: text, verdict, evidence }) {
@@ -60,12 +78,13 @@ export const deliveryLine = (delivery) =>
   h("p.soft.small", `${delivery.words_per_minute} words a minute · pauses: ${delivery.pauses} · fillers: ${delivery.fillers}`);
 
 /** @param {Schema["Turn"]} turn */
-export function answerNotes({ notes, delivery }) {
+export function answerNotes(turn) {
+  const { notes, delivery } = turn;
   return [
     notes.outcome && [notice(notes.outcome.message, notes.outcome.right ? "good" : "warn"), line(notes.outcome.answer, { big: true })],
     notes.grade && gradeCard(notes.grade),
     notes.grade && (notes.check || delivery) && h("p.label", "Your English (it does not change the score)"),
-    notes.check && correction(notes.check),
+    notes.check && correction(turn),
     !notes.outcome && deliveryLine(delivery),
   ];
 }

@@ -11,8 +11,10 @@ const chips = (counts) => h("div.row", Object.entries(counts).map(([name, count]
 const part = (heading, isEmpty, content, instead) => card(heading, isEmpty ? h("p.soft", instead) : content);
 
 /** @param {Schema["Turn"]} turn */
-export const corrections = ({ notes: { checks } }) =>
-  checks && part("Your English", !checks.length, checks.map((one) => h("div.tip.stack.tight", correction(one).slice(1, 3))), "I found nothing to fix.");
+export const corrections = (turn) => {
+  const shown = turn.notes.checks?.map((_, index) => h("div.tip", correction(turn, { index, withMarks: false })));
+  return shown && part("Your English", !shown.length, shown, "I changed nothing. I do not find every mistake.");
+};
 
 /** @param {Schema["Turn"]} turn @param {Omit<MarksContext, "within">} context */
 export function report(turn, context) {

@@ -60,7 +60,7 @@ export function ownLists() {
     fill(result, h("div.columns", account.columns.map(column)), rest);
   }
 
-  const file = h("input", { type: "file", accept: ".xlsx,.csv,.tsv,.txt,.json,.docx" });
+  const file = h("input", { type: "file", accept: ".xlsx,.xlsm,.csv,.tsv,.txt,.json,.docx" });
   file.addEventListener("change", () =>
     reporting(file, () => {
       const [chosen] = file.files;

@@ -9,7 +9,7 @@ const SHOWN = 30;
 function textCard(name, label) {
   const text = h("textarea", { rows: 6, spellcheck: "false", oninput: () => keep(text.value) }, sessionStorage.getItem(name));
   const keep = (value) => sessionStorage.setItem(name, value.slice(0, 250_000));
-  const file = h("input", { type: "file", accept: ".txt,.docx,.md,.html,.htm,.srt,.vtt" });
+  const file = h("input", { type: "file", accept: ".txt,.pdf,.docx,.md,.html,.htm,.srt,.vtt" });
   file.addEventListener("change", () =>
     reporting(file, async () => {
       const [chosen] = file.files;

@@ -22,7 +22,7 @@ function downloads({ redraw, health }) {
   );
   return [
     title("Getting Sayso ready"),
-    h("p.soft", "Sayso downloads its ears, its voice and its grammar, about 2 GB. After this, it works without the internet."),
+    h("p.soft", "Sayso downloads its ears, its voice and its grammar, about 2.5 GB. After this, it works without the internet."),
     h("div.card", bars),
   ];
 }

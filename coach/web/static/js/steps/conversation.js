@@ -12,20 +12,16 @@ import { actions } from "./actions.js";
 /** @param {Schema["Turn"]} turn @param {StepContext} context */
 function aboutMine(turn, context) {
   const { notes, delivery } = turn;
-  const better = notes.natural ?? (notes.check?.diff.length ? notes.check.corrected : null);
+  const better = notes.natural ?? (notes.check?.diff.length && notes.check.is_sure ? notes.check.corrected : null);
   const practice = h("div.stack");
   const practise = (control) => {
     control.remove();
     fill(practice, sidePractice(better, "Say it", context));
   };
+  const taught = better && better !== notes.check.original && [line(better, { label: "You can say" }), h("div.row", button("Practise it", practise, "small")), practice];
   return [
     h("div.row", notes.idioms_used?.map((idiom) => h("span.chip.good", `★ You used “${idiom}”!`))),
-    notes.check && correction(notes.check),
-    better && better !== notes.check.original && [
-      line(better, { label: "You can say" }),
-      h("div.row", button("Practise it", practise, "small")),
-      practice,
-    ],
+    notes.check && correction(turn, { taught }),
     spokenTip(turn, context.settings),
     deliveryLine(delivery),
     notes.progress?.notice && notice(notes.progress.notice),

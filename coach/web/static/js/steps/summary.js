@@ -1,7 +1,7 @@
 import { get, startSession } from "../api.js";
 import { button, card, fill, h, plural } from "../dom.js";
 import { figures, lessonChart, ring } from "../parts/charts.js";
-import { correction } from "../parts/notes.js";
+import { correction, stands } from "../parts/notes.js";
 
 /** @param {Schema["Step"]} step @param {StepContext} context */
 export function summary({ summary: result }, { view }) {
@@ -9,7 +9,7 @@ export function summary({ summary: result }, { view }) {
   if (result.earns_day && !view.part_of) {
     get("progress").then((progress) => fill(days, card(`Your streak: ${plural(progress.streak, "day")}`, lessonChart(progress))));
   }
-  const corrected = view.turns.filter((turn) => turn.notes.check?.diff.length);
+  const corrected = view.turns.filter((turn) => turn.notes.check?.diff.length && stands(turn));
   return [
     h(
       "div.card.stack.centred",
@@ -19,7 +19,7 @@ export function summary({ summary: result }, { view }) {
       h(`div.stack.tight.${result.advice.length > 2 ? "steps" : ""}`, result.advice.map((text) => h("p", text))),
     ),
     days,
-    corrected.length > 0 && card("Your corrections", corrected.map((turn) => h("div.tip.stack.tight", correction(turn.notes.check).slice(1, 3)))),
+    corrected.length > 0 && card("Your corrections", corrected.map((turn) => h("div.tip", correction(turn, { withMarks: false })))),
     h(
       "div.row.centre",
       !view.part_of && result.offers.map(({ label, request }) => button(label, () => startSession(request))),
