@@ -183,7 +183,7 @@ class App:
     @property
     def marking(self) -> Marking:
         parts = (self.listener, self.tutor, self.embeddings, self.checker)
-        return Marking(*parts, self.settings.classic, self.settings.strictness, self._keep(dict))
+        return Marking(*parts, self.settings.classic, self.settings.strictness)
 
     @property
     def reports(self) -> Reports:

@@ -28,6 +28,7 @@ class FollowUp(BaseModel, frozen=True):
 class Question(FollowUp, frozen=True):
     topic: str = Field(min_length=1)
     difficulty: Difficulty = "easy"
+    wants_a_story: bool = False
     follow_up: FollowUp | None = None
     probes: tuple[str, ...] = ()  # for each key point, what to ask if it was missed
     terms: tuple[str, ...] = ()  # spellings that the recogniser should know

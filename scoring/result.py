@@ -56,12 +56,12 @@ class WordMark(BaseModel, frozen=True):
     score: float | None  # None for a word that the dictionary lacks
     risk: float  # the calibrated chance that the word was said wrongly
     absent: bool = False
+    is_unread: bool = False  # surely absent: the reader did not say it at all
     rival: str | None = None  # another word that the audio supports
     rival_is_sure: bool = True  # so it is worth quoting
     may_be_misheard: bool = False  # in free speech, where the word itself is the recogniser's
     fault: WordFault | None = None
     sounds: list[SoundMark] = []
-    slip: Slip | None = None  # what scorer 2 stored in place of the last two
 
 
 class ExtraWord(BaseModel, frozen=True):

@@ -12,6 +12,7 @@ import numpy as np
 from coach.app import App, local_now
 from coach.audio.listener import score_evidence
 from coach.core.dictionary import lexicon
+from coach.core.feedback import Heard
 from coach.language.built_in import BuiltIn
 from coach.language.embeddings import Embeddings
 from scoring.phonetics.expected import expect
@@ -56,7 +57,7 @@ class FakeListener:
     def phone_chances(self, audio):
         return np.zeros((round(audio.seconds * 50), 40), np.float32)
 
-    def phone_chances_of_a_line(self, audio, will_be_scored):
+    def hear_a_line(self, audio, will_be_scored):
         return None
 
     def time_words(self, audio, text):
@@ -73,7 +74,9 @@ class FakeListener:
             start=at, end=at + 1, score=20, risk=0.9, rival="sink", fault=fault, sounds=sounds
         )
 
-    def score(self, audio, target, classic=False, strictness="normal", first_language=None):
+    def score(
+        self, audio, target, classic=False, strictness="normal", first_language=None, ready=None
+    ):
         if not audio.samples.any():
             return None
         pieces = target.split()
@@ -97,7 +100,7 @@ class FakeListener:
             scorer_version=SCORER_VERSION,
             models="fake",
         )
-        return score_evidence(target, provenance), provenance
+        return Heard(score_evidence(target, provenance), provenance)
 
 
 class FakeApp(App):

@@ -26,7 +26,7 @@ declare global {
   type EventOf<U extends string> = Tagged<Content<Operation<"POST", U>, "2XX">>;
   type TakeEvent = Content<Operation<"GET", "takes">, "1XX">;
 
-  type Verb = "recording" | "answer" | "action";
+  type Verb = "answer" | "action";
   type StepUrl<V extends Verb> = `sessions/${number}/steps/${string}/${V}`;
   type Submit = <V extends Verb>(what: V, body: BodyOf<"POST", StepUrl<V>>) => Promise<Reply<"POST", StepUrl<V>>>;
 
@@ -61,7 +61,7 @@ declare global {
     onDone?(turn: Schema["Turn"]): unknown;
   }
   /** What a take is for: a reading of so many words, or free speech at a step. */
-  type Purpose = { words: number; session?: number; step?: string } | { session: number; step: string };
+  type Purpose = { words: number; session?: number; step?: string; key?: string } | { session: number; step: string };
 
   // The scope of an audio worklet.
   class AudioWorkletProcessor { port: MessagePort }

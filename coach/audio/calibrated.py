@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from coach.audio.hearing import Hearing, Stretch, speech_in
+from coach.audio.hearing import Hearing, Stretch, encode_stretch, speech_in
 from coach.core.dictionary import lexicon
 from content.sounds import load_sounds
 from scoring.marking.acoustics import spelled_words
@@ -19,11 +19,10 @@ from scoring.marking.passage import combine, share_out
 from scoring.phonetics.expected import Expected, expect
 from scoring.result import CalibratedEvidence, ExtraWord, SoundMark, WordMark
 from scoring.text.normalize import bare
-from speech.activity import Part
 from speech.audio import Audio
 
 _MOSTLY_WRONG = 0.6  # a mean risk
-_UNREAD = WordMark(start=None, end=None, score=0, risk=1, absent=True)
+_UNREAD = WordMark(start=None, end=None, score=0, risk=1, absent=True, is_unread=True)
 
 
 @cache
@@ -36,12 +35,9 @@ def _confusions(first_language: str | None) -> Confusions:
 
 
 def _the_reading(
-    hearing: Hearing, audio: Audio, parts: list[Part], target: str, expected: list[Expected]
+    hearing: Hearing, audio: Audio, stretches: list[Stretch], target: str, expected: list[Expected]
 ) -> tuple[list[Stretch], bool]:
     """The stretches without any talk around them, and whether there was a false start."""
-    if len(parts) == 1 and parts[0].is_certain:
-        hearing.encoding(parts[0].audio)
-    stretches = hearing.stretches(parts, target)
     alphabet = hearing.acoustic.alphabet
     words = [
         word
@@ -57,13 +53,13 @@ def _the_reading(
 
 
 def calibrated_evidence(
-    hearing: Hearing, audio: Audio, parts: list[Part], target: str, first_language: str | None
+    hearing: Hearing, audio: Audio, heard: list[Stretch], target: str, first_language: str | None
 ) -> CalibratedEvidence | None:
     pieces = target.split()
     expected = expect(pieces, lexicon())
     places = [at for at, one in enumerate(expected) if one.ways]
     stretches, restarted = _the_reading(
-        hearing, audio, parts, target, [expected[at] for at in places]
+        hearing, audio, heard, target, [expected[at] for at in places]
     )
     if not stretches:
         return None
@@ -118,7 +114,8 @@ def evidence_of(
     hearing: Hearing, stretch: Stretch, pieces: list[str], expected: list[Expected]
 ) -> tuple[Evidence, Callable[[], str]]:
     """With Whisper's free decoding of the stretch, to be run only if it is needed."""
-    encoded, frames = hearing.encoding(stretch.part.audio).result(), stretch.frames
+    early, frames = stretch.encoding, stretch.frames
+    encoded = early.result() if early else encode_stretch(hearing.whisper, stretch.part.audio)
     evidence = Evidence(
         expected=expected,
         forced=hearing.whisper.force(encoded, pieces),

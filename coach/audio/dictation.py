@@ -35,7 +35,11 @@ class _SpokenTake(Take):
             self._guesses += 1
 
     def transcript(self) -> Transcript | None:
-        return self._guess.result() if self._guess else self._transcribe(self.finish())
+        heard = self._guess.result() if self._guess else self._transcribe(self.finish())
+        if heard and self.cut_short:
+            notice = f"{self.cut_short} This is what you had said by then."
+            return heard.model_copy(update={"notice": notice, "unfinished": False})
+        return heard
 
 
 class Dictation:

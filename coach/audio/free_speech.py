@@ -82,7 +82,7 @@ def mark_stretch(
     marks: list[WordMark | None] = [None] * len(pieces)
     unsure = [False] * len(pieces)
     for at, mark, chances in zip(places, result.marks, evidence.forced, strict=True):
-        marks[at] = None if mark.absent and mark.risk >= 0.95 else mark
+        marks[at] = None if mark.is_unread else mark
         unsure[at] = mark.absent or (at not in typed and min(chances, default=0) < _SURELY_HEARD)
     # The words were chosen to fit the sounds, which flatters them. The fluency judge is not fooled so.
     overall = (result.pronunciation + result.fluency) / 2

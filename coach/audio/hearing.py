@@ -31,6 +31,7 @@ class Stretch:
     part: Part
     frames: Frames
     spelling: str  # wav2vec2's
+    encoding: Future[Encoded] | None = None  # Whisper's, if it was begun early
 
     @property
     def letters(self) -> int:
@@ -55,8 +56,6 @@ def encode_stretch(whisper: Recognizer, audio: Audio) -> Encoded:
 class Hearing:
     def __init__(self, whisper: Model, acoustic: Model, threads: int) -> None:
         self.whisper_model, self.acoustic_model, self._threads = whisper, acoustic, threads
-        self._latest: tuple[bytes, Frames] | None = None
-        self._encoding: tuple[bytes, Future[Encoded]] | None = None
         self._beside = ThreadPoolExecutor(1)
 
     @built_once
@@ -71,20 +70,14 @@ class Hearing:
     def calibration(self) -> Calibration:
         return Calibration(load_weights())
 
-    def frames(self, audio: Audio) -> Frames:
-        """The latest are kept, as a live take looks at them just before it is marked."""
-        if not ((latest := self._latest) and latest[0] == audio.digest):
-            self._latest = latest = (audio.digest, self.acoustic.frames(audio))
-        return latest[1]
-
-    def encoding(self, audio: Audio) -> Future[Encoded]:
-        """Begun early, it runs beside wav2vec2, and the two fill each other's idle moments."""
-        if not ((latest := self._encoding) and latest[0] == audio.digest):
-            self._encoding = latest = (
-                audio.digest,
-                self._beside.submit(encode_stretch, self.whisper, audio),
-            )
-        return latest[1]
+    def stretch(self, part: Part, will_be_scored: bool) -> Stretch:
+        """Begun early, Whisper runs beside wav2vec2, and the two fill each other's idle moments."""
+        is_early = will_be_scored and part.is_certain
+        encoding = (
+            self._beside.submit(encode_stretch, self.whisper, part.audio) if is_early else None
+        )
+        frames = self.acoustic.frames(part.audio)
+        return Stretch(part, frames, spell(frames.letters, self.acoustic.alphabet), encoding)
 
     def is_another_language(self, stretch: Stretch) -> bool:
         """Whisper takes a strong accent for its language too, so this is only a second witness."""
@@ -100,11 +93,10 @@ class Hearing:
         for part in parts:
             if len(parts) > 1:
                 heap.trim()
-            frames = self.frames(part.audio)
-            stretches.append(Stretch(part, frames, spell(frames.letters, self.acoustic.alphabet)))
-        return [stretch for stretch in stretches if self._is_speech(stretch, target)]
+            stretches.append(self.stretch(part, bool(target) and len(parts) == 1))
+        return [stretch for stretch in stretches if self.is_speech(stretch, target)]
 
-    def _is_speech(self, stretch: Stretch, target: str) -> bool:
+    def is_speech(self, stretch: Stretch, target: str) -> bool:
         """A sneeze can pass for speech and leave a few letters, but no second witness agrees."""
         letters = without_fillers(stretch.spelling).lower().replace(" ", "")
         if len(set(letters)) < 2:

@@ -19,9 +19,9 @@ from coach.audio.free_speech import (
     mark_fixed_text,
     mark_stretch,
 )
-from coach.audio.hearing import Hearing, speech_in
+from coach.audio.hearing import Hearing, Stretch, speech_in
 from coach.core.dictionary import lexicon
-from coach.core.feedback import Speech, Transcript
+from coach.core.feedback import Heard, Transcript
 from coach.core.lazy import built_once
 from coach.core.limits import require_english
 from coach.tips.reading import with_tips
@@ -33,10 +33,9 @@ from scoring.network import log_softmax
 from scoring.phonetics.expected import expect
 from scoring.result import (
     SCORER_VERSION,
-    CalibratedEvidence,
-    ClassicEvidence,
     Provenance,
     Score,
+    StoredEvidence,
     Strictness,
 )
 from scoring.text.forms import lemmas
@@ -59,7 +58,7 @@ class Listener:
     def __init__(self, whisper: Model, acoustic: Model, threads: int) -> None:
         self._hearing = Hearing(whisper, acoustic, threads)
         self._busy = threading.Lock()  # one recording at a time is quickest, and bounds memory
-        self._latest: tuple[tuple[object, ...], tuple[Score, Provenance] | None] = ((), None)
+        self._is_warm = False
         # Dictated takes and their words, until they are marked.
         self._held: dict[str, tuple[Audio, str]] = {}
 
@@ -81,10 +80,10 @@ class Listener:
 
     def warm(self) -> None:
         _ = self.notice, self._hearing.acoustic, lexicon().words_sounding(())
-        if not self._latest[0]:  # each library's first call is its slowest
+        if not self._is_warm:  # each library's first call is its slowest
             noise = Audio(np.random.default_rng(0).normal(0, 0.1, MODEL_RATE).astype(np.float32))
             _ = speech_in(noise), track_pitch(noise), self.phone_chances(noise), lemmas("is")
-            self._latest = (("warm",), None)
+            self._is_warm = True
 
     def score(
         self,
@@ -93,47 +92,43 @@ class Listener:
         classic: bool = False,
         strictness: Strictness = "normal",
         first_language: str | None = None,
-    ) -> tuple[Score, Provenance] | None:
-        """None if nobody spoke. The latest is kept, as a live take asks for it ahead of need."""
+        ready: Stretch | None = None,
+    ) -> Heard | None:
+        """None if nobody spoke. `ready` is its one stretch, if a live take has already heard that."""
         require_english(target)
-        asked = (audio.digest, target, classic, strictness, first_language)
+        hearing, notice = self._hearing, None if classic else self.notice
         with self._busy:
-            if self._latest[0] != asked:
-                self._latest = (
-                    asked,
-                    self._score(audio, target, classic, strictness, first_language),
+            evidence: StoredEvidence | None
+            if not (parts := [ready.part] if ready else speech_in(audio)):
+                return None
+            if classic or notice:
+                evidence = classic_evidence(hearing, audio, parts, target)
+            else:
+                heard = (
+                    [ready] * hearing.is_speech(ready, target)
+                    if ready
+                    else hearing.stretches(parts, target)
                 )
-            return self._latest[1]
-
-    def _score(
-        self,
-        audio: Audio,
-        target: str,
-        classic: bool,
-        strictness: Strictness,
-        first_language: str | None,
-    ) -> tuple[Score, Provenance] | None:
-        if not (parts := speech_in(audio)):
-            return None
-        notice = None if classic else self.notice
-        evidence: ClassicEvidence | CalibratedEvidence | None
-        models = self._hearing.whisper.fingerprint
-        if classic or notice:
-            evidence = classic_evidence(self._hearing, audio, parts, target)
-        else:
-            evidence = calibrated_evidence(self._hearing, audio, parts, target, first_language)
-            models += f"+{self._hearing.acoustic.fingerprint}"
+                evidence = calibrated_evidence(hearing, audio, heard, target, first_language)
         if evidence is None:
             return None
-        provenance = Provenance(
+        provenance = self._provenance(evidence, strictness, first_language)
+        remarks = {"advice": microphone_advice(audio), "notice": notice}
+        return Heard(score_evidence(target, provenance).model_copy(update=remarks), provenance)
+
+    def _provenance(
+        self, evidence: StoredEvidence, strictness: Strictness, first_language: str | None
+    ) -> Provenance:
+        models = self._hearing.whisper.fingerprint
+        if evidence.method == "calibrated":
+            models += f"+{self._hearing.acoustic.fingerprint}"
+        return Provenance(
             evidence=evidence,
             strictness=strictness,
             first_language=first_language,
             scorer_version=SCORER_VERSION,
             models=models,
         )
-        remarks = {"advice": microphone_advice(audio), "notice": notice}
-        return score_evidence(target, provenance).model_copy(update=remarks), provenance
 
     def transcribe(
         self, audio: Audio, vocabulary: Sequence[str] = (), classic: bool = False
@@ -166,9 +161,12 @@ class Listener:
         said = said.rstrip(".…") if unfinished else said  # the next take goes on from here
         return Transcript(text=said, delivery=delivery, unfinished=unfinished)
 
-    def _free_score(self, marked: Sequence[MarkedStretch], strictness: Strictness) -> Score:
+    def _free_score(
+        self, marked: Sequence[MarkedStretch], strictness: Strictness, first_language: str | None
+    ) -> Heard:
         text, evidence = joined(self._hearing, marked)
-        return with_tips(score(text, evidence, lexicon(), strictness), is_free=True)
+        result = with_tips(score(text, evidence, lexicon(), strictness), is_free=True)
+        return Heard(result, self._provenance(evidence, strictness, first_language))
 
     def mark_message(
         self, takes: Sequence[str], text: str, strictness: Strictness, first_language: str | None
@@ -184,7 +182,7 @@ class Listener:
                 " ".join(one for _, one in held),
             )
             marked = mark_fixed_text(self._hearing, stretches, text, heard, first_language)
-        return self._free_score(marked, strictness) if marked else None
+        return self._free_score(marked, strictness, first_language).score if marked else None
 
     def hear_part(
         self, audio: Audio, start: float, first_language: str | None
@@ -207,12 +205,13 @@ class Listener:
         audio: Audio,
         parts: Sequence[tuple[Written, MarkedStretch | None]],
         strictness: Strictness,
-    ) -> Speech | None:
+        first_language: str | None,
+    ) -> Heard | None:
         """The whole, from its parts as `hear_part` gave them. None if nobody spoke."""
         filled = [time for one in english([one for one, _ in parts]) for time in one.filled]
         if not (marked := [one for _, one in parts if one]):
             return None
-        result = self._free_score(marked, strictness)
+        result, provenance, *_ = self._free_score(marked, strictness, first_language)
         spans = [(one.start, one.end) for one in result.words if one.start is not None and one.end]
         delivery = Delivery.of(
             len(result.words),
@@ -221,7 +220,7 @@ class Listener:
             len(filled) + len(spoken_fillers([one.text for one in result.words])),
         )
         result = result.model_copy(update={"advice": microphone_advice(audio)})
-        return Speech(score=result, delivery=delivery, filled=filled)
+        return Heard(result, provenance, delivery, filled)
 
     def _chances(self, frames: Frames) -> Matrix:
         return log_softmax(self._hearing.calibration.frames(frames.states)[:, : SILENCE + 1])
@@ -230,13 +229,12 @@ class Listener:
         """For each 20 ms, by wav2vec2 alone."""
         return self._chances(self._hearing.acoustic.frames(audio.resampled()))
 
-    def phone_chances_of_a_line(self, audio: Audio, will_be_scored: bool) -> Matrix | None:
-        """From the very frames that `score` will use. None unless the speech is one stretch."""
+    def hear_a_line(self, audio: Audio, will_be_scored: bool) -> tuple[Stretch, Matrix] | None:
+        """With its phones' chances. None unless the speech is one stretch."""
         if len(parts := speech_in(audio)) != 1:
             return None
-        if will_be_scored:
-            self._hearing.encoding(parts[0].audio)
-        return self._chances(self._hearing.frames(parts[0].audio))
+        stretch = self._hearing.stretch(parts[0], will_be_scored)
+        return stretch, self._chances(stretch.frames)
 
     def time_words(self, audio: Audio, text: str) -> list[tuple[float, float]]:
         """Start and end of each piece of a short text that `audio` is known to say."""

@@ -3,16 +3,23 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
+from coach.audio.free_speech import MarkedStretch, Written
+from coach.audio.hearing import Stretch
 from coach.audio.listener import Listener
 from coach.audio.take import BLOCK_SECONDS, Limits, Take
 from coach.core.dictionary import lexicon
+from coach.core.feedback import Heard
 from scoring.marking.acoustics import FRAME_SECONDS, SILENCE
 from scoring.marking.following import Standing, standing, words_read
 from scoring.phonetics.expected import expect
+from scoring.result import Strictness
+from scoring.text.sentences import split_sentences
 from speech.audio import Audio
+from speech.errors import AudioError
 
 _PAUSE_BLOCKS = 1  # of quiet; the detector lags, so by then a last consonant has been heard too
 _MORE_PATIENCE = 2.5  # seconds, for a reader who has plainly not finished
@@ -23,23 +30,45 @@ _FRAMES_A_BLOCK = round(BLOCK_SECONDS / FRAME_SECONDS)
 _SHORTEST_PART, _LONG_PART, _LONGEST_PART = 70, 120, 200  # blocks
 
 
-class ReadingTake(Take):
-    """It ends soon after the text's last word, by when `work` has begun on it.
+Mark = Callable[[Audio, Stretch | None], Heard | None]
+
+
+class MarkedTake(Take):
+    """A take that holds its own result. A whole recording goes the same way as a live one."""
+
+    def __init__(self, limits: Limits, rate: int, mark: Mark) -> None:
+        super().__init__(limits, rate)
+        self._mark, self._worker = mark, ThreadPoolExecutor(1)
+        self._whole: Audio | None = None
+
+    def given(self, audio: Audio) -> Self:
+        """In place of samples."""
+        self._whole = audio
+        return self
+
+    def finish(self) -> Audio:
+        # As it would be stored, so that a kept recording scores the same again.
+        self._whole = self._whole or super().finish().as_stored()
+        return self._whole
+
+    def result(self) -> Heard | None:
+        """None if nobody spoke."""
+        return self._mark(self.finish(), None)
+
+
+class ReadingTake(MarkedTake):
+    """It ends soon after the text's last word, by when its marks are under way.
 
     What lights the words depends on timing, so it only decides how early the work begins.
     """
 
     def __init__(
-        self,
-        listener: Listener,
-        text: str,
-        silence: float,
-        rate: int,
-        work: Callable[[Audio], object],
+        self, listener: Listener, text: str, silence: float, rate: int, mark: Mark
     ) -> None:
-        self._limits = Limits.for_reading(len(text.split()), silence)
-        super().__init__(self._limits, rate)
-        self._listener, self._work, self._worker = listener, work, ThreadPoolExecutor(1)
+        self._listener, self._limits = listener, Limits.for_reading(len(text.split()), silence)
+        super().__init__(self._limits, rate, mark)
+        self._judged: tuple[Audio, Stretch | None] | None = None
+        self._marked: tuple[Audio, Heard | None] | None = None
         expected = expect(text.split(), lexicon())
         self._places = [at for at, one in enumerate(expected) if one.ways]
         self._ways = [[way.phones for way in expected[at].ways] for at in self._places]
@@ -62,11 +91,19 @@ class ReadingTake(Take):
     def _judge(self, audio: Audio) -> Standing:
         if audio is not self._paused:
             return "doubtful"
-        chances = self._listener.phone_chances_of_a_line(audio, self._read >= len(self._ways) - 1)
-        found = "doubtful" if chances is None else standing(chances, self._ways)
+        heard = self._listener.hear_a_line(audio, self._read >= len(self._ways) - 1)
+        self._judged = audio, heard[0] if heard else None
+        found = standing(heard[1], self._ways) if heard else "doubtful"
         if found != "unfinished":
-            self._worker.submit(lambda: audio is self._paused and self._work(audio))
+            self._worker.submit(lambda: audio is self._paused and self._marks_of(audio))
         return found
+
+    def _marks_of(self, audio: Audio) -> Heard | None:
+        """Only the worker calls this, so it runs once for the take as it ended."""
+        if not (self._marked and self._marked[0] is audio):
+            ready = self._judged[1] if self._judged and self._judged[0] is audio else None
+            self._marked = audio, self._mark(audio, ready)
+        return self._marked[1]
 
     def _after_block(self) -> None:
         quiet = self._quiet_blocks
@@ -109,28 +146,48 @@ class ReadingTake(Take):
                 self.is_over, self._standing = False, None
 
     def finish(self) -> Audio:
-        self.require_whole()
+        if self.cut_short:  # its marks would be those of half a text
+            raise AudioError(f"{self.cut_short} Try a shorter one.")
         return self._paused or super().finish()
 
+    def result(self) -> Heard | None:
+        return self._worker.submit(self._marks_of, self.finish()).result()
 
-class PresentationTake(Take):
-    """Each part is given to `hear`, with its start in seconds, as soon as a pause has ended it."""
+
+class PresentationTake(MarkedTake):
+    """Each part is heard as soon as a pause has ended it, and `correct` gets each whole sentence."""
 
     def __init__(
         self,
+        listener: Listener,
         limits: Limits,
         rate: int,
-        hear: Callable[[Audio, float], object],
-        done: Callable[[Audio], object],
+        strictness: Strictness,
+        first_language: str | None,
+        correct: Callable[[str], object] | None,
     ) -> None:
-        super().__init__(limits, rate)
-        self._hear, self._done, self._worker = hear, done, ThreadPoolExecutor(1)
+        super().__init__(
+            limits,
+            rate,
+            lambda audio, _: listener.speech(audio, self._heard, strictness, first_language),
+        )
+        self._listener, self._language, self._correct = listener, first_language, correct
         self._first = 0  # block of the part under way
-        self._parts: list[Future[object]] = []
+        self._parts: list[Future[None]] = []
+        self._heard: list[tuple[Written, MarkedStretch | None]] = []
 
-    def _cut(self) -> None:
+    def _hear(self, audio: Audio, start: float) -> None:
+        self._heard += self._listener.hear_part(audio, start, self._language)
+        if self._correct:
+            said = " ".join(piece for _, one in self._heard if one for piece in one.pieces)
+            for sentence in split_sentences(said)[:-1]:  # the last may go on
+                self._correct(sentence)
+
+    def _cut(self, audio: Audio | None = None) -> None:
         start = self._first * BLOCK_SECONDS
-        self._parts.append(self._worker.submit(self._hear, self._audio(self._first), start))
+        self._parts.append(
+            self._worker.submit(self._hear, audio or self._audio(self._first), start)
+        )
         self._first = len(self._blocks)
 
     def _after_block(self) -> None:
@@ -139,11 +196,11 @@ class PresentationTake(Take):
         if (quiet >= needed and length > quiet) or length > _LONGEST_PART:
             self._cut()
 
-    def finish(self) -> Audio:
-        self.require_whole()
-        audio = super().finish().as_stored()
-        self._cut()
+    def result(self) -> Heard | None:
+        self._cut(None if self._blocks else self.finish())
         for part in self._parts:
             part.result()
-        self._done(audio)
-        return audio
+        if (heard := super().result()) and self.cut_short:
+            advice = f"{self.cut_short} This report is on what you had said by then."
+            return heard._replace(score=heard.score.model_copy(update={"advice": advice}))
+        return heard

@@ -7,7 +7,7 @@ import numpy as np
 from speech.activity import levelled, speech_probabilities
 from speech.audio import MODEL_RATE, Audio, Samples
 from speech.decode import MAX_SECONDS
-from speech.errors import AudioError, DeviceError
+from speech.errors import DeviceError
 
 BLOCK_SECONDS = 0.1
 _CONTEXT_BLOCKS = 10
@@ -117,14 +117,14 @@ class Take:
             np.concatenate([self.unread[:0], *self._blocks[first:]]), self.rate
         ).resampled()
 
-    def require_whole(self) -> None:
-        """Marks for a take that the limit cut short would be marks for half of it."""
+    @property
+    def cut_short(self) -> str | None:
+        """What to tell the learner, if the time limit ended it while they spoke."""
         longest = self._endpoint.limits.longest
-        if self._endpoint.elapsed >= longest and self.is_mid_speech:
-            limit = f"{longest / 60:.0f} minutes" if longest >= 120 else f"{longest:.0f} seconds"
-            raise AudioError(
-                f"That went on for more than {limit}, so I stopped. Try a shorter one."
-            )
+        if self._endpoint.elapsed < longest or not self.is_mid_speech:
+            return None
+        limit = f"{longest / 60:.0f} minutes" if longest >= 120 else f"{longest:.0f} seconds"
+        return f"That went on for more than {limit}, so I stopped."
 
     def _hears_speech(self) -> bool:
         """In the latest block, judged with the second before it."""

@@ -19,7 +19,7 @@ from coach.cli.shared import (
     print_json,
     run_manifest,
 )
-from coach.core.limits import ANSWER_CHARACTERS, TARGET_CHARACTERS, checked_text
+from coach.core.limits import ANSWER_CHARACTERS
 from coach.core.notes import Correction, Grading
 from coach.terminal import render
 from coach.terminal.screen import show, warn
@@ -28,7 +28,7 @@ from scoring.result import NoSpeech, Score, Strictness
 
 if TYPE_CHECKING:
     from coach.app import App
-    from speech.audio import Audio
+    from coach.audio.live import MarkedTake
 
 commands = typer.Typer()
 
@@ -55,24 +55,17 @@ def _print_one(result: Callable[[], BaseModel]) -> None:
         raise
 
 
-def _piped_take(app: "App", text: str | None, language: str | None) -> "Audio":
+def _piped_take(app: "App", text: str | None, language: str | None) -> "MarkedTake":
     """Raw 16 kHz mono 16-bit samples, up to the end of the speech."""
     import numpy as np
 
-    marking, silence = app.marking, app.settings.silence_seconds
-    if text is None:
-        take = marking.presentation_take(language, silence, 16_000, is_long=False)
-    else:
-        take = marking.reading_take(
-            checked_text(text, TARGET_CHARACTERS), language, silence, 16_000
-        )
+    take = app.marking.take(text, language, app.settings.silence_seconds)
     app.listener.warm()
     app.tutor.problem()
     print("Listening", file=sys.stderr, flush=True)
     while not take.is_over and (data := sys.stdin.buffer.read(3200)):
         take.feed((np.frombuffer(data, "<i2", len(data) // 2) / 32768).astype(np.float32))
-    take.require_whole()
-    return take.finish()
+    return take
 
 
 @commands.command()
@@ -99,10 +92,9 @@ def score(
         given = (row and row.first_language) or first_language
         language = given.strip().lower() if given else app.named_language()
         chosen = app.afresh(strictness=row.strictness) if row and row.strictness else app
-        recording = (
-            _piped_take(app, target, language) if path == Path("-") and not manifest else path
-        )
-        return chosen.marking.score(recording, target, language)
+        if path == Path("-") and not manifest:
+            return app.marking.result(_piped_take(app, target, language))
+        return chosen.marking.score(path, target, language)
 
     if manifest:
         app.settings.whisper.require()

@@ -111,7 +111,7 @@ def counted(turn: Reply) -> Iterator[Fact]:
 def _of_writing(turn: Turn) -> tuple[list[Fact], list[Card]]:
     counts, cards = list[Fact](), list[Card]()
     for check in turn.standing_checks:
-        rules, right = sorted(set(check.rules) - {"capital letters"}), check.corrected or ""
+        rules, right = sorted(set(check.slips)), check.corrected or ""
         counts += [Fact("rule", rule, 1) for rule in rules]
         if rules and check.is_sure is not False and 0 < len(right.split()) <= _MAX_CARD_WORDS:
             cards.append(

@@ -1,6 +1,7 @@
 """What Sayso tells a learner about free speech or writing."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -9,7 +10,7 @@ from scoring.grades import Verdict
 from scoring.grammar.diff import Segment
 from scoring.grammar.fixes import Fix
 from scoring.grammar.mark import GrammarMark, Mark
-from scoring.result import Score
+from scoring.result import Provenance, Score
 
 
 class Check(BaseModel, frozen=True):
@@ -31,6 +32,11 @@ class Check(BaseModel, frozen=True):
     why: str | None = None
     why_source: Literal["tutor", "built-in"] | None = None
     message: str | None = None
+
+    @property
+    def slips(self) -> list[str]:
+        """The rules of the changes that count against the learner."""
+        return [rule for rule in self.rules if rule != "capital letters"]
 
     def withdrawn(self) -> "Check":
         undone: dict[str, object] = {
@@ -81,23 +87,23 @@ class Transcript(BaseModel, frozen=True):
     text: str
     delivery: Delivery
     unfinished: bool  # it ends on a word such as "and" or "um": the learner is still thinking
+    notice: str | None = None  # that it reached its time limit
 
     def followed_by(self, more: "Transcript") -> "Transcript":
         delivery = Delivery.joined([self.delivery, more.delivery])
         text = f"{self.text} {more.text}"
-        return Transcript(text=text, delivery=delivery, unfinished=more.unfinished)
+        return Transcript(
+            text=text, delivery=delivery, unfinished=more.unfinished, notice=more.notice
+        )
 
 
-class Speech(BaseModel, frozen=True):
-    """Free speech with its marks. The score's words are those that were heard."""
+class Heard(NamedTuple):
+    """A take's result. In free speech, the score's words are those that were heard."""
 
     score: Score
-    delivery: Delivery
-    filled: list[float]  # when "um" or "uh" was said, in seconds
-
-    @property
-    def text(self) -> str:
-        return " ".join(word.text for word in self.score.words)
+    provenance: Provenance
+    delivery: Delivery | None = None  # of free speech
+    filled: Sequence[float] = ()  # when "um" or "uh" was said in it, in seconds
 
 
 class Comparison(BaseModel, frozen=True):

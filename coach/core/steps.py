@@ -122,6 +122,8 @@ class Converse(Respond, frozen=True):
     """The learner's turn in a running conversation, which can go on hands-free."""
 
     goals: list[str]
+    met: list[int] = []  # into `goals`
+    is_scripted: bool = False  # the partner's line came from the script
 
 
 class Choose(Step, frozen=True):

@@ -5,30 +5,29 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from numpy.typing import ArrayLike
 from pydantic import BaseModel, Field
 
+from coach.audio.hearing import Stretch
 from coach.audio.listener import Listener
-from coach.audio.live import PresentationTake, ReadingTake
-from coach.audio.take import Limits, Take
+from coach.audio.live import MarkedTake, PresentationTake, ReadingTake
+from coach.audio.take import Limits
 from coach.core.errors import NotEnglishError, TutorError
-from coach.core.feedback import Check, GradeReport, Speech, Transcript
+from coach.core.feedback import Check, GradeReport, Heard, Transcript
 from coach.core.limits import ANSWER_CHARACTERS, TARGET_CHARACTERS, checked_text, require_english
 from coach.grading.grader import grade
 from coach.language.embeddings import Embeddings
-from coach.practice.presenting import Presentation
 from coach.tutor.client import Tutor
 from coach.tutor.hints import better_tips
 from coach.writing.checker import Checker
 from content.idioms import Idiom
 from content.questions import FollowUp
 from scoring.delivery.pace import Delivery
-from scoring.result import NoSpeech, Provenance, Score, Strictness, Tip
-from speech.audio import Audio
+from scoring.result import NoSpeech, Score, Strictness, Tip
+from speech.audio import MODEL_RATE, Audio
 from speech.decode import decode, decode_file, from_samples
 
 Recording = str | os.PathLike[str] | bytes | tuple[ArrayLike, int]
@@ -60,50 +59,49 @@ class Marking:
     checker: Checker
     classic: bool
     strictness: Strictness
-    heard_live: dict[bytes, Presentation]  # the latest, by its sound, until that is submitted
-
-    def reading(
-        self, audio: Audio, target: str, first_language: str | None
-    ) -> tuple[Score, Provenance] | None:
-        """With the built-in hints. None if nobody spoke."""
-        return self.listener.score(audio, target, self.classic, self.strictness, first_language)
 
     def reading_take(
-        self, target: str, first_language: str | None, silence: float, rate: int
-    ) -> Take:
-        """When it is over, `reading` has its marks ready or under way."""
+        self, target: str, first_language: str | None, silence: float = 0, rate: int = MODEL_RATE
+    ) -> MarkedTake:
+        """Its result has the built-in hints."""
         require_english(target)
-        work = partial(self.reading, target=target, first_language=first_language)
-        return ReadingTake(self.listener, target, silence, rate, work)
 
-    def presentation_take(
-        self, first_language: str | None, silence: float, rate: int, is_long: bool = True
-    ) -> Take:
-        """When it is finished, `speech` has its marks ready. A long one is corrected too."""
-        limits = (Limits.for_a_presentation if is_long else Limits.for_free_speech)(silence)
-        if self.classic or self.listener.notice:
-            return Take(limits, rate)
-        heard = Presentation(self.listener, self.strictness, first_language)
-        if is_long:
-            heard.correct = self.checker.quick_check
-
-        def done(audio: Audio) -> None:
-            self.heard_live.clear()
-            self.heard_live[audio.digest] = heard
-
-        return PresentationTake(limits, rate, heard.hear, done)
-
-    def speech(self, audio: Audio, first_language: str | None) -> Speech | None:
-        """Marks on the words that were heard. None if nobody spoke."""
-        if self.classic or self.listener.notice:
-            said = self.transcribe(audio)
-            read = self.reading(audio, said.text, first_language) if said else None
-            return (
-                Speech(score=read[0], delivery=said.delivery, filled=[]) if said and read else None
+        def mark(audio: Audio, ready: Stretch | None) -> Heard | None:
+            return self.listener.score(
+                audio, target, self.classic, self.strictness, first_language, ready
             )
-        if not (heard := self.heard_live.pop(audio.digest, None)):
-            (heard := Presentation(self.listener, self.strictness, first_language)).hear(audio, 0)
-        return heard.whole(audio)
+
+        return ReadingTake(self.listener, target, silence, rate, mark)
+
+    def speech_take(
+        self,
+        first_language: str | None,
+        silence: float = 0,
+        rate: int = MODEL_RATE,
+        is_long: bool = False,
+    ) -> MarkedTake:
+        """For marks on the words that are heard. A long one is corrected as it goes."""
+        limits = (Limits.for_a_presentation if is_long else Limits.for_free_speech)(silence)
+        if not (self.classic or self.listener.notice):
+            correct = self.checker.quick_check if is_long else None
+            return PresentationTake(
+                self.listener, limits, rate, self.strictness, first_language, correct
+            )
+
+        def plainly(audio: Audio, _: object) -> Heard | None:
+            said = self.transcribe(audio)
+            read = (
+                self.reading_take(said.text, first_language).given(audio).result() if said else None
+            )
+            return read._replace(delivery=said.delivery) if said and read else None
+
+        return MarkedTake(limits, rate, plainly)
+
+    def take(self, text: str | None, first_language: str | None, silence: float = 0) -> MarkedTake:
+        """Without a text, against the words that are heard."""
+        if text is None:
+            return self.speech_take(first_language, silence)
+        return self.reading_take(checked_text(text, TARGET_CHARACTERS), first_language, silence)
 
     def message(self, delivery: Delivery, text: str, first_language: str | None) -> Score | None:
         if self.classic or not delivery.takes:
@@ -124,18 +122,15 @@ class Marking:
         first_language: str | None,
         with_tutor: bool = True,
     ) -> Score | NoSpeech:
-        """Without a text, against the words that were heard."""
-        target = None if text is None else checked_text(text, TARGET_CHARACTERS)
-        audio = as_audio(recording)
+        return self.result(self.take(text, first_language).given(as_audio(recording)), with_tutor)
+
+    def result(self, take: MarkedTake, with_tutor: bool = True) -> Score | NoSpeech:
         try:
-            if target:
-                score = heard[0] if (heard := self.reading(audio, target, first_language)) else None
-            else:
-                score = spoken.score if (spoken := self.speech(audio, first_language)) else None
+            if not (heard := take.result()):
+                return NoSpeech()
         except NotEnglishError as error:
             return NoSpeech(message=str(error))
-        if not score:
-            return NoSpeech()
+        score = heard.score
         for tips in self.hints(score) if with_tutor else ():
             score = score.model_copy(update={"tips": tips})
         return score

@@ -43,11 +43,11 @@ def _replay(
     listener: Listener, home: Path, turn: Turn, saved: Provenance
 ) -> tuple[Score | None, Provenance, bool]:
     audio = Recordings(home, turn.profile_id).load(turn.recording)
-    if audio is None:
+    if audio is None or turn.delivery:  # a speech was heard in parts, as its pauses came
         return score_evidence(turn.text, saved), saved, False
     classic = saved.evidence.method == "classic"
     heard = listener.score(audio, turn.text, classic, saved.strictness, saved.first_language)
-    return (*heard, True) if heard else (None, saved, True)
+    return (heard.score, heard.provenance, True) if heard else (None, saved, True)
 
 
 def rescore(

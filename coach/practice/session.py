@@ -1,6 +1,6 @@
 """One session, behind both faces: a saved plan, and turns that are only ever added."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -9,8 +9,8 @@ from typing import Any
 
 from coach.audio.dictation import Transcribe
 from coach.audio.intonation import tunes_of
+from coach.audio.live import MarkedTake
 from coach.audio.narrator import MAX_TIMED_WORDS
-from coach.audio.take import Take
 from coach.core.day import day_of_next
 from coach.core.errors import ConflictError, NotFoundError
 from coach.core.limits import ANSWER_CHARACTERS, checked_text
@@ -56,7 +56,7 @@ from scoring.errors import SaysoError
 from scoring.marking.priorities import words_to_work_on
 from scoring.marking.score import worst_first
 from scoring.result import Score
-from speech.audio import Audio
+from speech.audio import MODEL_RATE, Audio
 
 _MOVED_ON = "This step was finished in another window, so this was not saved."
 
@@ -166,51 +166,54 @@ class Session:
             raise ConflictError(_MOVED_ON)
         return step, number
 
-    def read_aloud(
-        self, key: str, audio: Audio, attempt: int | None = None, request_key: str | None = None
-    ) -> Turn | None:
-        """None, and nothing saved, if nobody spoke."""
-        with self._database.read() as db:
-            admitted = self._admit(db, key, attempt, request_key)
-            habits = habits_of(db, self.profile)
-        if isinstance(admitted, Turn):
-            return admitted
-        if not isinstance(step := admitted[0], Repeat | Deliver):
-            raise SaysoError("This step takes no recording.")
-        audio = audio.as_stored()  # so that a kept recording scores the same again
-        reply = (
-            self._reading(step, audio, habits) if isinstance(step, Repeat) else self._speech(audio)
-        )
-        if reply and self._keeps_recordings:
-            reply = reply.model_copy(update={"recording": self._recordings.keep(audio)})
-        return self._save(key, reply, attempt, request_key) if reply else None
-
-    def _speech(self, audio: Audio) -> Reply | None:
-        if not (heard := self._marking.speech(audio, self.profile.first_language)):
-            return None
-        reply = Reply(kind="reading", text=heard.text, score=heard.score, delivery=heard.delivery)
-        return reply.noted(Filled(value=heard.filled))
-
-    def _reading(self, step: Repeat, audio: Audio, habits: Mapping[str, float]) -> Reply | None:
-        if not (heard := self._marking.reading(audio, step.text, self.profile.first_language)):
-            return None
-        score, provenance = with_tips(heard[0], habits), heard[1]
-        reply = Reply(kind="reading", text=step.text, score=score, provenance=provenance)
-        if reply.marks and 2 < len(score.words) <= MAX_TIMED_WORDS:
-            reply = reply.noted(Tuned(value=tunes_of(audio, score)))
-        last = self.history().get(step.key)
-        if before := reply.marks and ((last and last.marks) or step.previous):
-            reply = reply.noted(Compared(value=compare(before, score)))
-        return reply
-
-    def take(self, key: str, silence: float, rate: int) -> Take:
-        """A live take for that step, whose sound then goes to `read_aloud`."""
+    def take(self, key: str, silence: float = 0, rate: int = MODEL_RATE) -> MarkedTake:
+        """For that step. Once it is over, it goes to `keep`."""
         step, language = self.step_of(key), self.profile.first_language
         if isinstance(step, Deliver):
-            return self._marking.presentation_take(language, silence, rate)
+            return self._marking.speech_take(language, silence, rate, is_long=True)
         if not isinstance(step, Repeat):
             raise SaysoError("This step takes no recording.")
         return self._marking.reading_take(step.text, language, silence, rate)
+
+    def read_aloud(
+        self, key: str, audio: Audio, attempt: int | None = None, request_key: str | None = None
+    ) -> Turn | None:
+        return self.keep(key, self.take(key).given(audio.as_stored()), attempt, request_key)
+
+    def keep(
+        self, key: str, take: MarkedTake, attempt: int | None = None, request_key: str | None = None
+    ) -> Turn | None:
+        """None, and nothing saved, if nobody spoke."""
+        with self._database.read() as db:
+            admitted, habits = (
+                self._admit(db, key, attempt, request_key),
+                habits_of(db, self.profile),
+            )
+        if isinstance(admitted, Turn):
+            return admitted
+        if not (heard := take.result()):
+            return None
+        audio, step = take.finish(), admitted[0]
+        reply = Reply(
+            kind="reading",
+            text=" ".join(word.text for word in heard.score.words),
+            score=heard.score if heard.delivery else with_tips(heard.score, habits),
+            provenance=heard.provenance,
+            delivery=heard.delivery,
+            recording=self._recordings.keep(audio) if self._keeps_recordings else None,
+        )
+        if isinstance(step, Repeat):
+            return self._save(key, self._compared(step, reply, audio), attempt, request_key)
+        return self._save(key, reply.noted(Filled(value=list(heard.filled))), attempt, request_key)
+
+    def _compared(self, step: Repeat, reply: Reply, audio: Audio) -> Reply:
+        if not (score := reply.marks):
+            return reply
+        if 2 < len(score.words) <= MAX_TIMED_WORDS:
+            reply = reply.noted(Tuned(value=tunes_of(audio, score)))
+        last = self.history().get(step.key)
+        before = (last and last.marks) or step.previous
+        return reply.noted(Compared(value=compare(before, score))) if before else reply
 
     def transcriber(self, key: str) -> Transcribe:
         step = self.step_of(key)
@@ -369,16 +372,19 @@ class Session:
             turns.save_notes(db, turn := turn.noted(Objected(value=list(objected))))
         return turn
 
-    def retry_word(self, turn: Turn, index: int, audio: Audio) -> Score | None:
+    def retry_word(self, turn: Turn, index: int, said: Audio | MarkedTake) -> Score | None:
         """One of a reading's words on its own. If it was marked and is now right, it is fixed."""
         if not (turn.marks and index < len(turn.marks.words)):
             raise NotFoundError("That word is not in this reading.")
-        heard = self._marking.reading(
-            audio, turn.marks.words[index].word, self.profile.first_language
-        )
-        if heard and not worst_first(heard[0].words) and index in words_to_work_on(turn.marks, {}):
+        if isinstance(said, Audio):
+            said = self._marking.take(
+                turn.marks.words[index].word, self.profile.first_language
+            ).given(said)
+        if not (heard := said.result()):
+            return None
+        if index in words_to_work_on(turn.marks, {}) and not worst_first(heard.score.words):
             self._settle_word(turn.id, index, Fixed)
-        return heard[0] if heard else None
+        return heard.score
 
     def _settle_word(self, turn_id: int, index: int, how: type[Disputed | Fixed]) -> Turn:
         """It holds for each try at that step in which the word is marked."""

@@ -121,7 +121,8 @@ def first_and_latest(db: Connection, profile_id: int, count: int) -> list[tuple[
         if first != row["id"] and row["text"] not in pairs:
             pairs[row["text"]] = get(db, first), _turn(row)
     apart = sorted(
-        pairs.values(), key=lambda two: (two[0].created_at - two[1].created_at, two[0].id - two[1].id)
+        pairs.values(),
+        key=lambda two: (two[0].created_at - two[1].created_at, two[0].id - two[1].id),
     )
     return apart[:count]
 

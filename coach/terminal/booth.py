@@ -9,6 +9,7 @@ from rich.live import Live
 from rich.text import Text
 
 from coach.audio.dictation import Dictation, Transcribe
+from coach.audio.live import MarkedTake
 from coach.audio.take import Take
 from coach.core.feedback import Transcript
 from coach.core.settings import Settings
@@ -16,12 +17,12 @@ from coach.terminal.keys import ENTER, pressed, single_keys
 from coach.terminal.screen import screen, show, warn
 from scoring.delivery.rehearsal import clock_time
 from scoring.errors import SaysoError
-from speech.audio import Audio
+from speech.audio import MODEL_RATE, Audio
 from speech.decode import decode_file
 from speech.devices import Microphone, Speaker, TakeLostError
 from speech.errors import SpeechError
 
-Begin = Callable[[int], Take]  # from the microphone's rate
+Begin = Callable[[int], MarkedTake]  # from the microphone's rate
 _METER_CELLS = 24
 
 
@@ -31,7 +32,7 @@ class Booth(Protocol):
     def play(self, make: Callable[[], Audio]) -> bool:
         """False if the learner cut it short with a key."""
 
-    def record(self, begin: Begin, keys: str, text: str = "") -> Audio | str:
+    def record(self, begin: Begin, keys: str, text: str = "") -> MarkedTake | str:
         """The take, or the one of `keys` that was pressed instead. `text` lights up as it is read."""
 
     def dictate(self, transcribe: Transcribe, keys: str) -> Transcript | str | None:
@@ -54,8 +55,8 @@ class FolderBooth:
     def play(self, make: Callable[[], Audio]) -> bool:
         return True
 
-    def record(self, begin: Begin, keys: str, text: str = "") -> Audio | str:
-        return self._next_file()
+    def record(self, begin: Begin, keys: str, text: str = "") -> MarkedTake | str:
+        return begin(MODEL_RATE).given(self._next_file().as_stored())
 
     def dictate(self, transcribe: Transcribe, keys: str) -> Transcript | str | None:
         return transcribe(self._next_file())
@@ -89,12 +90,12 @@ class LiveBooth:
             warn(f"{error} We go on without the voice.")
         return not cut
 
-    def record(self, begin: Begin, keys: str, text: str = "") -> Audio | str:
+    def record(self, begin: Begin, keys: str, text: str = "") -> MarkedTake | str:
         take = begin(self._open_microphone().rate)
         if key := self._listen(take, lambda: take, keys, text):
             return key
-        with screen.status("One moment…"):
-            return take.finish()
+        take.finish()  # so that a fault in it asks for another take
+        return take
 
     def dictate(self, transcribe: Transcribe, keys: str) -> Transcript | str | None:
         rate = self._open_microphone().rate

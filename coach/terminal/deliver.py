@@ -81,11 +81,11 @@ def deliver(session: Session, learner: Learner, step: Deliver) -> None:
             return
         try:
             with screen.status("Making your report…"):
-                turn = session.read_aloud(step.key, take)
+                turn = session.keep(step.key, take)
         except NotEnglishError as error:
             warn(str(error))
             continue
         if not turn:
             learner.heard_nothing()
-        elif not _wants_another_run(session, learner, take, turn):
+        elif not _wants_another_run(session, learner, take.finish(), turn):
             return

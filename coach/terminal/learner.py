@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from coach.audio.dictation import Transcribe
 from coach.audio.intonation import melody_of
+from coach.audio.live import MarkedTake
 from coach.audio.narrator import Narrator
-from coach.audio.take import Take
 from coach.core.feedback import Transcript
 from coach.core.records import Profile
 from coach.core.settings import Settings
@@ -21,7 +21,6 @@ from coach.terminal.screen import show, warn
 from scoring.delivery.pace import Delivery
 from scoring.errors import SaysoError
 from scoring.result import NOTHING_HEARD, Score, Tip
-from speech.audio import Audio
 from speech.devices import TakeLostError
 from speech.errors import AudioError
 
@@ -110,8 +109,8 @@ class Learner:
             return take
 
     def read(
-        self, begin: Callable[[float, int], Take], options: Mapping[str, str], text: str = ""
-    ) -> Audio | str:
+        self, begin: Callable[[float, int], MarkedTake], options: Mapping[str, str], text: str = ""
+    ) -> MarkedTake | str:
         """`begin` makes the take, from the silence that ends it and the microphone's rate."""
         at_rate = partial(begin, self._settings.silence_seconds)
         return self._record(options, partial(self.booth.record, at_rate, text=text))
@@ -120,17 +119,15 @@ class Learner:
         render.melody(melody_of(self._narrator, turn))
 
     def practise(
-        self, text: str, profile: Profile, score: Callable[[Audio], Score | None] | None = None
+        self, text: str, profile: Profile, score: Callable[[MarkedTake], Score | None] | None = None
     ) -> None:
         """One take on the side. Unless `score` notes it, nothing is kept of it."""
         show("Now say: ", (text, "bold"))
-        language = profile.first_language
-
-        def unsaved(audio: Audio) -> Score | None:
-            return heard[0] if (heard := self._marking.reading(audio, text, language)) else None
-
-        take = self.read(partial(self._marking.reading_take, text, language), {}, text)
-        if isinstance(take, Audio) and (result := (score or unsaved)(take)):
+        take = self.read(
+            partial(self._marking.reading_take, text, profile.first_language), {}, text
+        )
+        unsaved = partial(self._marking.result, with_tutor=False)
+        if not isinstance(take, str) and isinstance(result := (score or unsaved)(take), Score):
             render.score(result)
             for tip in result.tips:
                 self.show_tip(tip)
@@ -155,6 +152,8 @@ class Learner:
         """The words to judge, after a chance to fix them. None to say it again."""
         show(("You: ", "dim"), said.text)
         render.delivery(said.delivery)
+        if said.notice:
+            warn(said.notice)
         options = {keys.ENTER: "send", "f": "fix my words", "t": "say it again"}
         if hands_free and self.is_present:
             with keys.single_keys():

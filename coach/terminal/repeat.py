@@ -60,10 +60,10 @@ class Repetition:
                 self._session.act(step.key, ACTIONS[take][0])
                 return None
             with screen.status("Scoring…"):
-                turn = self._session.read_aloud(step.key, take, attempt)
+                turn = self._session.keep(step.key, take, attempt)
             if turn:
                 self._learner.heard_something()
-                return (take, turn) if turn.score else None
+                return (take.finish(), turn) if turn.score else None
             self._learner.heard_nothing()
 
     def _coach_on(self, turn: Turn, score: Score) -> None:

@@ -126,10 +126,10 @@ class Runner:
     def _respond(self, step: Respond) -> None:
         if isinstance(step, Converse) and not self._goals_shown:
             show(("Your goals: ", "dim"), " ".join(step.goals))
-        for goal in step.goals if isinstance(step, Converse) else []:
-            if goal.startswith("✓") and goal not in self._ticked:
+        for goal in [step.goals[at] for at in step.met] if isinstance(step, Converse) else []:
+            if goal not in self._ticked:
                 self._ticked.add(goal)
-                show((goal, "green"))
+                show((f"✓ {goal}", "green"))
         self._goals_shown = hands_free = isinstance(step, Converse)
         if [line.text for line in step.lines] != [self._feedback.already_said]:
             render.lines(step)

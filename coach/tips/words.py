@@ -182,10 +182,6 @@ def word_tip(word: WordResult, index: int) -> Tip:
         stressed=with_stress(word.word, phones) if phones else None,
     )
     fault, phone = word.fault, faulty_phone(word)
-    if word.slip and not fault:  # an attempt that scorer 2 stored
-        fault = WordFault(
-            kind="swapped" if word.slip.said else "dropped", at=0, said=word.slip.said, sureness=1
-        )
     if not fault:
         return tip
     if fault.kind in ("added", "stress"):

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
 from coach.core.records import NOBODY, Card, SessionRecord
-from coach.web.released import Turn
 from coach.web.shared import Done, Id, TheApp
+from coach.web.views import Turn
 
 router = APIRouter(prefix="/api")
 

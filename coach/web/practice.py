@@ -21,8 +21,8 @@ from coach.core.turns import Draft, Event, History, Noted
 from coach.practice.marking import as_audio
 from coach.practice.modes import mode_types
 from coach.practice.session import Session
-from coach.web.released import Step, Turn
 from coach.web.shared import FILE_BODY, Done, Id, TheApp, streaming, until_done, with_recording
+from coach.web.views import Step, Turn
 from scoring.delivery.pace import Delivery
 from scoring.result import NoSpeech, Score
 

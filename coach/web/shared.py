@@ -1,7 +1,7 @@
 """What the routes have in common."""
 
-import asyncio
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Path, Query, Request
@@ -44,13 +44,15 @@ TheApp = Annotated[App, Depends(_app)]
 
 
 async def with_recording(request: Request, use: Callable[[bytes], T], session_id: int = 0) -> T:
-    """Uploads queue here, not on threads, so that other routes keep answering meanwhile."""
-    turn_taking: asyncio.Lock = request.app.state.listening
-    body = await request.body()
+    return await in_turn(request, partial(use, await request.body()), session_id)
+
+
+async def in_turn(request: HTTPConnection, work: Callable[[], T], session_id: int) -> T:
+    """Takes queue here, not on threads, so that other routes keep answering meanwhile."""
     request.app.state.scoring[session_id] += 1
     try:
-        async with turn_taking:
-            return await run_in_threadpool(use, body)
+        async with request.app.state.listening:
+            return await run_in_threadpool(work)
     finally:
         request.app.state.scoring[session_id] -= 1
 

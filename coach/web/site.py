@@ -18,7 +18,6 @@ from coach.web import (
     overview,
     people,
     practice,
-    released,
     sound,
     system,
     takes,
@@ -42,7 +41,7 @@ def create_site(sayso: App) -> FastAPI:
     app.state.scoring = Counter[int]()  # the takes of each session that are being scored
     app.state.pull_cancelled = threading.Event()
     app.include_router(practice.starting())
-    for module in (system, people, overview, history, released, practice, takes, sound, files):
+    for module in (system, people, overview, history, practice, takes, sound, files):
         app.include_router(module.router)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain
     app.mount("/", StaticFiles(directory=_STATIC, html=True))

@@ -1,6 +1,7 @@
 """The page's microphone, as a stream into the same take that the terminal feeds.
 
 The page sends mono float32 samples as binary messages, and any text message to end the take.
+To drop a take, it closes the socket.
 """
 
 import asyncio
@@ -17,7 +18,9 @@ from coach.audio.dictation import Dictation
 from coach.audio.take import Limits, Take
 from coach.core.feedback import Transcript
 from coach.web.faults import Fault, classify
-from coach.web.shared import TheApp
+from coach.web.practice import Saved
+from coach.web.shared import TheApp, in_turn
+from coach.web.views import Turn
 from scoring.errors import SaysoError
 from scoring.result import NoSpeech
 from speech.decode import MAX_RATE, MIN_RATE
@@ -42,6 +45,7 @@ class Recorded(BaseModel):
 
     event: Literal["recorded"] = "recorded"
     heard_speech: bool
+    result: Saved | NoSpeech | None = None  # if it was given a `key`
 
 
 class Dictated(BaseModel):
@@ -105,18 +109,24 @@ async def reading(
     words: Annotated[int, Query(ge=0)] = 0,
     session: Annotated[int | None, Query(ge=1, lt=2**53)] = None,
     step: str = "",
+    key: Annotated[str, Query(max_length=200)] = "",
 ) -> None:
-    """With a step, its marks are under way by the time that the take is submitted."""
+    """With a step and a `key`, as an Idempotency-Key is one, the take is marked and saved."""
     async with _answering(socket):
         silence = app.settings.silence_seconds
+        result: Saved | NoSpeech | None = None
         take = Take(Limits.for_reading(words, silence), rate)
         if session:
-            take = await run_in_threadpool(
-                lambda: app.engine.session(session).take(step, silence, rate)
-            )
+            chosen = await run_in_threadpool(lambda: app.engine.session(session))
+            take = marked = await run_in_threadpool(chosen.take, step, silence, rate)
         await _feed(socket, take, lambda: take)
+        if session and key:
+            turn = await in_turn(socket, lambda: chosen.keep(step, marked, None, key), session)
+            result = Saved(turn=Turn.of(turn)) if turn else NoSpeech()
         wav = await run_in_threadpool(lambda: take.finish().to_wav())
-        await socket.send_text(Recorded(heard_speech=take.heard_speech).model_dump_json())
+        await socket.send_text(
+            Recorded(heard_speech=take.heard_speech, result=result).model_dump_json()
+        )
         await socket.send_bytes(wav)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from coach.core.feedback import Check
 from scoring.grammar.diff import find_edits, segments, tidy, words_of
 from scoring.grammar.fixes import Fix
-from scoring.grammar.mark import grammar_mark
+from scoring.grammar.mark import grammar_mark, serious_errors
 from scoring.result import Score
 
 
@@ -40,7 +40,7 @@ def graded(
 
 
 def as_heard(check: Check, marks: Score | None) -> Check:
-    """For speech: without the edits at or beside words that may have been misheard."""
+    """For speech: without the recogniser's own spellings, or the edits at words that it may have misheard."""
     from scoring.grammar.edits import with_fixes  # late, so that `--help` loads no numpy
 
     doubted = (
@@ -54,9 +54,13 @@ def as_heard(check: Check, marks: Score | None) -> Check:
         near = words[first:last] or words[max(0, first - 1) : first + 1]
         return [word for word in near if word in misheard]
 
-    if not (unsure := [word for fix in check.edits for word in rests_on(fix)]):
+    spoken = [fix for fix in check.edits if not marks or serious_errors([fix.rule])]
+    kept = [fix for fix in spoken if not rests_on(fix)]
+    if kept == check.edits:
         return check
-    kept = [fix for fix in check.edits if not rests_on(fix)]
+    if not (unsure := [word for fix in spoken for word in rests_on(fix)]):
+        is_sure = bool(check.is_sure) and all(fix.kind != "spelling" for fix in check.edits)
+        return graded(check, with_fixes(text, kept), kept, is_sure)
     remark = f"I may have misheard “{unsure[0]}”, so I did not check that part."
     result = graded(check, with_fixes(text, kept), kept, is_sure=False)
     return result.model_copy(update={"caution" if kept else "why": remark})

@@ -1,5 +1,6 @@
 """Correct a sentence one edit at a time. Rules and the tagger propose, and fitted models decide."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -10,8 +11,8 @@ import numpy as np
 from scoring.grammar import witnesses
 from scoring.grammar.certain import SetError, certain_fixes
 from scoring.grammar.fixes import Proposal, Reason, Sentence
-from scoring.grammar.proposals import proposals
-from scoring.grammar.strangers import relatives, strange_words
+from scoring.grammar.proposals import changes_the_time, guesses, is_british, proposals
+from scoring.grammar.strangers import is_a_word, relatives, strange_words
 from scoring.grammar.tags import Tagged
 from scoring.network import Array, Weights, sigmoid
 from scoring.phonetics.lexicon import Lexicon
@@ -21,6 +22,7 @@ from scoring.text.sentences import split_sentences
 _MOST_EDITS = 8  # in one sentence
 _COST_OF_A_LETTER = 3.0  # in log-probability, where a word is chosen among its near spellings
 _WORTH_POINTING_AT = 0.2
+_DOUBLED = re.compile(r"(?i)\b(\w+) \1\b")
 
 
 class Made(NamedTuple):
@@ -122,11 +124,17 @@ class Corrector:
             return [(idiom, contains_idiom(text, idiom, exactly=True)) for idiom in found]
 
         def is_allowed(proposal: Proposal) -> bool:
-            changed = attempt.sentence.changed(proposal).text
-            is_new = (
-                changed not in seen and _key(attempt.sentence, proposal) not in attempt.turned_down
+            changed = (sentence := attempt.sentence).changed(proposal).text
+            ruled = (one.new.lower() for one in attempt.made if one.reason and not proposal.reason)
+            return (
+                changed not in seen
+                and _key(sentence, proposal) not in attempt.turned_down
+                and not changes_the_time(sentence, proposal, context)
+                and not is_british(sentence, proposal)
+                and len(_DOUBLED.findall(changed)) <= len(_DOUBLED.findall(text))
+                and all(words in changed.lower() for words in ruled)
+                and all(contains_idiom(changed, *one) for one in held())
             )
-            return is_new and all(contains_idiom(changed, *one) for one in held())
 
         while len(attempt.chances) < _MOST_EDITS:
             waiting = list(filter(is_allowed, self._proposals(attempt)))
@@ -148,27 +156,26 @@ class Corrector:
         """The rules' first, and then the likeliest. One that two witnesses make has the support of both."""
         sentence = attempt.sentence
         relative = cache(partial(self._relative, sentence))
-        respelled = (
-            Proposal(*sentence.spans[at], new)
-            for at in strange_words(sentence, self.lexicon)
-            if (new := relative(at))
-        )
         found: dict[str, Proposal] = {}
         for one in (
             *certain_fixes(sentence, self.set_errors, self.lexicon),
             *proposals(sentence, attempt.tagged[1], relative),
-            *respelled,
+            *guesses(sentence, attempt.tagged[1], strange_words(sentence, self.lexicon), relative),
         ):
             if twin := found.get(text := sentence.changed(one).text):
-                one = replace(twin, support=min(1, twin.support + one.support))
+                one = replace(
+                    twin, support=min(1, twin.support + one.support), is_ruled=one.is_ruled
+                )
             found[text] = one
         wanted = (one for one in found.values() if not _is_a_capital(one))
         return sorted(wanted, key=lambda one: (not one.reason, -one.support))
 
     def _relative(self, sentence: Sentence, at: int) -> str | None:
-        near = relatives(sentence.words[at], self.lexicon) if sentence.words[at].isalpha() else {}
-        if not near:
+        """None if the word itself fits best."""
+        word = sentence.words[at]
+        if not (near := relatives(word, self.lexicon) if word.isalpha() else {}):
             return None
+        near |= {word: 0} if is_a_word(word) or word in self.lexicon else {}
         before, middle, after = sentence.around(*sentence.spans[at])
         pieces = {f" {one}" if middle.startswith(" ") else one.title(): one for one in sorted(near)}
         chances = self.guesser.chances(before, after, list(pieces))
@@ -176,10 +183,14 @@ class Corrector:
             pieces[one]: chance - _COST_OF_A_LETTER * near[pieces[one]]
             for one, chance in chances.items()
         }
-        return max(gains, key=gains.__getitem__, default=None)
+        best = max(gains, key=gains.__getitem__, default=word)
+        return None if best == word else best
 
     def _try(self, attempt: Attempt, rivals: Sequence[Proposal], context: str) -> bool:
-        """Makes the best of the edits for one place, if it is good enough."""
+        """Makes the best of the edits for one place, if it is good enough.
+
+        A set error is always mended. Its chance still goes to the judge.
+        """
         old, weighed = attempt.sentence, []
         for one in rivals:
             tagged = self.tag((new := old.changed(one)).text)
@@ -188,7 +199,7 @@ class Corrector:
             )
             weighed.append((self.deciders.rank(numbers, old.text, new.text), one, new, tagged))
         chance, best, new, tagged = max(weighed, key=lambda one: one[0])
-        if chance < self.deciders.least:
+        if chance < self.deciders.least and not best.reason:
             attempt.turned_down |= {_key(old, one): low for low, one, *_ in weighed}
             return False
         attempt.made.append(Made(old.text[best.start : best.end], best.new, best.reason))
@@ -210,6 +221,7 @@ def _key(sentence: Sentence, proposal: Proposal) -> tuple[str, str]:
 def _by_place(waiting: list[Proposal]) -> Iterator[list[Proposal]]:
     while waiting:
         first = waiting[0]
-        rivals = [one for one in waiting if one.start <= first.end and first.start <= one.end]
+        near = [one for one in waiting if one.start <= first.end and first.start <= one.end]
+        rivals = [first] if first.reason else near
         yield rivals
         waiting = [one for one in waiting if one not in rivals]

@@ -62,6 +62,9 @@ class Proposal:
     new: str
     reason: Reason | None = None  # a rule's; the tagger gives none
     support: float = 0  # the tagger's chance for this very change
+    is_ruled: bool = (
+        False  # a rule says that the word cannot stand, though not what is to replace it
+    )
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ DO = frozenset("do does did don't doesn't didn't".split())
 MODALS = frozenset(
     "can can't cannot could couldn't will won't would wouldn't should shouldn't must may might i'll".split()
 )
-_HAVE = frozenset("have has had haven't hasn't hadn't i've we've they've you've".split())
-_LINKING = frozenset(
+HAVE = frozenset("have has had haven't hasn't hadn't i've we've they've you've".split())
+LINKING = frozenset(
     "get gets got feel feels felt look looks looked seem seems seemed it's he's she's".split()
 )
 _TAKE_THE_SIMPLE_VERB = frozenset("let let's lets make makes made help helps helped".split())
@@ -54,14 +54,14 @@ def helper_of(sentence: Sentence, at: int) -> str:
     """The word that decides a verb's form: the one before it, or a question's first verb."""
     while sentence.word(at - 1) in _BETWEEN:
         at -= 1
-    if (before := sentence.word(at - 1)) in BE | DO | MODALS | _HAVE | _LINKING | PREPOSITIONS:
+    if (before := sentence.word(at - 1)) in BE | DO | MODALS | HAVE | LINKING | PREPOSITIONS:
         return before
     for earlier in range(at - 2, max(-1, at - 6), -1):
         if sentence.word(earlier + 1) in _NEW_CLAUSE or not sentence.follows_a_space(earlier + 1):
             break
         is_inverted = "?" in sentence.text and sentence.word(earlier - 1) not in PRONOUNS
         word = sentence.word(earlier)
-        if word in _TAKE_THE_SIMPLE_VERB or (is_inverted and word in BE | DO | MODALS | _HAVE):
+        if word in _TAKE_THE_SIMPLE_VERB or (is_inverted and word in BE | DO | MODALS | HAVE):
             return word
     return before
 
@@ -74,9 +74,9 @@ def _after_a_helper(helper: str, new: str) -> str | None:
         )
         example = "Let him go" if helper in _TAKE_THE_SIMPLE_VERB else example
         return f"After “{helper}”, use the simple verb here, with no ending: “{example}.”"
-    if new in (forms.get("VBN"), "been") and helper in _HAVE:
+    if new in (forms.get("VBN"), "been") and helper in HAVE:
         return f"After “{helper}”, use the third form of the verb: “I have seen it.”"
-    if new == forms.get("VBN") and helper in BE | _LINKING:
+    if new == forms.get("VBN") and helper in BE | LINKING:
         return "Use this form to say how someone feels, or what is done to something: “I am tired. It is made here.”"
     if new == forms.get("VBG") and helper in PREPOSITIONS - {"to"}:
         return f"After “{helper}”, a verb ends in -ing: “Thanks for coming.”"

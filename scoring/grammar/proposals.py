@@ -3,13 +3,28 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from scoring.grammar.diff import words_of
 from scoring.grammar.fixes import Proposal, Sentence
-from scoring.grammar.strangers import is_a_word
+from scoring.grammar.form_reasons import BE, DO, HAVE, LINKING, MODALS, helper_of
+from scoring.grammar.strangers import irregular_forms, is_a_word
 from scoring.grammar.tags import DELETE, LEFT, OTHER, RELATIVE, RIGHT, Tagged, forms_of
-from scoring.text.forms import AUXILIARIES, tagged_forms
+from scoring.grammar.witnesses import PAST_TIME, is_past
+from scoring.text.forms import (
+    AUXILIARIES,
+    DETERMINERS,
+    PREPOSITIONS,
+    PRONOUNS,
+    lemmas,
+    parts_of_speech,
+    tagged_forms,
+)
 
 _WORTH_A_LOOK = 0.04
 _FARTHEST = {LEFT: 4, RIGHT: 6}
+_GROUPS = frozenset(
+    "army audience band board cast choir class club committee council couple crew crowd family gang "
+    "government group jury management orchestra police public staff team union".split()
+)
 _DO = ("do", "does", "did")
 
 
@@ -69,3 +84,65 @@ def proposals(
         for tag, chance in tagged.likely(row, _WORTH_A_LOOK).items() if span in places else ():
             for one in _own(sentence, places[span], tag, helper, relative):
                 yield replace(one, support=chance)
+
+
+def _is_no_fit_for_a_verb(sentence: Sentence, at: int) -> bool:
+    word, helper = sentence.words[at], helper_of(sentence, at)
+    forms, parts = tagged_forms(word, "VERB"), parts_of_speech(word)
+    if (
+        not parts & {"VERB", "NOUN", "ADJ"}
+        or parts & {"ADV", "AUX"}
+        or word in DETERMINERS | PRONOUNS
+    ):
+        return False
+    if helper in DO | MODALS:
+        return word != forms.get("VB") and sentence.word(at - 1) in PRONOUNS | {helper, "not"}
+    if helper in HAVE:
+        return word == forms.get("VBD") != forms.get("VBN")
+    return not forms and helper in ("i", "we", "they", "he", "she", "please")
+
+
+def guesses(
+    sentence: Sentence, tagged: Tagged, strange: list[int], relative: Callable[[int], str | None]
+) -> Iterator[Proposal]:
+    """For words that English lacks, that cannot be the verb that their place needs, or that are in doubt."""
+    doubts = dict(zip(tagged.spans, 1 - tagged.own[:, 0], strict=False))
+    for at, span in enumerate(sentence.spans):
+        is_ruled = _is_no_fit_for_a_verb(sentence, at)
+        is_suspect = is_ruled or at in strange or doubts[span] > 2 * _WORTH_A_LOOK
+        if is_suspect and not sentence.is_name(at) and (new := relative(at)):
+            yield Proposal(
+                *span, new, is_ruled=is_ruled or new in irregular_forms(sentence.words[at])
+            )
+
+
+def changes_the_time(sentence: Sentence, proposal: Proposal, context: str) -> bool:
+    """Whether it moves a verb to or from the past, though nothing says when it happened."""
+    old, new = sentence.text[proposal.start : proposal.end].lower(), proposal.new.lower()
+    if proposal.reason or is_past(old) == is_past(new) or lemmas(old).isdisjoint(lemmas(new)):
+        return False
+    at = sum(start < proposal.start for start, _ in sentence.spans)
+    helper, others = helper_of(sentence, at), sentence.words[:at] + sentence.words[at + 1 :]
+    if (
+        not is_a_word(old)
+        or helper in BE | DO | HAVE | LINKING | MODALS | PREPOSITIONS | DETERMINERS
+    ):
+        return False
+    is_told = PAST_TIME.search(f"{context} {sentence.text}") or any(
+        map(is_past, others + words_of(context.lower()))
+    )
+    return (
+        not is_told
+        if is_past(new)
+        else not any(lemmas(word) & {"let", "make", "help", "do"} for word in others)
+    )
+
+
+def is_british(sentence: Sentence, proposal: Proposal) -> bool:
+    """Whether it would make the verb singular in "The team are playing"."""
+    at = sum(start < proposal.start for start, _ in sentence.spans)
+    old, new = sentence.text[proposal.start : proposal.end].lower(), proposal.new.lower()
+    is_singular = (old, new) in (("are", "is"), ("were", "was"), ("don't", "doesn't"))
+    return sentence.word(at - 1) in _GROUPS and (
+        is_singular or new == tagged_forms(old, "VERB").get("VBZ")
+    )

@@ -7,7 +7,11 @@ from rapidfuzz.distance import OSA, Prefix
 
 from scoring.grammar.fixes import Sentence
 from scoring.phonetics.lexicon import Lexicon
-from scoring.text.forms import inflections, parts_of_speech, tagged_forms
+from scoring.text.forms import (
+    inflections,
+    parts_of_speech,
+    tagged_forms,
+)
 from scoring.text.normalize import american_spelling, plain_letters
 
 _MOST_NEAR = 40
@@ -51,6 +55,8 @@ def relatives(word: str, lexicon: Lexicon) -> dict[str, int]:
         return irregular
     found = near_spellings(word, lexicon)
     if is_a_word(word):
+        alike = (one for way in lexicon.pronunciations(word) for one in lexicon.words_sounding(way))
+        found |= {one: 1 for one in alike if one != word}
         stem = max(4, len(word) - 4)
         family = (one for one in lexicon.starting(word[0]) if Prefix.similarity(word, one) >= stem)
         found = {one: 2 for one in family if is_a_word(one)} | found

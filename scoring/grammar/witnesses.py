@@ -13,9 +13,9 @@ from scoring.grammar.strangers import is_a_word
 from scoring.grammar.tags import Tagged
 from scoring.text.forms import ARTICLES, AUXILIARIES, PREPOSITIONS, PRONOUNS, lemmas, tagged_forms
 
-_PAST_TIME = re.compile(
+PAST_TIME = re.compile(
     r"\b(yesterday|ago|last (night|week|weekend|month|year|summer|winter|time|\w+day)"
-    r"|in (19|20)\d\d|when \w+ (was|were))\b",
+    r"|this morning|in (19|20)\d\d|when \w+ (was|were))\b",
     re.IGNORECASE,
 )
 _MOST_WORDS_GUESSED = 2
@@ -93,13 +93,20 @@ def of_an_edit(
         *fits,
         (fits[1] - fits[0]) * is_a_swap,
         math.log(len(others) + 1),
-        *(bool(proposal.reason), not old, not new, not changed, is_a_form),
+        *(
+            bool(proposal.reason) or proposal.is_ruled,
+            bool(proposal.reason) * after[0],
+            not old,
+            not new,
+            not changed,
+            is_a_form,
+        ),
         *(changed == {"the"}, bool(changed) and changed <= ARTICLES, is_a_preposition),
         is_a_preposition and is_a_swap,
         *(bool(changed & AUXILIARIES), bool(changed & PRONOUNS)),
         len(old) == 1 and not is_a_word(old[0]) and is_a_swap,
         abs(to_the_past),
-        to_the_past * bool(_PAST_TIME.search(sentences[0].text)),
+        to_the_past * bool(PAST_TIME.search(sentences[0].text)),
         to_the_past * any(map(is_past, others)),
         to_the_past * any(map(is_past, words_of(context.lower()))),
     ]

@@ -30,6 +30,7 @@ from scoring.result import ExtraWord, SoundMark, WordFault, WordMark
 from scoring.text.forms import parts_of_speech
 from scoring.text.normalize import Words, as_written, bare, plain_letters
 
+_SURELY_WRONG = 0.95
 _DOUBTFUL = min(RISK_LIMITS.values())
 _WHISPERS_HEAD_START = 6.0  # its free decoding is a witness too
 _RIVAL_MARGIN = 2.0
@@ -125,7 +126,7 @@ class Marker:
         if not is_placed and (
             witness is not None or len(way.phones) > 2 or _is_in_a_gap(reading, word)
         ):
-            score, risk = min(score, 10.0), max(risk, 0.95)
+            score, risk = min(score, 10.0), max(risk, _SURELY_WRONG)
         if is_placed and (fault := misreading(reading, word, risk)):
             score, risk = min(score, 45.0), max(risk, fault.sureness)
         rival = self._rival(reading, word, witness) if risk >= _DOUBTFUL and not fault else None
@@ -140,14 +141,15 @@ class Marker:
             or witness == ""
             or (witness is not None and risk > 0.9 and score < 30 and not fault)
         )
+        is_spelled = is_placed and fault and len(reading.spelled(word)) > 1
+        is_absent = unheard and not rival and not is_spelled
         return WordMark(
             start=start,
             end=end,
             score=round(score, 1),
             risk=round(risk, 3),
-            absent=unheard
-            and not rival
-            and not (is_placed and fault and len(reading.spelled(word)) > 1),
+            absent=is_absent,
+            is_unread=is_absent and round(risk, 3) >= _SURELY_WRONG,
             rival=rival,
             rival_is_sure=bool(rival)
             and (bool(fault) or _spelled_alike(reading, word, rival_words)),

@@ -68,7 +68,7 @@ def timed_words(pieces: Sequence[str], marks: Sequence[WordMark | None]) -> list
     """The words that were said. Punctuation that stands alone allows a comma's pause."""
     said: list[Timed] = []
     for piece, mark in zip(pieces, marks, strict=True):
-        if mark and mark.start is not None and mark.end and not (mark.absent and mark.risk >= 0.95):
+        if mark and mark.start is not None and mark.end and not mark.is_unread:
             said.append(Timed(piece, mark.start, mark.end, len(mark.sounds)))
         elif said and not mark:
             said[-1] = said[-1]._replace(piece=said[-1].piece + ",")
@@ -84,5 +84,5 @@ def headline(pronunciation: float, fluency: float, words: Sequence[WordMark]) ->
 
 def share_of_the_text(words: Sequence[WordMark]) -> float:
     """The fit saw no reading that stopped half-way or was of another text, so this charges them."""
-    unread = max(0, sum(mark.absent and mark.risk >= 0.95 for mark in words) - 1) / len(words)
+    unread = max(0, sum(mark.is_unread for mark in words) - 1) / len(words)
     return math.sqrt(1 - unread)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from scoring.marking.score import RISK_LIMITS, is_sure, worst_first
+from scoring.phonetics.contrasts import harm_of
 from scoring.phonetics.expected import WEAK_WORDS
 from scoring.progress.totals import change
 from scoring.result import Score, WordResult
@@ -14,22 +15,14 @@ MOST_TIPS = 3
 FREEZE_SECONDS = 0.8
 _SOUND_GAIN = 12.0
 
-# Contrasts that tell many words apart, and some that tell few.
-_HEAVY = [
-    set(pair.split("/"))
-    for pair in "P/B P/F L/R L/N M/N T/D K/G S/SH IY/IH EH/AE EH/IH AE/AH AA/AH EH/EY B/V W/R".split()
-]
-_LIGHT = [set(pair.split("/")) for pair in "TH/F DH/D DH/Z DH/V UW/UH AA/AO ZH/JH N/NG S/Z".split()]
-
 
 def harm(word: WordResult) -> float:
     """About how much a fault in this word would trouble a listener."""
     weight = 0.6 if word.word.lower() in WEAK_WORDS else 1.0
     if word.problem in ("missing", "substituted"):
         weight *= 1.2
-    if (fault := word.fault) and fault.kind == "swapped":
-        contrast = {word.sounds[fault.at].phone, fault.said}
-        weight *= 1.2 if contrast in _HEAVY else 0.8 if contrast in _LIGHT else 1
+    if (fault := word.fault) and fault.kind == "swapped" and fault.said:
+        weight *= harm_of(word.sounds[fault.at].phone, fault.said)
     return weight
 
 

@@ -127,7 +127,7 @@ def _settle(piece: str, mark: WordMark | None, limit: float) -> WordResult:
         problem=("substituted" if mark.rival else "unclear") if marked else None,
         heard=mark.rival if marked and mark.rival else bare(piece),
         heard_is_sure=mark.rival_is_sure if marked and mark.rival else not mark.may_be_misheard,
-        slip=(mark.slip or _slip(mark.fault, unstressed(phones))) if marked else None,
+        slip=_slip(mark.fault, unstressed(phones)) if marked else None,
         fault=mark.fault if marked or (mark.fault and is_sure(mark.fault, limit)) else None,
         sounds=sounds,
         stress=stress,

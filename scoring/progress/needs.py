@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from scoring.marking.score import WEAK_SOUND
+from scoring.phonetics.contrasts import harm_of
 from scoring.phonetics.lexicon import VOWELS
 from scoring.result import WordResult
 from scoring.text.forms import lemmas
@@ -14,9 +15,6 @@ _HALF_LIFE_DAYS = 10
 # Of a sound that is said well: the marks err, and its neighbours' faults rub off.
 _USUAL_FAILURES = 0.08
 _SURE, _SURE_OF_A_CHANGE = 0.05, 0.005
-# By how many words a sound tells apart, and how much listeners lean on it.
-_HARM = dict.fromkeys("P B T D K L R N M S F IY IH EH AE EY stress".split(), 1.2)
-_HARM |= dict.fromkeys("TH DH ZH NG UH OY AO".split(), 0.85)
 _EXPECTED_BY_LANGUAGE = 1.15
 
 
@@ -115,7 +113,7 @@ def is_good(tries: Tries) -> bool:
 def need(name: str, tries: Tries, named_slips: float, is_expected: bool) -> float:
     """A failure for which another sound was heard counts twice. The first language only tips a balance."""
     rate = (tries.failures + named_slips) / (tries.times + 4)
-    return rate * _HARM.get(name, 1.0) * (_EXPECTED_BY_LANGUAGE if is_expected else 1)
+    return rate * harm_of(name) * (_EXPECTED_BY_LANGUAGE if is_expected else 1)
 
 
 def real_change(then: Tries, now: Tries) -> int:

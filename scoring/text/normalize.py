@@ -82,7 +82,10 @@ _BRITISH_RULES = [
     (re.compile(pattern), american)
     for pattern, american in (
         (r"(?<=\w\w)(?<!dev)(?<!det)(?<!cont)([blmnvdri])our", r"\1or"),
-        (r"(?<=\w\w[gclmnrt])(?<!pr)(?<!prom)(?<!exerc)([iy])s(e|ed|es|ing|ations?)$", r"\1z\2"),
+        (
+            r"(?<=\w\w[gclmnrt])(?<!pr)(?<!prom)(?<!exerc)(?<!advert)(?<!expert)(?<!prec)(?<!conc)(?<!treat)(?<!surm)([iy])s(e|ed|es|ing|ations?)$",
+            r"\1z\2",
+        ),
         (r"(cent|met|lit|theat|fib|calib)re(s?)$", r"\1er\2"),
         (r"^(travel|cancel|label|model|fuel|level|signal|marvel|counsel|dial)l", r"\1"),
         (r"^(defen|offen|licen)ce", r"\1se"),
@@ -92,9 +95,11 @@ _BRITISH_RULES = [
 
 
 def american_spelling(word: str) -> str:
+    if word in _BRITISH_WORDS:
+        return _BRITISH_WORDS[word]
     for pattern, american in _BRITISH_RULES:
         word = pattern.sub(american, word)
-    return _BRITISH_WORDS.get(word, word)
+    return word
 
 
 def plain_letters(text: str) -> str:

@@ -30,7 +30,7 @@ def takes(coach: App, data: Path) -> Figures:
         began = feed_in_real_time(
             take := marking.reading_take(row["text"], None, 1.5, MODEL_RATE), microphone(audio)
         )
-        marking.reading(take.finish(), row["text"], None)
+        take.result()
         assert isinstance(whole, Score)
         waits.append(time.perf_counter() - began - last_word_end(whole))
     live, before = median(waits[1:]), median(plain[1:])  # the first warms up
@@ -55,11 +55,11 @@ def _rehearsal(settings: Settings, data: Path) -> Figures:
         feed_in_real_time(take, np.array_split(audio.samples, round(10 * audio.seconds)))
         + audio.seconds
     )
-    turn = session.read_aloud("run", take.finish())
+    turn = session.keep("run", take)
     assert turn
     session.settled(turn)
     wait, memory = time.perf_counter() - ended, peak_memory()
-    afterwards = seconds(partial(coach.marking.speech, audio, None))
+    afterwards = seconds(partial(coach.marking.score, audio, None, None))
     return {
         "From the end to the report (s)": wait,
         "Scoring the file afterwards (s)": afterwards,

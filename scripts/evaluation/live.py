@@ -41,7 +41,7 @@ def live_takes(app: App, rows: list[Row]) -> Figures:
         take = app.marking.reading_take(row["text"], None, 1.5, MODEL_RATE)
         for block in microphone(audio):
             take.feed(block)
-        live = app.marking.score(take.finish(), row["text"], None)
+        live = app.marking.result(take)
         if isinstance(whole, Score):
             cut.append(take.seconds < last_word_end(whole))
             apart.append(not isinstance(live, Score) or abs(live.headline - whole.headline) > 5)
@@ -58,7 +58,7 @@ def _free(app: App, rows: list[Row]) -> list[tuple[Row, Score | None, int]]:
     found: list[tuple[Row, Score | None, int]] = []
     for row in rows:
         try:
-            speech = app.marking.speech(decode_file(Path(row["audio"])), None)
+            speech = app.marking.speech_take(None).given(decode_file(Path(row["audio"]))).result()
         except NotEnglishError:
             speech = None
         found.append((row, speech.score if speech else None, len(speech.filled) if speech else 0))

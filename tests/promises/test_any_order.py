@@ -250,4 +250,7 @@ class Household(RuleBasedStateMachine):
 
 @pytest.mark.slow
 def test_no_work_is_lost_and_none_reaches_another_person():
-    run_state_machine_as_test(Household, settings=settings(max_examples=12, stateful_step_count=22, phases=[Phase.generate]))
+    run_state_machine_as_test(
+        Household,
+        settings=settings(max_examples=12, stateful_step_count=22, phases=[Phase.generate]),
+    )

@@ -52,11 +52,14 @@ def test_the_scorecard():
 @pytest.mark.parametrize("others", [[], ["good"], ["good", "good"], ["not yet"]])
 @pytest.mark.parametrize("spoken", [30, 95])
 def test_an_unsure_sentence_never_scores_better_than_a_corrected_one(others, spoken):
-    unsure, corrected = (day_score([spoken], [mark, *others], [spoken]) for mark in ("unsure", "almost"))
+    unsure, corrected = (
+        day_score([spoken], [mark, *others], [spoken]) for mark in ("unsure", "almost")
+    )
     assert unsure[0] <= corrected[0] and ("Writing" in unsure[1]) == bool(others)
     texts = ["We saw the old red bus at noon."] * (1 + len(others))
     unsure, corrected = (
-        scorecard(texts, [], list(zip(texts, [n, *[0] * len(others)], strict=True)), 0) for n in (None, 1)
+        scorecard(texts, [], list(zip(texts, [n, *[0] * len(others)], strict=True)), 0)
+        for n in (None, 1)
     )
     assert unsure[0] <= corrected[0] and ("Accuracy" in unsure[1]) == bool(others)
 

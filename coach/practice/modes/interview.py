@@ -77,7 +77,7 @@ class NextQuestion(Note[Question], frozen=True):
 
 
 class Pursued(Note[list[FollowUp]], frozen=True):
-    """The follow-up that suits the answer, or none. An older answer has no note, and gets the bank's."""
+    """The follow-up that suits the answer, or none."""
 
     tag = "follow_up"
 
@@ -186,8 +186,7 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
                     return Wait(
                         key=f"wait-{number}", title=plan.title, owed=one.step, actions=["finished"]
                     )
-            pursued = turn.note(Pursued)
-            further = question.follow_up if pursued is None else next(iter(pursued), None)
+            further = next(iter(turn.note(Pursued) or []), None)
             if turn.kind == "answer" and further and not follow:
                 extra = question.model_copy(
                     update={**dict(further), "follow_up": None, "probes": ()}
@@ -206,7 +205,7 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
             entail = self.built_in.entail
             coming = grades(self.tutor, self.embeddings.vectors, entail, question, turn.text)
             graded = next(coming)
-            if entail and not step.is_follow_up and not turn.note(Grading):
+            if not step.is_follow_up and not turn.note(Grading):
                 yield Pursued(value=_follow_up(entail, question, graded, turn.text))
             yield Grading(value=graded)
         asked = [plan.first, *filter(None, (one.note(NextQuestion) for one in earlier.values()))]
@@ -284,8 +283,12 @@ def _digest(text: str) -> str:
     return hashlib.sha256(plain_text(text).encode()).hexdigest()[:16]
 
 
-def _follow_up(entail: Entail, question: Question, graded: Grade, answer: str) -> list[FollowUp]:
+def _follow_up(
+    entail: Entail | None, question: Question, graded: Grade, answer: str
+) -> list[FollowUp]:
     """About a point that was missed, or else the bank's, unless the answer has already given that."""
+    if not entail:
+        return list(filter(None, [question.follow_up]))
     for at, (point, probe) in enumerate(zip(graded.points, question.probes, strict=False)):
         if point.verdict in ("missed", "wrong"):
             return [
@@ -321,7 +324,7 @@ def _ask(key: str, question: Question, wording: str, position: str, is_follow_up
         key=key,
         title=f"{question.topic} ({question.difficulty})",
         instruction="Tell a story: the situation, what you did, and the result."
-        * ("Describes the situation." in question.key_points),
+        * (question.wants_a_story and not is_follow_up),
         position=position,
         lines=[Line(label="Follow-up" if is_follow_up else "Question", text=wording)],
         vocabulary=list(question.terms),

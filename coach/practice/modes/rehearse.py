@@ -135,10 +135,7 @@ class Rehearse(Mode[RehearseRequest, RehearsePlan]):
         if turn.score and self.checker.built_in.corrector and not turn.has_final(Corrections):
             found = filter(None, map(self.checker.quick_check, split_sentences(turn.text)))
             checks = [as_heard(one, turn.score) for one in found]
-            # Spelling and capitals are the recogniser's, and not the speaker's.
-            yield Corrections(
-                value=[one for one in checks if {*one.rules} - {"spelling", "capital letters"}]
-            )
+            yield Corrections(value=[one for one in checks if one.slips])
 
 
 def _seconds(request: RehearseRequest) -> int | None:

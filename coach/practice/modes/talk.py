@@ -138,7 +138,7 @@ class Talk(Mode[TalkRequest, TalkPlan]):
                 if idiom.situation
                 else scenario.opening
             )
-            goals = (f"Use “{idiom.idiom}”.", "Tell a short story from your own life.")
+            goals = (_use(idiom.idiom), "Tell a short story from your own life.")
             scenario = scenario.model_copy(
                 update={"opening": opening, "goals": goals, "script": ()}
             )
@@ -180,7 +180,9 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             lines=[
                 Line(label="Partner" + " (script)" * _progress(messages).is_scripted, text=said)
             ],
-            goals=_goals(plan, messages),
+            goals=_goals(plan),
+            met=_met(plan, messages),
+            is_scripted=_progress(messages).is_scripted,
             actions=["finished"],
         )
 
@@ -266,21 +268,26 @@ def _progress(messages: list[Turn]) -> TalkProgress:
     return next((one for turn in messages[::-1] if (one := turn.note(Progressed))), TalkProgress())
 
 
-def _goals(plan: TalkPlan, messages: list[Turn]) -> list[str]:
-    """Those that have been met start with a tick."""
-    goals, met = list(plan.scenario.goals), _progress(messages).goals
-    goals += [
-        f"Try to use “{idiom}”."
-        for idiom in plan.idioms
-        if not any(idiom in goal for goal in goals)
+def _use(idiom: str) -> str:
+    return f"Use “{idiom}”."
+
+
+def _goals(plan: TalkPlan) -> list[str]:
+    others = (one for one in plan.idioms if _use(one) not in plan.scenario.goals)
+    return [*plan.scenario.goals, *(f"Try to use “{idiom}”." for idiom in others)]
+
+
+def _met(plan: TalkPlan, messages: list[Turn]) -> list[int]:
+    """A talk that calls for its idiom has that as its first goal. Idioms that are only invited come last."""
+    goals, used = (
+        plan.scenario.goals,
+        {one for turn in messages for one in turn.note(IdiomsUsed) or []},
+    )
+    first = 0 if goals[:1] == tuple(map(_use, plan.idioms)) else len(goals)
+    return [
+        *_progress(messages).goals,
+        *(at for at, one in enumerate(plan.idioms, first) if one in used),
     ]
-    used = {idiom for turn in messages for idiom in turn.note(IdiomsUsed) or []}
-
-    def is_met(at: int) -> bool:
-        asked_for = {idiom for idiom in plan.idioms if f"“{idiom}”" in goals[at]}
-        return asked_for <= used if asked_for else at in met
-
-    return ["✓ " * is_met(at) + goal for at, goal in enumerate(goals)]
 
 
 def _is_over(plan: TalkPlan, messages: list[Turn]) -> bool:
@@ -305,13 +312,11 @@ def _summary(plan: TalkPlan, messages: list[Turn]) -> Summary:
         one for one in messages if not ((check := one.note(Correction)) and check.is_refused)
     ] or messages
     checks = [one for turn in messages for one in turn.standing_checks if one.status == "graded"]
-    rules = Counter(rule for one in checks for rule in one.rules if rule != "capital letters")
+    rules = Counter(rule for one in checks for rule in one.slips)
     counts = [
         (
             one.original,
-            None
-            if one.grammar == "unsure"
-            else sum(rule != "capital letters" for rule in one.rules),
+            None if one.grammar == "unsure" else len(one.slips),
         )
         for one in checks
     ]

@@ -97,3 +97,15 @@ UPDATE sessions SET plan = json_set(plan, '$.parts', json((
 
 DROP INDEX turns_recorded_lately;
 CREATE INDEX turns_recorded_lately ON turns (profile_id, day) WHERE recording IS NOT NULL;
+
+-- An answer that was given no follow-up of its own had the bank's.
+UPDATE turns SET notes = json_set(notes, '$.follow_up', json((
+    SELECT CASE WHEN further IS NULL THEN '[]' ELSE json_array(json(further)) END FROM (
+        SELECT CASE WHEN turns.step = 'question-1' THEN json_extract(plan, '$.first.follow_up') ELSE (
+            SELECT json_extract(notes, '$.next_question.follow_up') FROM turns AS earlier
+            WHERE earlier.session_id = sessions.id
+            AND earlier.step = 'question-' || (substr(turns.step, 10) - 1)
+        ) END AS further FROM sessions WHERE id = turns.session_id
+    )
+))) WHERE step LIKE 'question-%' AND json_type(notes, '$.grade') IS NOT NULL
+    AND json_type(notes, '$.follow_up') IS NULL;

@@ -23,7 +23,7 @@ Arrays = dict[str, Array]
 
 _FOLDS, _MEMBERS, _WIDTH = 4, 5, 16
 # Each threshold is the lowest that keeps its promise, with some room for chance.
-_SPOKEN_EDITS_RIGHT, _NATIVES_LEFT_ALONE = 0.58, 0.965
+_SPOKEN_EDITS_RIGHT, _NATIVES_LEFT_ALONE = 0.56, 0.965
 _SPOKEN_FAULTY_CALLED_GOOD = 0.135
 _SURE_CORRECTIONS_EXACT = 0.9
 _STEPS = np.arange(0.3, 0.99, 0.01)
@@ -66,7 +66,7 @@ def _fit_ranker(seen: Sequence[tuple[Sequence[float], bool]]) -> Arrays:
     """Several small networks side by side, as one wide one."""
     values, arrays = _scaled("ranker", [numbers for numbers, _ in seen])
     members = [
-        MLPClassifier((_WIDTH,), alpha=1.0, max_iter=400, random_state=seed).fit(
+        MLPClassifier((_WIDTH,), alpha=0.5, max_iter=400, random_state=seed).fit(
             values, [is_right for _, is_right in seen]
         )
         for seed in range(_MEMBERS)
@@ -110,7 +110,7 @@ def fit_deciders(corrector: Corrector, pairs: Sequence[Pair]) -> tuple[Arrays, F
         return _fit_ranker([row for one in chosen for row in one.seen])
 
     rankers = [ranker(fold) for fold in range(_FOLDS)]
-    for least in np.arange(0.4, 0.9, 0.05):
+    for least in np.arange(0.5, 0.9, 0.025):
         correctors = [
             replace(corrector, deciders=Deciders(one | {"ranker.least": least})) for one in rankers
         ]

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from content.idioms import load_idioms
+from content.set_errors import load_set_errors
 from scoring.grammar.diff import words_of
 from scoring.text.forms import tagged_forms
 from scripts.measures import SAMPLES, read_rows, shuffled
 
 T = TypeVar("T")
-Source = Literal["spoken", "written", "sound", "native"]
+Source = Literal["spoken", "written", "sound", "native", "rule"]
 Part = Literal["tagger", "deciders", "report"]
 
 _GROUP = re.compile(r"\{([^{}|]*)\|([^{}|]*)\}")
@@ -98,7 +99,13 @@ def load_pairs(data: Path, part: Part) -> list[Pair]:
         for pair in map(Pair.marked, sorted(lines))
         if tuple(words_of(pair.wrong.lower())) not in measured
     }
-    return [*spoken, *_share(list(own.values()), part), *natives(data, part)]
+    # The ranker has to meet every rule, to learn how far rules can be trusted.
+    ruled = [
+        Pair.of(*one.example, "rule")
+        for one in load_set_errors() * (part == "deciders")
+        if tuple(words_of(one.example[0].lower())) not in measured
+    ]
+    return [*spoken, *_share(list(own.values()), part), *natives(data, part), *ruled]
 
 
 class Spoiler:

@@ -6,8 +6,9 @@ import subprocess
 import numpy as np
 import pytest
 
+from coach.audio.dictation import Dictation
 from coach.audio.intonation import tunes_of
-from coach.audio.take import Limits, Take
+from coach.audio.take import Limits
 from coach.core.notes import Corrections, Pronounced, Reported
 from coach.core.turns import Noted, Sentence
 from scoring.delivery.melody import compare_tunes
@@ -52,7 +53,8 @@ def test_a_take_ends_soon_after_its_last_word_however_it_is_cut(real, say):
     )
     assert one.seconds == other.seconds < 0.5 + clip.seconds + 0.8 and one.words_read == 5
     assert one.finish().digest == other.finish().digest
-    assert real.marking.reading(one.finish(), LINE, None)[0].accuracy == 100
+    assert one.result().score == real.marking.score(one.finish(), LINE, None)
+    assert one.result().score.accuracy == 100
 
 
 @pytest.mark.parametrize(
@@ -64,10 +66,20 @@ def test_a_learner_who_stops_to_think_is_not_cut_off(real, say, before, after):
     assert not fed(real.marking.reading_take(LINE, None, 1.5, 16_000), samples).is_over
 
 
-def test_a_take_past_its_limit_gets_a_message(say):
-    take = fed(Take(Limits(silence=1, longest=1)), say(LINE).samples)
+def test_a_take_past_its_limit_gets_a_message(real, say, monkeypatch):
+    monkeypatch.setattr(Limits, "for_reading", lambda *_: Limits(silence=1, longest=1))
+    take = fed(real.marking.reading_take(LINE, None), say(LINE).samples)
     with pytest.raises(AudioError, match="went on for more than 1 seconds"):
-        take.require_whole()
+        take.result()
+
+
+def test_free_speech_that_reaches_its_limit_is_kept_and_says_so(real, say, monkeypatch):
+    monkeypatch.setattr(Limits, "for_free_speech", lambda *_: Limits(silence=1, longest=1.5))
+    samples = say("We painted the kitchen yesterday and then we all went out.").samples
+    heard = fed(Dictation(real.listener.transcribe, 1, 16_000), samples).finish()
+    marks = fed(real.marking.speech_take(None), samples).result().score
+    assert heard.text.startswith("We painted") and "so I stopped" in heard.notice
+    assert marks.words[1].word == "painted" and "so I stopped" in marks.advice
 
 
 def test_the_command_answers_before_its_input_ends(say):
@@ -111,7 +123,10 @@ def test_a_message_is_marked_after_its_reply_and_by_its_fixed_words(hearing, say
     events = [
         type(one.note) if isinstance(one, Noted) else Sentence for one in session.feedback(turn.id)
     ]
-    assert events[-1] is Pronounced and Sentence in events
+    assert (
+        events.index(Sentence) < events.index(Pronounced)
+        and Sentence not in events[events.index(Pronounced) :]
+    )
     [tip] = session.attempts()[0].note(Pronounced).tips
     assert (tip.word, tip.sound.phone) == ("thank", "TH")
     summary = session.step().summary
@@ -139,8 +154,8 @@ def test_a_rehearsal_is_heard_as_it_goes_and_a_second_run_is_compared(hearing, s
         0.5,
     )
     take = fed(session.take("run", 1.5, 16_000), samples)
-    audio, hearing.listener = take.finish(), None  # so nothing can be heard afterwards
-    first = session.settled(session.read_aloud("run", audio))
+    first = session.settled(session.keep("run", take))
+    assert [one.status for one in hearing.rescore(None)] == ["same"]
     found = first.note(Reported)
     assert found.left_out == [
         "Our sales were very good this year.",

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from coach.core.errors import NothingDueError
-from coach.web import released
+from coach.web import views as released
 from scoring.errors import SaysoError
 from tests.helpers import begin, do_step, play
 

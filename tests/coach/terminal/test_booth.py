@@ -43,8 +43,10 @@ def record(monkeypatch):
         fake = SimpleNamespace(InputStream=stream, query_devices=query, PortAudioError=OSError)
         monkeypatch.setitem(sys.modules, "sounddevice", fake)
         monkeypatch.setattr(devices, "_STALL_SECONDS", 0.3)
-        return LiveBooth(load_settings(), True).record(
-            partial(Take, Limits(silence=0.8, patience=4.2)), ""
+        return (
+            LiveBooth(load_settings(), True)
+            .record(partial(Take, Limits(silence=0.8, patience=4.2)), "")
+            .finish()
         )
 
     return run

@@ -4,7 +4,7 @@ from starlette.testclient import TestClient
 
 from coach.audio.take import Limits, Take
 from coach.web.site import create_site
-from tests.helpers import signed
+from tests.helpers import begin, signed
 
 READING = "ws://127.0.0.1/api/takes/reading?rate=16000&words=6"
 
@@ -27,6 +27,7 @@ def test_the_stream_gives_the_take_that_the_terminal_would(coach, say):
         assert events_until_the_result(socket, samples) == {
             "event": "recorded",
             "heard_speech": True,
+            "result": None,
         }
         assert take.is_over and socket.receive_bytes() == take.finish().to_wav()
 
@@ -68,3 +69,17 @@ def test_the_guard_covers_the_stream(coach, serve, headers, status):
     path = READING.removeprefix("ws://127.0.0.1")
     with serve(coach).stream("GET", path, headers=upgrade | headers) as reply:
         assert reply.status_code == status
+
+
+def test_the_socket_saves_its_turn_once_and_a_dropped_take_not_at_all(coach, say):
+    session = begin(coach, "read", text="I like tea. It is hot.")
+    client = TestClient(create_site(coach), headers=signed(coach))
+    url, samples = f"{READING}&session={session.id}&step=line-1&key=a", say("I like tea.").samples
+    with client.websocket_connect(url) as socket:
+        socket.send_bytes(samples.tobytes())
+        socket.receive_json()
+    assert not session.attempts()
+    for _ in range(2):  # as after a lost connection
+        with client.websocket_connect(url) as socket:
+            saved = events_until_the_result(socket, samples)["result"]["turn"]
+        assert [one.id for one in session.attempts()] == [saved["id"]]

@@ -22,7 +22,9 @@ from scoring.text.sentences import split_sentences
 )
 def test_each_change_gets_its_rule(original, corrected, rule):
     edits = find_edits(original, corrected)
-    fixes = fixes_between(original, corrected, [], lambda sentence, at: sentence.word(at) in ("go", "goes"))
+    fixes = fixes_between(
+        original, corrected, [], lambda sentence, at: sentence.word(at) in ("go", "goes")
+    )
     assert [one.rule for one in fixes] == [rule] and with_fixes(original, fixes) == corrected
     assert (
         "".join(part.text for part in segments(corrected, edits) if part.kind != "removed")

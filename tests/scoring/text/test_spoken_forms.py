@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from scoring.phonetics.expected import expect
 from scoring.phonetics.lexicon import PHONES
-from scoring.text.normalize import as_written, bare, plain_letters
+from scoring.text.normalize import american_spelling, as_written, bare, plain_letters
+from scoring.text.sentences import split_sentences
 from scoring.text.spelling import letter_spans, with_stress
 
 
@@ -81,3 +82,28 @@ def test_any_text_has_one_expectation_a_piece(lexicon, pieces):
         one.ways or not as_written(piece)
         for piece, one in zip(pieces, expect(pieces, lexicon), strict=True)
     )
+
+
+@pytest.mark.parametrize(
+    ("british", "american"),
+    [
+        ("practise", "practice"),
+        ("neighbour's", "neighbor's"),
+        ("advertise", "advertise"),
+        ("mum", "mom"),
+    ],
+)
+def test_british_spellings(british, american):
+    assert american_spelling(british) == american
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("i went home. it was late. why?", 3),
+        ("We met at 5 p.m. today, i.e. late.", 1),
+        ("“Why?” she asked.", 1),
+    ],
+)
+def test_sentences_in_small_letters_are_split(text, count):
+    assert len(split_sentences(text)) == count

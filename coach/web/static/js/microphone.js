@@ -4,6 +4,8 @@ import { failure, serverIsBack } from "./api.js";
 import { key, person } from "./identity.js";
 import { audioContext } from "./player.js";
 
+/** The reason to abort with, for a take that is not wanted. */
+export const DROP = "drop";
 const TRIES = 3;
 const PROBLEMS = {
   NotAllowedError:
@@ -46,27 +48,28 @@ async function open() {
  * Sends the samples so far, then those that follow. Resolves to null if the connection is lost.
  * @param {Purpose} purpose
  * @param {(level: Schema["Level"]) => void} onLevel
- * @returns {Promise<{ blob?: Blob, heardSpeech?: boolean, heard?: Schema["Dictated"]["result"] } | null>}
+ * @returns {Promise<{ blob?: Blob, heardSpeech?: boolean, saved?: Schema["Recorded"]["result"], heard?: Schema["Dictated"]["result"] } | null>}
  */
 function stream(purpose, take, onLevel) {
   const query = new URLSearchParams(Object.entries({ rate: audioContext().sampleRate, person: person.get() ?? "", ...purpose }).map((pair) => pair.map(String)));
   const socket = new WebSocket(`ws://${location.host}/api/takes/${"words" in purpose ? "reading" : "speech"}?${query}`, ["sayso", key.get()]);
   let sent = 0;
   take.flush = () => {
+    if (take.isDropped) socket.close();
     if (socket.readyState !== WebSocket.OPEN) return;
     while (sent < take.blocks.length) socket.send(take.blocks[sent++]);
     if (take.isOver) socket.send("end");
   };
   socket.onopen = take.flush;
   return new Promise((resolve, reject) => {
-    let heardSpeech = false;
+    let [heardSpeech, saved] = [false, null];
     socket.onclose = () => resolve(null);
     socket.onmessage = ({ data }) => {
-      if (data instanceof Blob) return resolve({ blob: data, heardSpeech });
+      if (data instanceof Blob) return resolve({ blob: data, heardSpeech, saved });
       /** @type {TakeEvent} */
       const message = JSON.parse(data);
       if (message.event === "level") onLevel(message);
-      else if (message.event === "recorded") heardSpeech = message.heard_speech;
+      else if (message.event === "recorded") [heardSpeech, saved] = [message.heard_speech, message.result];
       else if (message.event === "dictated") resolve({ heard: message.result });
       else reject(failure(message));
     };
@@ -85,7 +88,7 @@ export async function record(purpose, stop, onLevel) {
   const media = await open();
   const source = context.createMediaStreamSource(media);
   const capture = new AudioWorkletNode(context, "capture", { numberOfOutputs: 0, channelCount: 1, channelCountMode: "explicit" });
-  const take = { blocks: [], isOver: false, flush() {} };
+  const take = { blocks: [], isOver: false, isDropped: false, flush() {} };
   let unplugged = false;
   const end = () => {
     if (take.isOver) return;
@@ -99,17 +102,21 @@ export async function record(purpose, stop, onLevel) {
     take.flush();
   };
   media.getTracks()[0].onended = () => {
-    unplugged = true;
+    unplugged = take.isDropped = true;
     end();
   };
-  stop.addEventListener("abort", end);
+  const stopped = () => {
+    take.isDropped = stop.reason === DROP;
+    end();
+  };
+  stop.addEventListener("abort", stopped);
   source.connect(capture);
-  if (stop.aborted) end();
+  if (stop.aborted) stopped();
   try {
     for (let tries = 1; tries <= TRIES; tries += 1) {
       const result = await stream(purpose, take, onLevel);
       if (unplugged) throw new Error(UNPLUGGED);
-      if (result) return result;
+      if (result || take.isDropped) return result ?? {};
       await serverIsBack();
     }
     throw new Error("That did not reach Sayso. Please try again.");

@@ -51,14 +51,14 @@ export function composer({ written, draft, attempt = 1, view, signal, settings, 
     [box.value, delivery] = before ? [`${before} ${heard.text}`, [...delivery, heard.delivery]] : [heard.text, [heard.delivery]];
     changed();
     box.rows = Math.min(8, 2 + Math.floor(box.value.length / 60));
-    if (handsFree()) {
+    if (handsFree() && !heard.notice) {
       fill(hint, "Sending… Tap the text to fix it.");
       timer = setTimeout(() => submit.click(), settings.fix_seconds * 1000);
     } else {
       fill(hint, CHECK_IT);
       submit.focus();
     }
-    return null;
+    return heard.notice;
   }
 
   const purpose = async () => ({ session: view.id, step: await openStep() });

@@ -1,7 +1,7 @@
 // The big record button. Space works too.
 
 import { failureNotice, fill, h, icon, notice } from "../dom.js";
-import { record } from "../microphone.js";
+import { DROP, record } from "../microphone.js";
 import { openTake, stopSound } from "../player.js";
 
 const DOUBLE_CLICK = 500; // milliseconds
@@ -74,7 +74,7 @@ export function recorder({ label = "Tap and speak", purpose, signal, compact = f
 
   function cancel() {
     discard = true;
-    stop?.abort();
+    stop?.abort(DROP);
   }
 
   control.addEventListener("click", () => {

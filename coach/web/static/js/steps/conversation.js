@@ -38,7 +38,7 @@ export function conversation(first, context) {
   const showProgress = (now) => {
     if (!now.goals?.length) return;
     fill(goals, now.goals.map((goal) => h("li", goal)));
-    fill(scripted, now.lines[0].label.includes("script") && "Your partner follows a script.");
+    fill(scripted, now.is_scripted && "Your partner follows a script.");
   };
   showProgress(view.opening);
   showProgress(first);

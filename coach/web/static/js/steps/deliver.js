@@ -14,13 +14,13 @@ export function deliver(step, context) {
     const aim = step.target_seconds ? ` of ${clockTime(step.target_seconds)}` : "";
     const clock = h("p.centred.stress", { role: "timer" }, `0:00${aim}`);
     const onHeard = (_, seconds) => (clock.textContent = `${clockTime(seconds)}${aim}${seconds > 330 ? " · Stop before 6:00!" : ""}`);
-    const purpose = () => ({ words: 0, session: view.id, step: step.key });
+    const purpose = () => ({ words: 0, session: view.id, step: step.key, key: crypto.randomUUID() });
     const microphone = recorder({ signal, purpose, onTake, onHeard, listening: "I'm listening. Tap again when you have finished." });
     fill(place, microphone, clock, step.lines.length > 0 && h("div.card.stack", step.lines.map((one) => h("p", one.text))), actions(step, context));
   }
 
-  async function onTake({ blob }) {
-    const saved = await context.submit("recording", blob);
+  /** @param {{ blob?: Blob, saved?: Schema["Recorded"]["result"] }} take */
+  function onTake({ blob, saved }) {
     if (saved.status === "no_speech") return saved.message;
     rememberTake(saved.turn.id, blob);
     show(saved.turn, true);

@@ -18,7 +18,7 @@ export function repeat(step, context) {
     const model = line(step.target, { big: true, within: step.within });
     const spans = model.querySelectorAll(".words span");
     const light = (count) => spans.forEach((word, at) => word.classList.toggle("read", at < count));
-    const purpose = () => ({ words, session: view.id, step: step.key });
+    const purpose = () => ({ words, session: view.id, step: step.key, key: crypto.randomUUID() });
     const microphone = recorder({ signal, purpose, onTake, onHeard: (level) => light(level.words_read) });
     const cue = h("p.soft.centred", { role: "status" });
     // The microphone stays shut while the voice speaks, or the voice would get the marks.
@@ -33,8 +33,8 @@ export function repeat(step, context) {
     return { model, microphone };
   }
 
-  async function onTake({ blob }) {
-    const saved = await context.submit("recording", blob);
+  /** @param {{ blob?: Blob, saved?: Schema["Recorded"]["result"] }} take */
+  function onTake({ blob, saved }) {
     if (saved.status === "no_speech") return saved.message;
     rememberTake(saved.turn.id, blob);
     showResult(saved.turn, true);

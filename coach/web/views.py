@@ -1,21 +1,15 @@
-"""The one adapter between the engine's small types and the flat JSON that the API promises."""
+"""The API's views of steps and turns: flat JSON, where the engine has a small type for each kind."""
 
 from datetime import date, datetime
-from typing import Literal, cast
+from typing import Literal
 
-from fastapi import APIRouter
 from pydantic import BaseModel
 
 from coach.core import steps as core_steps
 from coach.core import turns as core_turns
-from coach.core.day import day_of
 from coach.core.feedback import Check, Comparison, Grade, Outcome
 from coach.core.notes import TalkProgress
-from coach.core.records import Profile
 from coach.core.steps import Action, AnyStep, Choose, Converse, Line, Repeat, Wait
-from coach.practice.modes.lesson import Lesson
-from coach.web.shared import TheApp
-from content.idioms import Idiom
 from content.questions import Question
 from scoring.delivery.pace import Delivery
 from scoring.delivery.rehearsal import Rehearsal
@@ -47,6 +41,7 @@ class Step(BaseModel):
     options: list[str] = []
     written: bool = False
     hands_free: bool = False
+    is_scripted: bool = False
     vocabulary: list[str] = []
     actions: list[Action] = ["skipped"]
     can_retry: bool = False
@@ -64,6 +59,7 @@ class Step(BaseModel):
                 flat["target"] = target
             case Converse():
                 flat["hands_free"] = True
+                flat["goals"] = ["✓ " * (at in step.met) + one for at, one in enumerate(step.goals)]
         return cls.model_validate(flat)
 
 
@@ -108,42 +104,3 @@ class Turn(BaseModel):
     @classmethod
     def of(cls, turn: core_turns.Turn) -> "Turn":
         return cls.model_validate(dict(turn))
-
-
-# Routes from before /api/modes, which each speak of one mode.
-router = APIRouter(prefix="/api")
-
-
-class Home(BaseModel):
-    profile: Profile | None  # None on the first run
-    idiom: str
-    lesson: Literal["new", "started", "done"]
-    score: float | None
-    streak: int
-    due: int
-    unfinished: dict[str, int]  # mode: session
-    offer_shortcut: bool
-    today: date
-
-
-@router.get("/home")
-def home(app: TheApp) -> Home:
-    profile, engine = app.people.known(), app.engine
-    today = cast(Lesson, engine.mode(Lesson.name())).today(profile)
-    streak, due = app.reports.streak_and_due(profile)
-    return Home(
-        profile=profile,
-        idiom=today.idiom,
-        lesson=today.state,
-        score=today.score,
-        streak=streak,
-        today=day_of(app.clock()),
-        due=due,
-        unfinished=engine.unfinished(profile),
-        offer_shortcut=not app.settings.shortcut_offered,
-    )
-
-
-@router.get("/idioms")
-def idioms(app: TheApp) -> list[Idiom]:
-    return app.library.idioms()
