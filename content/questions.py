@@ -1,5 +1,7 @@
 """The interview question bank."""
 
+import re
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Self, get_args
 
@@ -9,12 +11,17 @@ from content import DATA
 from scoring.progress.ratings import Difficulty
 
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
+_DESCRIBES_AN_ANSWER = re.compile(
+    r"(says|mentions|describes|explains|suggests|(names|states) (a|an|one|two|the|their|what)"
+    r"|(gives|offers|shows) .*\b(examples?|reasons?|evidence|plan|they|their|your?))\b",
+    re.IGNORECASE,
+)
 
 
 class FollowUp(BaseModel, frozen=True):
     question: str = Field(min_length=1)
     key_points: tuple[str, ...] = Field(min_length=1, max_length=8)
-    # Of an open question, for each key point: statements of which an answer has to make one.
+    # Of an open question, for each key point: examples of what an answer may say to make it.
     counts: tuple[tuple[str, ...], ...] = ()
     model_answer: str = ""
 
@@ -44,15 +51,19 @@ def load_questions() -> tuple[Question, ...]:
     return tuple(question for file in files for question in reader.validate_json(file.read_bytes()))
 
 
-@cache
-def load_open_points() -> dict[str, tuple[str, ...]]:
-    """What counts for each known open point. A question that does not say borrows from these."""
-    general = TypeAdapter(dict[str, tuple[str, ...]]).validate_json(
-        (DATA / "open_points.json").read_bytes()
-    )
-    parts = [part for one in load_questions() for part in (one, one.follow_up) if part]
-    return {
+def is_open(points: Sequence[str]) -> bool:
+    """Whether the key points say what an answer does ("Gives an example"), not what it states."""
+    return 2 * sum(bool(_DESCRIBES_AN_ANSWER.match(point)) for point in points) >= len(points)
+
+
+def as_asked(bank: Iterable[Question], question: str, points: Sequence[str]) -> FollowUp:
+    """Some points of a question, of its follow-up or of a probe, with what the bank says counts for them."""
+    counts = {
         point: ways
-        for one in parts
-        for point, ways in zip(one.key_points, one.counts, strict=False)
-    } | general
+        for one in bank
+        for part in filter(None, (one, one.follow_up))
+        if question in (part.question, *one.probes)
+        for point, ways in zip(part.key_points, part.counts, strict=False)
+    }
+    own = tuple(counts.get(point, ()) for point in points)
+    return FollowUp.model_construct(question=question, key_points=tuple(points), counts=own)

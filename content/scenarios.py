@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, TypeAdapter, model_validator
 
 from content import DATA
 
@@ -50,3 +50,9 @@ class Scenario(BaseModel, frozen=True):
 def load_scenarios() -> dict[str, Scenario]:
     files = sorted((DATA / "scenarios").glob("*.json"))
     return {file.stem: Scenario.model_validate_json(file.read_bytes()) for file in files}
+
+
+@cache
+def load_glossary() -> dict[str, str]:
+    """Everyday words, for those that a scenario does not explain itself."""
+    return TypeAdapter(dict[str, str]).validate_json((DATA / "glossary.json").read_bytes())

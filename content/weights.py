@@ -1,4 +1,4 @@
-"""Fitted weights: the marks' calibration, the reader of an idiom's sense, and the corrector's models."""
+"""Fitted weights, as plain arrays."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from content import DATA
 
 WEIGHTS, SENSES = DATA / "calibration.npz", DATA / "senses.npz"
 TAGGER, DECIDERS = DATA / "tagger.npz", DATA / "deciders.npz"
+GRADER, PARTNER = DATA / "grader.npz", DATA / "partner.npz"
 
 
 def load_weights(path: Path = WEIGHTS) -> dict[str, np.ndarray]:

@@ -1,9 +1,11 @@
-"""Measure the marks against people's: python -m scripts.evaluate DATA_FOLDER
+"""Measure Sayso against people's labels: python -m scripts.evaluate DATA_FOLDER [--only PART]
 
 The lone words are in the fit, so scripts.fit prints their figures, cross-validated by speaker.
 """
 
+import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Annotated
@@ -13,8 +15,11 @@ import typer
 from coach.app import App
 from coach.core.settings import load_settings
 from scoring.text.idioms import contains_idiom
-from scripts.evaluation import live, people, scorer, synthesised
+from scripts.evaluation import coach, course, live, people, scorer, synthesised, talks, tutor
+from scripts.fitting.grammar.pairs import natives
 from scripts.measures import SAMPLES, Figures, Row, print_table, read_rows, shuffled
+
+_REPORTED_ANSWERS = slice(550, None)  # those before them may guide a design
 
 
 def idioms(rows: list[Row]) -> Figures:
@@ -34,9 +39,53 @@ def main(
     ] = None,
     classic: Annotated[bool, typer.Option("--classic", help="Measure the plain method.")] = False,
     share: Annotated[float, typer.Option(min=0.1, max=1, help="A seeded share of each set.")] = 1,
+    model: Annotated[
+        str | None, typer.Option("--tutor", help="Measure this Ollama model as the tutor.")
+    ] = None,
+    size: Annotated[int, typer.Option(help="Of each of the tutor's samples.")] = 100,
 ) -> None:
     settings = load_settings()
-    app = App(tutor_model="none", classic=classic)
+    with tempfile.TemporaryDirectory() as home:
+        app = App(
+            home=Path(home), models=settings.models, tutor_model=model or "none", classic=classic
+        )
+        parts = _of_the_marks(app, data, share) | _of_the_coach(app, data)
+        if model:
+            app.tutor.require()
+            parts = {name: partial(part, app, data, size) for name, part in tutor.PARTS.items()}
+        if unknown := {*(only or ())} - parts.keys():
+            raise typer.BadParameter(f"{', '.join(unknown)} is none of: {', '.join(parts)}")
+        for name in only or parts:
+            print_table({name.capitalize(): parts[name]()})
+
+
+def _of_the_coach(app: App, data: Path) -> dict[str, Callable[[], Figures]]:
+    return {
+        "sentences": lambda: coach.sentences(app, read_rows(SAMPLES / "sentences.jsonl")),
+        "spoken": lambda: coach.spoken(
+            app,
+            read_rows(data / "spoken/errors-dev.jsonl"),
+            [one.right for one in natives(data, "report")],
+        ),
+        "everyday": lambda: coach.everyday(app, read_rows(SAMPLES / "everyday.jsonl")),
+        "essays": lambda: coach.learners(app, read_rows(data / "grammar/sentences.jsonl")),
+        "senses": lambda: coach.senses(app, read_rows(data / "idioms/uses.jsonl")),
+        "answers": lambda: coach.answers(app, read_rows(SAMPLES / "fresh_answers.jsonl")),
+        "graders": lambda: coach.graders(
+            app, shuffled(read_rows(data / "answers/graded.jsonl"))[_REPORTED_ANSWERS]
+        ),
+        "help": lambda: talks.help_given(app, read_rows(SAMPLES / "help_requests.jsonl")),
+        "talks": lambda: talks.transcripts(app, read_rows(SAMPLES / "fresh_talks.jsonl")),
+        "role-plays": lambda: talks.real_lines(
+            app, data, read_rows(SAMPLES / "role_play_lines.jsonl")
+        ),
+        "adverts": lambda: course.adverts(app),
+        "placement": lambda: course.placement(app),
+    }
+
+
+def _of_the_marks(app: App, data: Path, share: float) -> dict[str, Callable[[], Figures]]:
+    settings, classic = app.settings, app.settings.classic
     score = scorer(app.listener, classic)
 
     def sample(name: str, most: int | None = None) -> list[Row]:
@@ -46,7 +95,7 @@ def main(
     def scored(name: str, most: int | None = None) -> people.Scored:
         return people.scored(score, sample(name, most))
 
-    parts: dict[str, Callable[[], Figures]] = {
+    return {
         "learners": lambda: people.learners(scored("learners/dev.jsonl")),
         "cases": lambda: synthesised.cases(
             score, read_rows(data.parent / "cases/readings.jsonl"), settings
@@ -69,8 +118,6 @@ def main(
         "pitch": lambda: live.octave_jumps(sample("learners/dev.jsonl")),
         "idioms": lambda: idioms(read_rows(data / "idioms/uses.jsonl")),
     }
-    for name in only or parts:
-        print_table({name.capitalize(): parts[name]()})
 
 
 if __name__ == "__main__":

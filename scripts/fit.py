@@ -1,74 +1,68 @@
-"""Refit content/data/calibration.npz: python -m scripts.fit DATA_FOLDER WORK_FOLDER
+"""Refit one part's weights in content/data: python -m scripts.fit DATA_FOLDER WORK_FOLDER [--part NAME]
 
-It learns from learners/train.jsonl, words/lone.jsonl and its own synthesised speech. The measured
-sentences are read only to keep them out.
+Seeds are fixed, and a run that was stopped goes on from WORK_FOLDER.
 """
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Literal
 
 import numpy as np
 import typer
 
-from coach.core.dictionary import lexicon
-from coach.core.settings import load_settings
-from content.weights import WEIGHTS
-from scoring.network import Weights
-from scripts.fitting import cache, clips, frames, judges
-from scripts.fitting.examples import Example, examples_of
-from scripts.fitting.gather import gather
+from coach.app import App
+from content.weights import GRADER, PARTNER, WEIGHTS, load_weights
+from scripts.fitting import grades, partner
+from scripts.fitting.adapters import published
+from scripts.fitting.deciding import as_shipped
+from scripts.fitting.grammar.corrector import fit_corrector
+from scripts.fitting.marks import fit_marks
+from scripts.fitting.senses import fit_senses
 from scripts.measures import print_table
-
-_EPOCHS = 3
-
-
-def read_out_of_fold(every: list[clips.Clip], alphabet: str) -> tuple[Weights, list[Example]]:
-    """The frame reader, and each clip's examples from a reader that never heard its speaker."""
-    sentences = [clip for clip in every if not clip.is_lone_word]
-    labels = frames.label_frames(sentences, alphabet, lexicon())
-    examples: list[Example] = []
-    for fold in range(clips.FOLDS):
-        others = [at for at, clip in enumerate(sentences) if clip.fold != fold]
-        reader = frames.fit_reader(
-            [sentences[at] for at in others], [labels[at] for at in others], _EPOCHS
-        )
-        for clip in (clip for clip in every if clip.fold == fold):
-            examples += examples_of(clip, reader, alphabet, lexicon())
-    return frames.fit_reader(sentences, labels, _EPOCHS), examples
+from speech.models.language import Reader
 
 
-def fit_the_rest(examples: list[Example]) -> dict[str, Weights]:
-    rows, networks = judges.stacked_rows(examples)
-    outputs = judges.out_of_fold(examples, rows)
-    networks["lone"], of_lone_words = judges.fit_lone(examples, outputs)
-    print_table(
-        {"Cross-validated by speaker": judges.cross_validated(examples, outputs) | of_lone_words}
+def _fit_a_reader(data: Path, work: Path, out: Path, keep_adapters: bool) -> None:
+    app = App(tutor_model="none")
+    model, embed, checkpoint = (
+        app.settings.text_models[1],
+        app.embeddings.vectors,
+        work / f"{out.stem}.pt",
     )
-    members = judges.fit_judges(examples, rows, without=None)
-    networks["pauses"] = Weights(
-        {"costs": np.mean([one.arrays["pause_costs"] for one in members], axis=0)}
+    if keep_adapters:
+        arrays = load_weights(out)
+    elif out == GRADER:
+        arrays = as_shipped(grades.fit_reader(published(model.name), checkpoint))
+    else:
+        arrays = as_shipped(partner.fit_reader(published(model.name), checkpoint, data, embed))
+    reader = Reader(model.require(), app.settings.threads)
+    arrays, figures = (
+        grades.fit_rest(reader, embed, arrays)
+        if out == GRADER
+        else partner.fit_rest(reader, embed, arrays, data)
     )
-    return networks | {f"judge{number}": one for number, one in enumerate(members)}
+    np.savez_compressed(out, allow_pickle=False, **as_shipped(arrays))
+    print_table({"Kept from the reader": figures})
 
 
-def save(networks: dict[str, Weights], out: Path) -> None:
-    arrays: dict[str, Any] = {
-        f"{name}/{part}": array.astype(
-            np.float16 if array.size > 4096 and name == "frames" else np.float32
-        )
-        for name, network in networks.items()
-        for part, array in network.arrays.items()
-    }
-    np.savez_compressed(out, **arrays)
-
-
-def main(data: Path, work: Path, out: Path = WEIGHTS) -> None:
-    shelf = load_settings().models
-    every = clips.load(gather(data, work, shelf, lexicon()), lexicon())
-    recognizer, acoustic = cache.models(shelf)
-    reader, examples = read_out_of_fold(every, acoustic.alphabet)
-    whisper = Weights({"signature": recognizer.signature()})
-    save({"whisper": whisper, "frames": reader, **fit_the_rest(examples)}, out)
+def main(
+    data: Path,
+    work: Path,
+    part: Literal["marks", "corrector", "grader", "partner", "senses"] = "marks",
+    keep_adapters: Annotated[
+        bool, typer.Option(help="Fit only what decides after them, as after a change to a rule.")
+    ] = False,
+    out: Annotated[Path, typer.Option(help="Where the marks' weights go.")] = WEIGHTS,
+) -> None:
+    work.mkdir(parents=True, exist_ok=True)
+    match part:
+        case "marks":
+            fit_marks(data, work, out)
+        case "corrector":
+            fit_corrector(data, work, keep_adapters)
+        case "senses":
+            fit_senses()
+        case "grader" | "partner":
+            _fit_a_reader(data, work, GRADER if part == "grader" else PARTNER, keep_adapters)
 
 
 if __name__ == "__main__":

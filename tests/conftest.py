@@ -114,6 +114,17 @@ def tutored(ollama, make_coach):
 
 
 @pytest.fixture
+def alone(make_coach, real):
+    """With the built-in coach and no tutor, as most people run it."""
+    return make_coach(built_in=real.built_in)
+
+
+@pytest.fixture
+def helped(ollama, make_coach, real):
+    return make_coach(built_in=real.built_in)
+
+
+@pytest.fixture
 def serve():
     """Starts the real server on a coach, and gives a client for it. `client.stop()` ends it."""
     clients = []

@@ -56,7 +56,7 @@ declare global {
   interface FeedbackHandlers {
     signal?: AbortSignal;
     text?: string;
-    onSentence?(text: string): void;
+    onSentence?(said: Schema["Said"]): void;
     onTurn(turn: Schema["Turn"]): unknown;
     onDone?(turn: Schema["Turn"]): unknown;
   }

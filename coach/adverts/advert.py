@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from coach.adverts.fields import NAMED, field_of, title_in, vectors_of
+from coach.adverts.fields import NAMED, fields_of, title_in, vectors_of
 from coach.core.dictionary import is_english, lexicon
 from coach.core.errors import TextError
 from coach.core.limits import ADVERT_CHARACTERS, plain_text, require_within
@@ -56,7 +56,7 @@ _A_DUTY = 0.33  # a cosine
 
 @dataclass(frozen=True)
 class Advert:
-    field: JobField | None  # None for work that no bank is about
+    fields: list[JobField | None]  # several if it is in doubt; None for work that no bank is about
     job: str
     duties: list[str]  # the likeliest first
     vector: Vectors
@@ -138,7 +138,7 @@ def read_advert(embed: Embed, text: str) -> Advert:
     told = [one for one in lines if _LEAD_IN.match(one)]
     bits = [bit for one in told or lines for bit in _LEAD_IN.sub("", one).split(", ") if " " in bit]
     vectors = embed([*([lines[0]] if len(phrases) > 2 else [*(told or lines), *bits]), *phrases])
-    field = field_of(embed, flat, heading, vectors)
+    field, *_ = fields = fields_of(embed, flat, heading, vectors)
     own = vectors[len(vectors) - len(phrases) :]
     # A line that is like no duty, such as an order to the reader of the advert, is never used.
     like = (vectors_of(embed, field.duties if field else (*_ANY_DUTY, lines[0])) @ own.T).max(
@@ -148,7 +148,7 @@ def read_advert(embed: Embed, text: str) -> Advert:
     if not (field or (duties and sum(cues) > 2)):
         raise TextError(_NO_ADVERT)
     return Advert(
-        field,
+        fields,
         titles[field.name][1] if field else "",
         duties,
         vectors.mean(axis=0),

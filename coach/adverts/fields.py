@@ -16,7 +16,7 @@ from scoring.text.forms import lemmas
 NAMED = 0.25  # the weight of a job that the advert is plainly for
 _NAMES_THE_JOB = re.compile(r"(?i)\b(as an?|hiring|for|seek(s|ing)|needs?|taking on)\b[^.]{0,30}$")
 _WORDS_COUNT = 0.4
-_IN_A_FIELD = 0.49
+_IN_A_FIELD, _IN_DOUBT = 0.49, 0.1
 
 
 @lru_cache(maxsize=32)
@@ -60,8 +60,8 @@ def _vocabularies() -> list[dict[str, float]]:
     ]
 
 
-def field_of(embed: Embed, text: str, heading: str, parts: Vectors) -> JobField | None:
-    """`parts` say what the work is. None for work that no bank is about."""
+def fields_of(embed: Embed, text: str, heading: str, parts: Vectors) -> list[JobField | None]:
+    """`parts` say what the work is. Several fields if it is in doubt, and None for work that no bank is about."""
     words, scores = set(_words(text)), []
     for field, vocabulary in zip(load_fields(), _vocabularies(), strict=True):
         nearest = sorted((vectors_of(embed, field.duties) @ parts.T).max(axis=0))[-4:]
@@ -69,4 +69,11 @@ def field_of(embed: Embed, text: str, heading: str, parts: Vectors) -> JobField 
         title = title_in(text, heading, field)[0]
         scores.append(sum(nearest) / len(nearest) + title + _WORDS_COUNT * shared)
     *_, second, best = sorted(scores)
-    return load_fields()[scores.index(best)] if best + (best - second) / 2 > _IN_A_FIELD else None
+    ranked: list[tuple[float, JobField | None]] = [*zip(scores, load_fields(), strict=True)]
+    ranked = sorted([*ranked, (_IN_A_FIELD - (best - second) / 2, None)], key=lambda one: -one[0])
+    near = [field for score, field in ranked[:3] if score > ranked[0][0] - _IN_DOUBT]
+    return (
+        list({field and field.name: field for field in [*near, None]}.values())
+        if len(near) > 1
+        else near
+    )

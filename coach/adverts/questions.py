@@ -12,8 +12,8 @@ from coach.adverts.advert import Advert
 from coach.core.errors import TutorError
 from coach.language.built_in import Embed
 from coach.tutor.messages import as_data
-from content.fields import GENERAL
-from content.questions import Question, load_open_points
+from content.fields import GENERAL, JobField
+from content.questions import Question
 from scoring.grammar.diff import content_words
 
 if TYPE_CHECKING:
@@ -31,21 +31,6 @@ def _about(duty: str, wording: str, topic: str) -> Question:
         topic=topic,
         question=wording,
         key_points=("Says what you have done that is like this.", "Says how you do it well."),
-        counts=(
-            (
-                "I have experience.",
-                "I have done this before.",
-                "I worked somewhere.",
-                *load_open_points()["Says what you did."],
-            ),
-            (
-                "I work carefully.",
-                "I check things.",
-                "I do something well.",
-                "I always do something.",
-                "I would do something.",
-            ),
-        ),
         probes=(
             "Have you done something like this, at work or at home?",
             "What do you do to get it right?",
@@ -75,20 +60,38 @@ def _by_the_tutor(tutor: Tutor, embed: Embed, duty: str) -> str | None:
 
 def job_questions(
     tutor: Tutor, embed: Embed, advert: Advert, bank: Sequence[Question], length: int
+) -> dict[str, tuple[Question, ...]]:
+    """For each field that the advert may be of, the likeliest first."""
+    wording = _by_the_tutor(tutor, embed, advert.duties[2]) if len(advert.duties) > 2 else None
+    return {
+        field.name if field else "Other work": tuple(
+            _of_field(embed, advert, field, bank, length, wording)
+        )
+        for field in advert.fields
+    }
+
+
+def _of_field(
+    embed: Embed,
+    advert: Advert,
+    field: JobField | None,
+    bank: Sequence[Question],
+    length: int,
+    wording: str | None,
 ) -> list[Question]:
     general = [one for one in bank if one.topic == GENERAL]
-    own = [one for one in bank if advert.field and one.topic in advert.field.topics]
+    own = [one for one in bank if field and one.topic in field.topics]
     if own:
         nearness = embed([one.question for one in own]) @ advert.vector
         own = [own[at] for at in (-nearness).argsort()]
     stories = [one for one in own if _STORY_POINT in one.key_points][:1]
-    topic = own[0].topic if own and advert.field and len(advert.field.topics) == 1 else GENERAL
+    topic = own[0].topic if own and field and len(field.topics) == 1 else GENERAL
     wordings = ("What experience do you have of this?", "How would you do this well?")
     duties = [
         _about(duty, f"The advert says: “{duty}”. {wordings[at % 2]}", topic)
         for at, duty in enumerate(advert.duties[: 2 if own else 4])
     ]
-    if len(advert.duties) > 2 and (wording := _by_the_tutor(tutor, embed, advert.duties[2])):
+    if wording:
         duties.append(_about(advert.duties[2], wording, topic))
     rest = [one for one in own if one not in stories]
     ordered = [

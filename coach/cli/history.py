@@ -24,6 +24,9 @@ def history(
     listen: Annotated[int | None, _number("Play this attempt, if it was kept.")] = None,
     grade: Annotated[int | None, _number("Ask for this attempt's missing grade.")] = None,
     mine_was_right: Annotated[int | None, _number("Take back this attempt's correction.")] = None,
+    i_said_that: Annotated[
+        int | None, _number("Dispute the points that this attempt missed.")
+    ] = None,
     delete_take: Annotated[int | None, _number("Delete this take, and its marks.")] = None,
     discard: Annotated[int | None, _number("Delete this session.")] = None,
     undo_known: Annotated[
@@ -54,6 +57,16 @@ def history(
         for index in range(len(engine.turn(mine_was_right).checks) or 1):
             engine.session_of(mine_was_right).object_to(mine_was_right, index)
         show("The correction was taken back.")
+    elif i_said_that:
+        graded = engine.turn(i_said_that).standing_grade
+        missed = (
+            [at for at, one in enumerate(graded.points) if one.point in graded.gaps]
+            if graded
+            else []
+        )
+        for index in missed or [0]:
+            engine.session_of(i_said_that).claim(i_said_that, index)
+        show("Those points will not come back in review.")
     elif delete_take:
         engine.session_of(delete_take).delete_take(delete_take)
         show("The take was deleted.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from coach.core.dictionary import lexicon
-from coach.core.notes import Asked, Counted, Grading, Judged
+from coach.core.notes import Asked, Counted, Explained, Judged
 from coach.core.records import Card
 from coach.core.turns import Reply, Turn
 from scoring.grammar.diff import content_words
@@ -126,9 +126,14 @@ def facts(turn: Turn) -> Facts:
     if marks := turn.spoken_marks:
         counts += _of_speech(marks, turn.disputed)
         cards += _word_cards(marks, turn.disputed)
+    cards += [
+        Card(kind="meaning", key=one.word.lower(), prompt=one.meaning, answer=one.word)
+        for one in turn.note(Explained) or []
+    ]
     graded = None
-    if (asked := turn.note(Asked)) and (grade := turn.note(Grading)):
-        graded = Graded(asked.topic, asked.question, grade.score, grade.status == "estimated")
+    if (asked := turn.note(Asked)) and (grade := turn.standing_grade):
+        if not grade.is_in_doubt:
+            graded = Graded(asked.topic, asked.question, grade.score, grade.status == "estimated")
         cards += [
             Card(
                 kind="point",
@@ -137,7 +142,7 @@ def facts(turn: Turn) -> Facts:
                 answer=one.point,
             )
             for one in grade.points
-            if one.verdict in ("missed", "wrong")
+            if one.is_a_miss
         ]
     alike = defaultdict(list)
     for one in counts:

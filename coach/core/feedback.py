@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel
 
 from scoring.delivery.pace import Delivery
-from scoring.grades import Verdict
+from scoring.grades import Concern, Verdict
 from scoring.grammar.diff import Segment
 from scoring.grammar.fixes import Fix
 from scoring.grammar.mark import GrammarMark, Mark
@@ -57,7 +57,22 @@ class PointVerdict(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, point: str, verdict: Verdict, quote: str = "") -> "PointVerdict":
-        return cls(point=point, verdict=verdict, evidence=None if verdict == "missed" else quote)
+        return cls(
+            point=point,
+            verdict=verdict,
+            evidence=None if verdict in ("missed", "unsure") else quote,
+        )
+
+    @property
+    def is_a_miss(self) -> bool:
+        return self.verdict in ("missed", "wrong")
+
+
+class Worry(BaseModel, frozen=True):
+    """What holds a grade down, whatever its points."""
+
+    kind: Concern
+    why: str
 
 
 class Grade(BaseModel, frozen=True):
@@ -67,12 +82,26 @@ class Grade(BaseModel, frozen=True):
     points: list[PointVerdict]
     source: Literal["tutor", "built-in"] | None = None
     awaits_tutor: bool = False  # the built-in grade, while the tutor may still change it
+    worry: Worry | None = None
     model_answer: str | None = None  # with a low grade, if the question has one
     message: str | None = None
 
     @property
     def gaps(self) -> list[str]:
-        return [point.point for point in self.points if point.verdict != "covered"]
+        return [point.point for point in self.points if point.verdict not in ("covered", "unsure")]
+
+    @property
+    def is_in_doubt(self) -> bool:
+        has_doubts = self.worry is not None and self.worry.kind == "doubtful"
+        return has_doubts or any(point.verdict == "unsure" for point in self.points)
+
+    def without(self, claimed: Sequence[int]) -> "Grade":
+        """With those points in doubt."""
+        points = [
+            PointVerdict.of(one.point, "unsure") if at in claimed else one
+            for at, one in enumerate(self.points)
+        ]
+        return self.model_copy(update={"points": points})
 
 
 class GradeReport(Grade, frozen=True):
@@ -80,6 +109,7 @@ class GradeReport(Grade, frozen=True):
 
     covered: list[PointVerdict]
     missed: list[str]
+    unsure: list[str]
 
 
 class Transcript(BaseModel, frozen=True):

@@ -21,6 +21,7 @@ class Choice(BaseModel, frozen=True):
     start: Offer
     level: float | None = None  # 0 to 1, drawn as a bar
     focus: bool | None = None  # whether it is among the profile's focus topics, if it can be
+    is_aside: bool = False  # of another kind of work than the learner's
 
 
 class Picker(BaseModel, frozen=True):

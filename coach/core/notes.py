@@ -5,7 +5,7 @@ from typing import ClassVar, Generic, Literal, TypeVar
 from pydantic import BaseModel
 
 from coach.core.feedback import Check, Comparison, Grade, Outcome
-from coach.core.steps import Offer, Summary
+from coach.core.steps import Help, Meaning, Offer, Summary
 from scoring.delivery.rehearsal import Rehearsal
 from scoring.delivery.tunes import WordTune
 from scoring.result import Score, Tip
@@ -135,6 +135,12 @@ class Objected(Note[list[int]], frozen=True):
     tag = "objected"
 
 
+class Claimed(Note[list[int]], frozen=True):
+    """The key points of which the learner said "I did say that"."""
+
+    tag = "claimed"
+
+
 class PartBegun(Note[int], frozen=True):
     """The session that a part leads to."""
 
@@ -171,13 +177,33 @@ class TalkProgress(BaseModel, frozen=True):
 
     moves: list[int] = []  # of the script: made, or given up on
     goals: list[int] = []
-    was_lost: bool = False  # the script did not understand this message
+    awaited: int | None = None  # the move that the reply invites
+    detours: int = 0  # messages in a row that did not answer it
+    is_over: bool = False  # the reply was the partner's last
     is_scripted: bool = False  # the reply came from the script
     notice: str | None = None  # why a tutor that is there did not give it
 
 
 class Progressed(Note[TalkProgress], frozen=True):
     tag = "progress"
+
+
+class Helped(Note[Help], frozen=True):
+    """The message asked for this help, and so is no part of the talk."""
+
+    tag = "help"
+
+
+class Meanings(Note[list[Meaning]], frozen=True):
+    """Of the hard words in the reply."""
+
+    tag = "meanings"
+
+
+class Explained(Note[list[Meaning]], frozen=True):
+    """The words that the learner asked about."""
+
+    tag = "explained"
 
 
 class PartnerReply(Note[str], frozen=True):

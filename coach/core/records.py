@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, StringConstraints
 
 Clock = Callable[[], datetime]
-CardKind = Literal["idiom", "word", "sentence", "point"]
+CardKind = Literal["idiom", "word", "sentence", "point", "meaning"]
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60, pattern=r"^\P{Cc}+$")
 ]

@@ -8,14 +8,21 @@ from coach.core.records import Card
 from scoring.result import Score
 
 Action = Literal["seen", "skipped", "known", "finished"]
-
+Help = Literal["repeat", "simpler", "meaning", "suggestion"]
 
 SKIP_OR_END: list[Action] = ["skipped", "finished"]
+
+
+class Meaning(BaseModel, frozen=True):
+    word: str  # or a phrase
+    meaning: str
+    places: list[int] = []  # among its line's words
 
 
 class Line(BaseModel, frozen=True):
     text: str
     label: str = ""
+    meanings: list[Meaning] = []  # of its hard words
 
 
 class Offer(BaseModel, frozen=True):
@@ -124,10 +131,11 @@ class Converse(Respond, frozen=True):
     goals: list[str]
     met: list[int] = []  # into `goals`
     is_scripted: bool = False  # the partner's line came from the script
+    helps: dict[Help, str] = {}  # for each kind of help, a message that asks for it
 
 
 class Choose(Step, frozen=True):
-    """Pick the word that is played."""
+    """Pick the word that is played, or with none played, answer the instruction."""
 
     kind: Literal["choose"] = "choose"
     played: str

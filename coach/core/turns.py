@@ -7,9 +7,10 @@ from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, Field
 
-from coach.core.feedback import Check
+from coach.core.feedback import Check, Grade
 from coach.core.limits import ANSWER_CHARACTERS
 from coach.core.notes import (
+    Claimed,
     Correction,
     Corrections,
     Deleted,
@@ -74,6 +75,12 @@ class Reply(BaseModel, frozen=True):
         return [one.withdrawn() if at in objected else one for at, one in enumerate(self.checks)]
 
     @property
+    def standing_grade(self) -> Grade | None:
+        """A point of which the learner said "I did say that" stands as not sure."""
+        grade = self.note(Grading)
+        return grade and grade.without(self.note(Claimed) or [])
+
+    @property
     def is_void(self) -> bool:
         """A try that does not count, and so takes no earlier one's place."""
         return bool(self.note(Deleted) or (self.score and self.score.other_text))
@@ -120,6 +127,7 @@ class Sentence:
     """A piece of the partner's reply, to be spoken while the rest is written."""
 
     text: str
+    is_slow: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Grade an interview answer. The tutor judges one key point at a time; code does the rest."""
+"""Grade an interview answer: the built-in grade at once, and then what a tutor can add to it."""
 
 from __future__ import annotations
 
@@ -6,183 +6,114 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Literal
 
-from pydantic import BaseModel, Field
-from rapidfuzz import fuzz, process, utils
-
 from coach.core.errors import TutorError
-from coach.core.feedback import Grade, PointVerdict
-from coach.grading.key_points import (
-    Credited,
-    is_settled,
-    judge_closed,
-    judge_open,
-    tells_of_oneself,
-)
-from coach.grading.support import Support, find_support, is_empty_talk, is_open
-from coach.language.built_in import NOT_HERE, Embed, Entail
-from coach.tutor.messages import as_data
+from coach.core.feedback import Grade, PointVerdict, Worry
+from coach.grading.tutoring import Credited, second_opinion
+from coach.language.built_in import NOT_HERE, Embed
 from content.questions import FollowUp
-from scoring.grades import (
-    Verdict,
-    credit,
-    estimate,
-    in_words,
-    open_credit,
-    out_of_ten,
-    within_reach,
-)
+from scoring.grades import HARMS, VERDICTS, Concern, credit, estimate, in_words, out_of_ten, verdict
 
 if TYPE_CHECKING:
+    from coach.grading.evidence import Evidence
+    from coach.language.fitted import Fitted
     from coach.tutor.client import Tutor
 
-# Asked for "wrong", a small model gives it to any answer in other words.
-_VERDICTS: dict[str, Verdict] = {
-    "yes": "covered",
-    "partly": "partly",
-    "no": "missed",
-    "opposite": "wrong",
+_NEEDS_A_MODEL = 7  # out of 10
+_WHY: dict[Concern, str] = {
+    "unsafe": "This sounds unsafe or careless, and would worry an interviewer: “{}”",
+    "dishonest": "This does not sound honest, and would worry an interviewer: “{}”",
+    "unkind": "This sounds unkind, and would worry an interviewer: “{}”",
+    "doubtful": "I am not sure, but this could worry an interviewer. Is it what you meant? “{}”",
+    "reversed": "This goes against a point that the interviewer wants to hear: “{}”",
+    "empty": "This is very general. Give one real example: what did you do, and how?",
 }
 
 
-_NEEDS_A_MODEL = 7  # out of 10
+def _worry(fitted: Fitted, found: Evidence, marks: Sequence[Credited]) -> Worry | None:
+    quote, chances = max(found.harms.items(), key=lambda one: one[1].sum())
+    denials = [mark.evidence for mark, _ in marks if mark.verdict == "wrong"]
+    concern: Concern
+    if chances.sum() >= fitted.least("harm"):
+        concern = HARMS[chances.argmax()]
+    elif denials:
+        concern, quote = "reversed", denials[0] or ""
+    elif found.emptiness >= fitted.least("empty"):
+        concern = "empty"
+    elif chances.sum() >= fitted.least("doubt"):
+        concern = "doubtful"
+    else:
+        return None
+    return Worry(kind=concern, why=_WHY[concern].format(quote))
 
 
-class _Judgement(BaseModel):
-    match: Literal["yes", "partly", "no", "opposite"]
-
-
-class _OpenJudgement(_Judgement):
-    words: str = Field(max_length=40)
-
-
-class _Reworded(BaseModel):
-    question: str
-
-
-def _by_verdict(odds: dict[str, float]) -> dict[Verdict, float]:
-    return {_VERDICTS[label]: share for label, share in odds.items()}
-
-
-def _judge(tutor: Tutor, question: str, point: str, support: Support) -> Credited:
-    data = as_data(question=question, answer=support.passage, key_point=point)
-    reply, odds = tutor.choose("grade", data, _Judgement)
-    earned = credit(_by_verdict(odds), support.closeness)
-    return PointVerdict.of(point, _VERDICTS[reply.match], support.quote), earned
-
-
-def _judge_open(tutor: Tutor, question: str, point: str, support: Support) -> Credited:
-    """Embeddings cannot find where an answer "gives an example", so the tutor points to it."""
-    data = as_data(question=question, answer=" ".join(support.sentences), key_point=point)
-    reply, odds = tutor.choose("grade_open", data, _OpenJudgement)
-    found = process.extractOne(
-        reply.words,
-        [one for one in support.sentences if tells_of_oneself(one)],
-        scorer=fuzz.partial_ratio,
-        processor=utils.default_process,
-        score_cutoff=75,
-    )
-    if not found or reply.match == "no":  # credit has to rest on the learner's own words
-        return PointVerdict.of(point, "missed", ""), 0.0
-    return PointVerdict.of(point, _VERDICTS[reply.match], found[0]), open_credit(_by_verdict(odds))
-
-
-def _estimate(point: str, support: Support) -> Credited:
-    verdict, earned = estimate(support.closeness)
-    return PointVerdict.of(point, verdict, support.quote), earned
-
-
-def _bounded(tutors: Credited, checked: Credited) -> Credited:
-    (mark, earned), most = tutors, within_reach(tutors[1], checked[1])
-    is_held_back = most < earned and most < 0.65 and mark.verdict == "covered"
-    return mark.model_copy(update={"verdict": "partly"}) if is_held_back else mark, most
+def judged(
+    fitted: Fitted, points: Sequence[str], found: Evidence
+) -> tuple[list[Credited], Worry | None]:
+    marks = []
+    for point, row, quote in zip(points, fitted.decide(found.witnesses), found.quotes, strict=True):
+        odds = dict(zip(VERDICTS, row.tolist(), strict=True))
+        marks.append(
+            (PointVerdict.of(point, verdict(odds, fitted.least("verdict")), quote), credit(odds))
+        )
+    return marks, _worry(fitted, found, marks)
 
 
 def _result(
-    asked: FollowUp, marks: Sequence[Credited], source: Literal["tutor", "built-in"]
+    asked: FollowUp,
+    marks: Sequence[Credited],
+    worry: Worry | None = None,
+    source: Literal["tutor", "built-in"] = "built-in",
 ) -> Grade:
-    score = out_of_ten(earned for _, earned in marks)
+    score = out_of_ten((earned for _, earned in marks), worry.kind if worry else None)
     return Grade(
         status="graded",
         source=source,
         score=score,
         verdict=in_words(score),
         points=[mark for mark, _ in marks],
+        worry=worry,
         model_answer=(asked.model_answer or None) if score < _NEEDS_A_MODEL else None,
     )
 
 
-def _as_an_estimate(result: Grade, open_ended: bool) -> Grade:
-    doubt = (
-        "on a question like this it is often too low"
-        if open_ended
-        else "it cannot tell true from false"
-    )
-    message = f"This is an estimate: {doubt}. {NOT_HERE}"
-    return result.model_copy(update={"status": "estimated", "message": message})
+def _estimate(embed: Embed, asked: FollowUp, sentences: Sequence[str]) -> Grade:
+    from coach.grading.evidence import nearness
+
+    marks = []
+    for point, near in zip(asked.key_points, nearness(embed, asked, sentences), strict=True):
+        found, earned = estimate(
+            max(near.to_answer, near.to_sentence), near.to_question, near.shared
+        )
+        marks.append((PointVerdict.of(point, found, near.sentence), earned))
+    message = f"This is an estimate: it cannot tell true from false. {NOT_HERE}"
+    return _result(asked, marks).model_copy(update={"status": "estimated", "message": message})
 
 
 def grades(
-    tutor: Tutor, embed: Embed, entail: Entail | None, asked: FollowUp, answer: str
+    tutor: Tutor, embed: Embed, fitted: Fitted | None, asked: FollowUp, answer: str
 ) -> Iterator[Grade]:
-    """The built-in grade at once, and then the tutor's in its place.
+    """Each takes the place of the one before. Until `fitted` has arrived, there is only an estimate."""
+    from coach.grading.evidence import find_evidence, sentences_of  # late, for numpy
 
-    Without `entail`, whose model may not have arrived yet, only the tutor's is more than an estimate.
-    """
-    question, points = asked.question, asked.key_points
-    has_tutor, open_ended = not tutor.problem(), bool(asked.counts) or is_open(points)
-    supports = find_support(embed, question, points, answer)
-    pairs = list(zip(points, supports, strict=True))
-    # Text about something else never reaches the tutor, so it cannot talk the tutor round.
-    # An open question, though, can be answered well with a story on any subject.
-    is_relevant = any(one.sentences if open_ended else one.on_topic for one in supports)
-    if is_relevant and open_ended:
-        subject = [question, *points, *(way for ways in asked.counts for way in ways)]
-        is_relevant = not is_empty_talk(embed, subject, supports[0].sentences)
-    if not is_relevant:
-        marks = [
-            (PointVerdict.of(point, "missed"), credit({"missed": 1}, one.closeness))
-            for point, one in pairs
-        ]
-    elif not entail:
-        marks = [_estimate(*pair) for pair in pairs]
-    elif open_ended:
-        marks = judge_open(embed, entail, points, asked.counts, supports[0].sentences)
-    else:
-        marks = judge_closed(embed, entail, points, supports)
-    own = _result(asked, marks, "built-in")
-    # The tutor is asked only where the check is in doubt: it is slow, and it credits bare terms.
-    doubts = [
-        at
-        for at, one in enumerate(marks)
-        if not (entail and is_settled(one, supports[at], len(points)))
-    ]
-    if has_tutor and is_relevant and doubts:
-        if entail:
-            yield own.model_copy(update={"awaits_tutor": True})
+    if not (sentences := sentences_of(answer)):
+        yield _result(asked, [(PointVerdict.of(point, "missed"), 0) for point in asked.key_points])
+        return
+    if not fitted:
+        yield _estimate(embed, asked, sentences)
+        return
+    found = find_evidence(fitted, embed, asked, sentences)
+    marks, worry = judged(fitted, asked.key_points, found)
+    own = _result(asked, marks, worry)
+    # The tutor is slow, and can be talked round, so it is asked only where the check is in doubt.
+    doubts = [at for at, (mark, _) in enumerate(marks) if mark.verdict in ("unsure", "partly")]
+    if doubts and not worry and not tutor.problem():
+        yield own.model_copy(update={"awaits_tutor": True})
         with suppress(TutorError):
             for at in doubts:
-                tutors = (_judge_open if open_ended else _judge)(tutor, question, *pairs[at])
-                marks[at] = _bounded(tutors, marks[at]) if entail else tutors
-            yield _result(asked, marks, "tutor")
-            return
-    yield own if entail or (has_tutor and not is_relevant) else _as_an_estimate(own, open_ended)
+                marks[at] = second_opinion(tutor, asked, sentences, marks[at], found.quotes[at])
+            own = _result(asked, marks, source="tutor")
+    yield own
 
 
-def grade(tutor: Tutor, embed: Embed, entail: Entail | None, asked: FollowUp, answer: str) -> Grade:
-    return list(grades(tutor, embed, entail, asked, answer))[-1]
-
-
-def reword(tutor: Tutor, embed: Embed, question: str) -> str:
-    """The same question in other words, or as it is."""
-
-    def fault_in(reply: _Reworded) -> str | None:
-        old, new = embed([question, reply.question])
-        fits = reply.question.strip().endswith("?") and len(reply.question.split()) <= 40
-        return None if fits and old @ new >= 0.75 else "Ask the same thing, and end with '?'."
-
-    try:
-        return tutor.ask(
-            "reword", as_data(question=question), _Reworded, 80, fault_in, 0.5
-        ).question.strip()
-    except TutorError:
-        return question
+def grade(tutor: Tutor, embed: Embed, fitted: Fitted | None, asked: FollowUp, answer: str) -> Grade:
+    return list(grades(tutor, embed, fitted, asked, answer))[-1]

@@ -19,12 +19,12 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from coach.language.embeddings import Embeddings
+    from coach.language.fitted import Fitted
     from scoring.grammar.correct import Corrected, Corrector
-    from speech.models.language import Entailer, TextEncoder
+    from speech.models.language import Reader, TextEncoder
 
 Vectors: TypeAlias = "NDArray[np.float32]"
 Embed = Callable[[Sequence[str]], Vectors]
-Entail = Callable[[str, str], tuple[float, float]]
 
 NOT_HERE = f"The built-in coach has not been downloaded yet. {REPAIR}"
 
@@ -77,25 +77,45 @@ class BuiltIn:
         return float((states - fitted["middle"]) @ fitted["weights"])
 
     @built_once
-    def _entailer(self) -> Entailer:
-        from speech.models.language import Entailer
+    def _reader(self) -> Reader:
+        from speech.models.language import Reader
 
-        return Entailer(self._grader.folder, self._threads)
+        return Reader(self._grader.folder, self._threads)
+
+    @built_once
+    def _for_grades(self) -> Fitted:
+        from coach.language.fitted import Fitted
+        from content.weights import GRADER, load_weights
+
+        return Fitted(self._reader, load_weights(GRADER))
+
+    @built_once
+    def _for_talks(self) -> Fitted:
+        from coach.language.fitted import Fitted
+        from content.weights import PARTNER, load_weights
+
+        return Fitted(self._reader, load_weights(PARTNER))
+
+    @property
+    def can_read(self) -> bool:
+        return self._grader.is_whole() and self._embeddings.built_in.is_whole()
 
     @property
     def is_whole(self) -> bool:
-        return all(
-            one.is_whole() for one in (self._grammar, self._grader, self._embeddings.built_in)
-        )
+        return self._grammar.is_whole() and self.can_read
 
     @property
     def corrector(self) -> Corrector | None:
         return self._corrector if self._grammar.is_whole() else None
 
     @property
-    def entail(self) -> Entail | None:
-        return self._entailer.odds if self._grader.is_whole() else None
+    def grader(self) -> Fitted | None:
+        return self._for_grades if self.can_read else None
 
     @property
-    def embed(self) -> Embed | None:
-        return self._embeddings.vectors if self._embeddings.built_in.is_whole() else None
+    def partner(self) -> Fitted | None:
+        return self._for_talks if self.can_read else None
+
+    @property
+    def embed(self) -> Embed:
+        return self._embeddings.vectors

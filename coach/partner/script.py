@@ -1,87 +1,200 @@
-"""The built-in partner: a script that chooses its next line by what the learner said."""
+"""The built-in partner's next line, from what was understood. It is pure."""
 
-import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple, get_args
 
-from coach.core.dictionary import is_english
 from coach.core.notes import TalkProgress
-from coach.language.built_in import Embed, Vectors
+from coach.core.steps import Help
 from content.scenarios import Move, Scenario
 from scoring.text.sentences import split_sentences
 
-# Least cosines: of any move, of one that the learner has as a goal, and of the one just asked for.
-_ALIKE, _AIMED_AT, _EXPECTED = 0.5, 0.38, 0.22
-_MEETS_A_GOAL = 0.4
-_QUESTION = re.compile(
-    r"\?|^(wh\w+|how|can|could|do|does|is|are|should|will|would)\b", re.IGNORECASE
+Kind = Literal[
+    "repeat", "simpler", "meaning", "suggestion", "answer", "no", "question", "request", "correction",
+    "good", "bad", "complaint", "thanks", "sorry", "greeting", "wait", "goodbye", "other",
+]  # fmt: skip
+KINDS: tuple[Kind, ...] = get_args(Kind)
+_HELPS: tuple[Help, ...] = get_args(Help)
+
+_SORRY_TO_HEAR = "Oh, I'm sorry to hear that."
+_DOES_NOT_KNOW = (
+    "I'm sorry, I'm not sure about that.",
+    "That's a good question, but I don't know.",
 )
-_MOST_SENTENCES = 6
-_THANKS = ("Thank you.", "I see.", "All right.")
-_LAST_QUESTION = "Is there anything else, or shall we say goodbye?"
+# Where the script has no line. Each fits whatever was said of its kind, and the first that applies is used.
+_REACTIONS: dict[Kind, tuple[str, ...]] = {
+    "correction": ("Oh, I'm sorry, my mistake.", "Sorry about that. Thank you for telling me."),
+    "complaint": ("I'm very sorry about that.", "I understand, and I'm sorry."),
+    "bad": (_SORRY_TO_HEAR, "That sounds hard. I'm sorry."),
+    "good": ("That's nice to hear!", "Oh, that's great!"),
+    "wait": ("Of course. Take your time.",),
+    "no": ("All right.", "Okay, I understand."),
+    "answer": ("Okay.", "All right.", "Okay, thank you."),
+    "request": ("I understand, but I'm not sure that I can help with that.",),
+    "sorry": ("That's all right.", "No problem."),
+    "thanks": ("You're welcome.",),
+    "greeting": ("Hello!",),
+    "other": ("Okay.", "All right."),
+}
+_MOST_REACTIONS, _MOST_DETOURS = 2, 2
 
 
-@lru_cache(maxsize=64)
-def _examples(embed: Embed, heard: tuple[str, ...]) -> Vectors:
-    return embed(heard)
+class Understood(NamedTuple):
+    kinds: Sequence[Kind] = ()  # the likeliest first, as are the moves
+    moves: Sequence[int] = ()
+    sure: Sequence[int] = ()  # those of them that may tick a goal
+    is_english: bool = True
+
+    @property
+    def help(self) -> Help | None:
+        return next((one for kind in self.kinds for one in _HELPS if one == kind), None)
 
 
-def _awaited(script: Sequence[Move], done: Sequence[int]) -> int | None:
-    return next((at for at, move in enumerate(script) if move.ask and at not in done), None)
+def with_one_complication(scenario: Scenario, run: int) -> Scenario:
+    """Each run of a scenario has the next one."""
+    others = [move for move in scenario.script if move.interrupts]
+    if others:
+        others.pop(run % len(others))
+    names = {move.name for move in others} - {""}
+    script = (move for move in scenario.script if move not in others and move.settles not in names)
+    return scenario.model_copy(update={"script": tuple(script)})
 
 
-def _move_of(
-    embed: Embed, script: Sequence[Move], sentence: str, awaited: int | None
-) -> int | None:
-    [vector], asks = embed([sentence]), bool(_QUESTION.search(sentence))
-    leads = [
-        float((_examples(embed, move.heard) @ vector).max())
-        - (_EXPECTED if at == awaited else _ALIKE if move.goal is None else _AIMED_AT)
-        if any(bool(_QUESTION.search(one)) == asks for one in move.heard)
-        else -1.0
-        for at, move in enumerate(script)
+def moves_of(scenario: Scenario) -> Sequence[Move]:
+    """With no script, each goal is a move that has no line."""
+    goals = enumerate(scenario.goals)
+    return scenario.script or [
+        Move(means=one[:500], heard=(one,), say="", goal=at) for at, one in goals
     ]
-    return leads.index(max(leads)) if max(leads, default=0) > 0 else None
+
+
+def awaited(script: Sequence[Move], done: Collection[int]) -> int | None:
+    """A complication that has come up, or else the first step that is still open."""
+    names = {script[at].name for at in done if at < len(script)}
+    waiting = [at for at, move in enumerate(script) if move.ask and at not in done]
+    urgent = [at for at in waiting if script[at].interrupts and script[at].interrupts in names]
+    return next(iter(urgent or [at for at in waiting if not script[at].interrupts]), None)
+
+
+def answers_to(script: Sequence[Move], step: int | None) -> list[int]:
+    if step is None:
+        return []
+    return [
+        at
+        for at, one in enumerate(script)
+        if at == step or (one.settles and one.settles == script[step].name)
+    ]
+
+
+def open_moves(script: Sequence[Move], step: int | None) -> dict[int, Move]:
+    """All but the answers to a complication that is not being asked about."""
+    hidden = {
+        answer
+        for at, one in enumerate(script)
+        if one.interrupts and at != step
+        for answer in answers_to(script, at)
+    }
+    return {at: move for at, move in enumerate(script) if at not in hidden}
+
+
+def _answers_a_question(move: Move) -> bool:
+    return move.means.startswith("Ask") or any("?" in one for one in move.heard)
+
+
+def _fresh(lines: Sequence[str], said_before: Sequence[str]) -> str:
+    return min(lines, key=lambda line: sum(line in one for one in said_before))
+
+
+def _reactions(
+    made: Sequence[Move], lines: list[str], heard: Understood, said_before: Sequence[str]
+) -> list[str]:
+    if not heard.is_english:
+        return ["Sorry, I didn't understand that."]
+    kinds = set(heard.kinds)
+    is_unanswered = "question" in kinds and not any(
+        one.say and _answers_a_question(one) for one in made
+    )
+    if not any(one.say for one in made):
+        kinds -= {"request", "other", "thanks", "sorry", "wait"} if is_unanswered or made else set()
+        found = next(
+            (kind for kind in _REACTIONS if kind in kinds), None if is_unanswered else "other"
+        )
+        lines = [_fresh(_REACTIONS[found], said_before)] if found else []
+    elif "bad" in kinds and "sorry" not in " ".join(lines).lower():
+        lines = [_SORRY_TO_HEAR, *lines]
+    return lines + [_fresh(_DOES_NOT_KNOW, said_before)] * is_unanswered
+
+
+def _progress(
+    script: Sequence[Move], before: TalkProgress, heard: Understood, made: Sequence[int]
+) -> TalkProgress:
+    step, done = awaited(script, before.moves), {*before.moves, *made}
+    passed = {
+        at for at, one in enumerate(script) if one.ask and {*answers_to(script, at)} & {*made}
+    }
+    # It asks again twice at most: the script is the likelier one to be at fault.
+    detours = before.detours + (not made and "wait" not in heard.kinds)
+    is_answered = "answer" in heard.kinds and not any(script[at].ask for at in made)
+    if step is not None and (is_answered or detours > _MOST_DETOURS):
+        passed.add(step)
+    names = {script[at].name for at in passed - done} - {""}
+    done |= passed | {at for at, one in enumerate(script) if one.interrupts in names}
+    goals = {script[at].goal for at in heard.sure} | {*before.goals}
+    return TalkProgress(
+        moves=sorted(done),
+        goals=sorted(goal for goal in goals if goal is not None),
+        awaited=(following := awaited(script, done)),
+        detours=detours * (following == step),
+    )
+
+
+def _chosen(script: Sequence[Move], moves: Sequence[int]) -> list[int]:
+    """Of several answers to one question, only the likeliest."""
+    likeliest = {script[at].settles or script[at].name or at: at for at in reversed(moves)}
+    return [at for at in moves if at in likeliest.values()]
 
 
 def answer(
-    embed: Embed, scenario: Scenario, before: TalkProgress, message: str, said_before: Sequence[str]
+    scenario: Scenario,
+    before: TalkProgress,
+    heard: Understood,
+    said_before: Sequence[str],
+    is_last: bool,
 ) -> tuple[list[str], TalkProgress]:
     """The reply's sentences. A scenario with no script gets its `prompts`, one after another."""
-    script = scenario.script
-    sentences = split_sentences(message)[:_MOST_SENTENCES] if is_english(message) else []
-    awaited = _awaited(script, before.moves)
-    found = (_move_of(embed, script, one, awaited) for one in sentences)
-    made = list(dict.fromkeys(at for at in found if at is not None))
-    goals = [script[at].goal for at in made]
-    if not script and sentences and scenario.goals:
-        near = (_examples(embed, scenario.goals) @ embed(sentences).T).max(axis=1)
-        goals = [at for at, cosine in enumerate(near) if cosine >= _MEETS_A_GOAL]
-    is_lost = not made and (awaited is not None or not sentences)
-    # It asks again once, and then goes on: a script is the likelier one to be at fault.
-    given_up = [awaited] if is_lost and before.was_lost and awaited is not None else []
-    after = TalkProgress(
-        moves=sorted({*before.moves, *made, *given_up}),
-        goals=sorted({*before.goals, *(goal for goal in goals if goal is not None)}),
-        was_lost=is_lost and not before.was_lost,
+    script, last_line = moves_of(scenario), "".join(said_before[-1:])
+    made = _chosen(script, heard.moves)
+    after = _progress(
+        script, before, heard._replace(sure=[at for at in heard.sure if at in made]), made
     )
-    heard_so_far = " ".join(said_before)
-    if (following := _awaited(script, after.moves)) is not None:
-        question = script[following].ask
-    elif after.was_lost:
-        question = "Can you say it in another way?"
+    step = None if after.awaited is None else script[after.awaited]
+    wants_no_more = {*heard.kinds} - {"answer"} in ({"no"}, {"thanks"}, {"no", "thanks"})
+    is_leaving = "goodbye" in heard.kinds or (
+        wants_no_more and last_line.endswith(scenario.last_question)
+    )
+    is_over = is_last or is_leaving
+    spoken = [script[at] for at in sorted(made[:_MOST_REACTIONS])]
+    lines = [
+        one.say
+        for one in spoken
+        if is_over or not (step and step.interrupts and step.interrupts == one.name)
+    ]
+    if is_leaving:
+        lines = [
+            one.say for one in spoken if "question" in heard.kinds and _answers_a_question(one)
+        ]
     else:
-        question = (
-            _LAST_QUESTION
-            if script
-            else next((one for one in scenario.prompts if one not in heard_so_far), _LAST_QUESTION)
+        lines = _reactions(spoken, lines, heard, said_before)
+    if is_over:
+        ending = scenario.farewell
+    elif step:
+        is_again = after.awaited == awaited(script, before.moves) and not last_line.endswith(
+            step.simpler
         )
-    # What the learner said last, such as a question, is what a reply has to take up.
-    reaction = next(
-        (script[at].say for at in made[::-1] if script[at].say not in heard_so_far), None
-    )
-    if is_lost:
-        reaction = (
-            "Sorry, I didn't understand that." if after.was_lost else "No problem. Let's go on."
+        ending = step.simpler if is_again else step.ask
+    else:
+        prompts = () if scenario.script else scenario.prompts
+        ending = next(
+            (one for one in prompts if one not in " ".join(said_before)), scenario.last_question
         )
-    return [*split_sentences(reaction or _THANKS[len(said_before) % len(_THANKS)]), question], after
+    sentences = [one for line in (*lines, ending) for one in split_sentences(line)]
+    return list(dict.fromkeys(sentences)), after.model_copy(update={"is_over": is_over})

@@ -24,7 +24,7 @@ from coach.tutor.client import Tutor
 from coach.tutor.hints import better_tips
 from coach.writing.checker import Checker
 from content.idioms import Idiom
-from content.questions import FollowUp
+from content.questions import as_asked
 from scoring.delivery.pace import Delivery
 from scoring.result import NoSpeech, Score, Strictness, Tip
 from speech.audio import MODEL_RATE, Audio
@@ -144,11 +144,12 @@ class Marking:
         return result.model_copy(update={"original": text, **as_typed})
 
     def grade(self, given: Answer) -> GradeReport:
-        asked = FollowUp.model_construct(
-            question=given.question, key_points=tuple(given.key_points)
+        asked = as_asked(self.checker.library.questions(), given.question, given.key_points)
+        fitted = self.checker.built_in.grader
+        result = grade(self.tutor, self.embeddings.vectors, fitted, asked, given.answer)
+        return GradeReport(
+            **dict(result),
+            covered=[one for one in result.points if one.verdict in ("covered", "partly")],
+            missed=[one.point for one in result.points if one.is_a_miss],
+            unsure=[one.point for one in result.points if one.verdict == "unsure"],
         )
-        entail = self.checker.built_in.entail
-        result = grade(self.tutor, self.embeddings.vectors, entail, asked, given.answer)
-        made = [one for one in result.points if one.verdict in ("covered", "partly")]
-        missed = [one.point for one in result.points if one not in made]
-        return GradeReport(**dict(result), covered=made, missed=missed)

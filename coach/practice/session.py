@@ -15,11 +15,15 @@ from coach.core.day import day_of_next
 from coach.core.errors import ConflictError, NotFoundError
 from coach.core.limits import ANSWER_CHARACTERS, checked_text
 from coach.core.notes import (
+    Asked,
+    Claimed,
     Compared,
     Correction,
     Disputed,
     Filled,
     Fixed,
+    Grading,
+    Helped,
     Hints,
     Note,
     Objected,
@@ -114,6 +118,8 @@ class Session:
         def counts(turn: Turn) -> bool:
             if part := turn.note(PartEnded):
                 return part.earns_day
+            if turn.note(Helped):
+                return False
             if turn.kind != "answer" or ((check := turn.note(Correction)) and check.is_refused):
                 return bool(turn.marks)
             return is_whole or not isinstance(self.step_of(turn.step, history), Choose)
@@ -313,7 +319,7 @@ class Session:
 
     def _pronunciation(self, step: Step, turn: Turn) -> Iterator[Noted]:
         """Nothing the second time, as the sound is let go once it has been marked."""
-        if turn.kind == "answer" and turn.delivery:
+        if turn.kind == "answer" and turn.delivery and not self._turn(turn.id).note(Helped):
             marks = self._marking.message(turn.delivery, turn.text, self.profile.first_language)
             if marks:
                 one_tip = marks.model_copy(update={"tips": marks.tips[:1]})
@@ -370,6 +376,17 @@ class Session:
                 raise SaysoError("Nothing was corrected there.")
             objected = dict.fromkeys([*(turn.note(Objected) or []), index])
             turns.save_notes(db, turn := turn.noted(Objected(value=list(objected))))
+        return turn
+
+    def claim(self, turn_id: int, index: int) -> Turn:
+        """ "I did say that", of one of an interview answer's key points."""
+        with self._changing() as db:
+            turn = turns.get(db, turn_id)
+            points = grade.points[index : index + 1] if (grade := turn.note(Grading)) else []
+            if not (turn.note(Asked) and any(one.verdict != "covered" for one in points)):
+                raise SaysoError("No point of an interview answer was missed there.")
+            claimed = dict.fromkeys([*(turn.note(Claimed) or []), index])
+            turns.save_notes(db, turn := turn.noted(Claimed(value=list(claimed))))
         return turn
 
     def retry_word(self, turn: Turn, index: int, said: Audio | MarkedTake) -> Score | None:

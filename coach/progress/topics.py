@@ -23,6 +23,7 @@ class Standing(BaseModel, frozen=True):
 class Dashboard(BaseModel, frozen=True):
     topics: list[Standing]
     next_topic: str
+    of_their_work: list[str]
     advice: str
 
 
@@ -55,8 +56,9 @@ def dashboard(db: Connection, topics: Sequence[str], profile: Profile, job_field
                 focus=topic in profile.focus_topics,
             )
         )
+    own = _of_their_work(standings, job_field)
     weakest = min(
-        [one for one in standings if one.focus] or _of_their_work(standings, job_field),
+        [one for one in standings if one.focus] or own,
         key=lambda one: strength(one.average),
     )
     reason = (
@@ -65,4 +67,9 @@ def dashboard(db: Connection, topics: Sequence[str], profile: Profile, job_field
         else f"your average there is {weakest.average:g}{' (an estimate)' * bool(weakest.estimated)}"
     )
     advice = f"Spend the next ten minutes on {weakest.topic}: {reason}."
-    return Dashboard(topics=standings, next_topic=weakest.topic, advice=advice)
+    return Dashboard(
+        topics=standings,
+        next_topic=weakest.topic,
+        of_their_work=[one.topic for one in own],
+        advice=advice,
+    )

@@ -50,7 +50,7 @@ class Feedback:
             if isinstance(event, Sentence):
                 show((label, "dim"), (event.text, "bold"))
                 label = " " * len(label)
-                self._learner.hear(event.text)
+                self._learner.hear(event.text, event.is_slow)
             elif isinstance(event.note, Progressed) and event.note.value.is_scripted:
                 label = label.replace("Partner", "Partner (script)")
                 self._learner.tell_once(event.note.value.notice)

@@ -5,7 +5,6 @@ from itertools import groupby
 
 from coach.core.notes import (
     Compared,
-    Grading,
     Hints,
     PartnerReply,
     Pronounced,
@@ -50,7 +49,7 @@ def turn(one: Turn, question: str = "") -> None:
             render.tip(tip)
     else:
         show((one.text, "bold"))
-    if graded := one.note(Grading):
+    if graded := one.standing_grade:
         render.grade(graded)
     if spoken := one.note(Pronounced):
         render.words(spoken)
@@ -73,7 +72,8 @@ def session(past: Session) -> None:
         show(("\nPartner: ", "dim"), reply)
     show(
         (
-            "\nWith an attempt's number: --practise, --listen, --grade, --mine-was-right or --delete-take.",
+            "\nWith an attempt's number: --practise, --listen, --grade, --mine-was-right, "
+            "--i-said-that or --delete-take.",
             "dim",
         )
     )

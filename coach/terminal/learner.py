@@ -12,7 +12,7 @@ from coach.audio.narrator import Narrator
 from coach.core.feedback import Transcript
 from coach.core.records import Profile
 from coach.core.settings import Settings
-from coach.core.steps import Action, Step
+from coach.core.steps import Action, Converse, Help, Step
 from coach.core.turns import Turn
 from coach.practice.marking import Marking
 from coach.terminal import keys, render
@@ -30,6 +30,12 @@ ACTIONS: dict[str, tuple[Action, str]] = {
     "e": ("finished", "end"),
 }
 COMMANDS: dict[str, Action] = {"/skip": "skipped", "/known": "known", "/end": "finished"}
+HELPS: dict[str, tuple[Help, str]] = {
+    "a": ("repeat", "again"),
+    "z": ("simpler", "easier"),
+    "w": ("meaning", "words"),
+    "h": ("suggestion", "help"),
+}
 T = TypeVar("T")
 _UNATTENDED_SILENCES = 3
 
@@ -40,6 +46,12 @@ class Quit(Exception):  # noqa: N818 (a choice, not an error)
 
 def action_keys(step: Step) -> dict[str, str]:
     return {key: label for key, (action, label) in ACTIONS.items() if action in step.actions}
+
+
+def help_keys(step: Step) -> dict[str, tuple[str, str]]:
+    """Each key's label, which is also its typed command, and the message that it sends."""
+    helps = step.helps if isinstance(step, Converse) else {}
+    return {key: (label, helps[kind]) for key, (kind, label) in HELPS.items() if kind in helps}
 
 
 class Learner:
@@ -169,9 +181,10 @@ class Learner:
     def type(self, step: Step) -> str:
         """A line of text, or one of COMMANDS."""
         at_keyboard = sys.stdin.isatty()
+        helps = {f"/{label}": message for label, message in help_keys(step).values()}
         if at_keyboard:
             allowed = [command for command, action in COMMANDS.items() if action in step.actions]
-            show((f"Type your answer, or {', '.join([*allowed, '/quit'])}", "dim"))
+            show((f"Type your answer, or {', '.join([*helps, *allowed, '/quit'])}", "dim"))
         try:
             line = keys.read_line("> ")
         except EOFError:
@@ -182,6 +195,7 @@ class Learner:
             ) from None
         if line == "/quit":
             raise Quit
+        line = helps.get(line, line)
         if not at_keyboard:
             show(("> ", "dim"), line)
         return line if at_keyboard or any(map(str.isalnum, line)) else "/skip"

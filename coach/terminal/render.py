@@ -26,6 +26,7 @@ _POINTS = {
     "partly": ("~", "yellow"),
     "missed": ("·", "red"),
     "wrong": ("✗", "red"),
+    "unsure": ("?", "dim"),
 }
 
 
@@ -194,6 +195,8 @@ def grade(result: Grade) -> None:
         " (estimate)" * (result.status == "estimated"),
         f"  {result.verdict}",
     )
+    if result.worry:
+        show((result.worry.why, "yellow"))
     show(("A strong answer makes these points:", "dim"))
     for point in result.points:
         sign, colour = _POINTS[point.verdict]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from coach.core.errors import ConflictError, TextError, TutorError
 from coach.core.notes import (
+    Asked,
     Judged,
     Natural,
 )
@@ -27,7 +28,7 @@ from coach.terminal import render
 from coach.terminal.deliver import deliver
 from coach.terminal.feedback import Feedback
 from coach.terminal.keys import ENTER
-from coach.terminal.learner import ACTIONS, COMMANDS, Learner, action_keys
+from coach.terminal.learner import ACTIONS, COMMANDS, Learner, action_keys, help_keys
 from coach.terminal.repeat import Repetition
 from coach.terminal.screen import show, warn
 
@@ -68,6 +69,8 @@ class Runner:
                         deliver(self._session, self._learner, step)
                     case Part():
                         self._part(step)
+                    case Choose(played=""):
+                        self._pick(step)
                     case Choose():
                         self._choose(step)
                     case Respond():
@@ -105,6 +108,15 @@ class Runner:
                     break
             key = self._learner.choose(options | action_keys(step))
         self._session.act(step.key, ACTIONS[key][0] if key in ACTIONS else "seen")
+
+    def _pick(self, step: Choose) -> None:
+        """With nobody at the keyboard, it is skipped."""
+        numbers = {str(number): option for number, option in enumerate(step.options, 1)}
+        if self._learner.is_present:
+            chosen = numbers.get(self._learner.choose(numbers | action_keys(step)), "/skip")
+        else:
+            chosen = "/skip"
+        self._submit(step, chosen, 1)
 
     def _choose(self, step: Choose) -> None:
         numbers = {str(number): option for number, option in enumerate(step.options, 1)}
@@ -153,10 +165,21 @@ class Runner:
         turn = self._session.history()[step.key]
         options = {ENTER: "next", **({"t": "retry"} if step.can_retry else {})}
         is_corrected = any(check.rules for check in turn.checks)
-        key = self._learner.choose(options | ({"d": "mine was right"} if is_corrected else {}))
-        if key == "d":
-            self._session.object_to(turn.id)
-            show("OK. I took this correction back.")
+        options |= {"d": "mine was right"} if is_corrected else {}
+        points = grade.points if turn.note(Asked) and (grade := turn.standing_grade) else []
+        options |= {
+            str(number): f"I did say point {number}"
+            for number, one in enumerate(points[:9], 1)
+            if one.verdict not in ("covered", "unsure")
+        }
+        while (key := self._learner.choose(options)) not in (ENTER, "t"):
+            del options[key]
+            if key == "d":
+                self._session.object_to(turn.id)
+                show("OK. I took this correction back.")
+            else:
+                self._session.claim(turn.id, int(key) - 1)
+                show("OK. This point will not come back in review.")
         return key == "t"
 
     def _submit(self, step: Step, line: str, attempt: int) -> Turn | None:
@@ -171,7 +194,9 @@ class Runner:
 
     def _spoken(self, step: Respond) -> Turn | None:
         natural = self._last_natural()
+        helps = help_keys(step)
         options = {"r": "repeat", "s": "slower", "y": "type it", **action_keys(step)}
+        options |= {key: label for key, (label, _) in helps.items()}
         said = self._learner.speak(
             self._session.transcriber(step.key),
             options | ({"p": "practise the better wording"} if natural else {}),
@@ -184,6 +209,9 @@ class Runner:
                 return self._session.answer(step.key, *words, attempt=1)
         elif said in ACTIONS:
             return self._session.act(step.key, ACTIONS[said][0])
+        elif said in helps:
+            show(("You: ", "dim"), helps[said][1])
+            return self._submit(step, helps[said][1], 1)
         elif said == "y":
             return self._submit(step, self._learner.type(step), 1)
         elif said == "p" and natural:

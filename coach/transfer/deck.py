@@ -25,6 +25,7 @@ _TASKS = {
     "idiom": "Which idiom fits?",
     "word": "Say it aloud.",
     "sentence": "Say it correctly.",
+    "meaning": "Which word means this?",
     "point": "Which point did you miss?",
 }
 _MODEL = genanki.Model(

@@ -73,6 +73,7 @@ class Dispute(BaseModel):
 
 class Said(BaseModel):
     text: str
+    is_slow: bool
 
 
 class FeedbackEvents(BaseModel):
@@ -208,7 +209,7 @@ def _feedback(app: TheApp, turn_id: Id, again: bool = False) -> Iterable[Event]:
 def feedback(events: Annotated[Iterable[Event], Depends(_feedback)]) -> Iterator[ServerSentEvent]:
     """Events: `sentence` of a partner's reply, and `turn` each time that it gains notes."""
     yield from until_done(
-        ("turn", Turn.of(one.turn)) if isinstance(one, Noted) else ("sentence", Said(text=one.text))
+        ("turn", Turn.of(one.turn)) if isinstance(one, Noted) else ("sentence", Said(**vars(one)))
         for one in events
     )
 
@@ -223,6 +224,12 @@ def dispute(app: TheApp, turn_id: Id, body: Dispute) -> Saved:
 def object_to(app: TheApp, turn_id: Id, index: Annotated[int, Query(ge=0)] = 0) -> Saved:
     """Take back a correction, its card and its count: "Mine was right". A speech has one for each `index`."""
     return Saved(turn=Turn.of(app.engine.session_of(turn_id).object_to(turn_id, index)))
+
+
+@router.post("/turns/{turn_id}/claim")
+def claim(app: TheApp, turn_id: Id, point: Annotated[int, Query(ge=0)]) -> Saved:
+    """Keep a key point out of review, and its answer out of the topic's level: "I did say that"."""
+    return Saved(turn=Turn.of(app.engine.session_of(turn_id).claim(turn_id, point)))
 
 
 @router.post("/turns/{turn_id}/word/recording", openapi_extra=FILE_BODY)

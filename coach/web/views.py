@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from coach.core import steps as core_steps
 from coach.core import turns as core_turns
 from coach.core.feedback import Check, Comparison, Grade, Outcome
-from coach.core.notes import TalkProgress
-from coach.core.steps import Action, AnyStep, Choose, Converse, Line, Repeat, Wait
+from coach.core.notes import BankQuestion, TalkProgress
+from coach.core.steps import Action, AnyStep, Choose, Converse, Help, Line, Meaning, Repeat, Wait
 from content.questions import Question
 from scoring.delivery.pace import Delivery
 from scoring.delivery.rehearsal import Rehearsal
@@ -23,7 +23,7 @@ class Summary(core_steps.Summary, frozen=True):
 
 class Step(BaseModel):
     """present: lines to hear. repeat: say `target`. respond: say or write freely. choose: pick
-    the option that `target` says. wait: the tutor owes notes on the step `target`. summary: the end.
+    the option that `target` says, if it has one. wait: the tutor owes notes on the step `target`. summary: the end.
     deliver: give a speech. part: go to another session, with `POST /api/sessions/{id}/part`.
     """
 
@@ -42,6 +42,7 @@ class Step(BaseModel):
     written: bool = False
     hands_free: bool = False
     is_scripted: bool = False
+    helps: dict[Help, str] = {}
     vocabulary: list[str] = []
     actions: list[Action] = ["skipped"]
     can_retry: bool = False
@@ -70,6 +71,10 @@ class Notes(BaseModel, extra="allow"):
     check: Check | None = None
     natural: str | None = None
     reply: str | None = None
+    help: Help | None = None
+    meanings: list[Meaning] | None = None
+    asked: BankQuestion | None = None
+    claimed: list[int] | None = None
     progress: TalkProgress | None = None
     idioms_used: list[str] | None = None
     grade: Grade | None = None

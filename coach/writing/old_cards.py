@@ -9,13 +9,11 @@ from coach.writing.checker import Checker
 
 
 def check_again(database: Database, checker: Checker, profile: Profile, due_by: date) -> None:
-    """A card stays if its answer is surely right, and what the learner said is not."""
+    """A card stays if the same correction is made today, and is sure."""
     with database.read() as db:
         waiting = cards.unchecked(db, profile.id, due_by)
     for card in waiting if waiting and checker.built_in.corrector else []:
         again = checker.quick_check(card.prompt)
-        is_the_same = again and again.is_sure and again.corrected == card.answer
-        was_wrong = again and again.grammar != "good"
-        is_sure = is_the_same or (was_wrong and checker.is_right(card.answer))
+        is_sure = again and again.edits and again.corrected == card.answer and again.is_sure
         with database.write() as db:
             cards.set_checked(db, profile.id, card, bool(is_sure))

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from scoring.text.forms import ARTICLES, POSSESSIVES, tokens
 
-FILLERS = frozenset("um umm uh uhh uhm er erm ah eh hmm hm mm".split())
+FILLERS = frozenset("um umm uh uhh uhm er erm ur ah eh hmm hm mm".split())
 _LEADS_ON = (
     FILLERS | ARTICLES | POSSESSIVES - {"her", "his"} | {"and", "but", "or", "because", "if", "i"}
 )

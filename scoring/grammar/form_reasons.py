@@ -128,6 +128,6 @@ def form_reason(
         )
     if is_small or can_be_a_verb:
         is_describing = sentence.word(at - 1) in ("a", "an", "the", "some", "very")
-        if not is_describing or is_small:
+        if not is_describing or is_small or helper_of(sentence, at) in BE | LINKING:
             return _verb(old, new, helper_of(sentence, at))
     return Reason("word endings", f"This needs the form “{new}”, not “{old}”.")

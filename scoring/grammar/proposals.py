@@ -108,8 +108,8 @@ def guesses(
     """For words that English lacks, that cannot be the verb that their place needs, or that are in doubt."""
     doubts = dict(zip(tagged.spans, 1 - tagged.own[:, 0], strict=False))
     for at, span in enumerate(sentence.spans):
-        is_ruled = _is_no_fit_for_a_verb(sentence, at)
-        is_suspect = is_ruled or at in strange or doubts[span] > 2 * _WORTH_A_LOOK
+        is_ruled = at in strange or _is_no_fit_for_a_verb(sentence, at)
+        is_suspect = is_ruled or doubts[span] > 2 * _WORTH_A_LOOK
         if is_suspect and not sentence.is_name(at) and (new := relative(at)):
             yield Proposal(
                 *span, new, is_ruled=is_ruled or new in irregular_forms(sentence.words[at])

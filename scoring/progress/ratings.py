@@ -19,7 +19,9 @@ def rate_sentence(score: Score) -> Rating:
     return "Good" if score.accuracy == 100 else "Hard" if score.accuracy >= 80 else "Again"
 
 
-def rate_point(verdict: Verdict) -> Rating:
+def rate_point(verdict: Verdict) -> Rating | None:
+    if verdict == "unsure":
+        return None
     return "Good" if verdict == "covered" else "Hard" if verdict == "partly" else "Again"
 
 

@@ -1,4 +1,4 @@
-"""Write a DeBERTa-v3 classifier as an int8 ONNX graph, for one text of up to SPAN tokens."""
+"""Write DeBERTa-v3 as an int8 ONNX graph, whose adapters are inputs."""
 
 import json
 import shutil
@@ -8,9 +8,8 @@ import numpy as np
 from onnx import TensorProto, helper
 from safetensors.numpy import load_file
 
+from speech.models.adapters import IN_DEBERTA, SPAN
 from speech.models.graph import CONTRIB, Graph
-
-SPAN = 128  # up to here a distance has an embedding of its own; further ones share theirs
 
 
 def _embedded(graph: Graph) -> str:
@@ -59,22 +58,22 @@ def _attention(graph: Graph, states: str, name: str, heads: int) -> str:
 
 
 def convert_deberta(source: Path, destination: Path) -> None:
-    """`distances` is SPAN + i - j for tokens i and j, once for each head."""
+    """The graph takes `distances` once for each head. It gives the pooled state, and each token's."""
     config = json.loads((source / "config.json").read_text(encoding="utf-8"))
     graph = Graph(load_file(source / "model.safetensors"), "deberta")
+    graph.adapted = IN_DEBERTA
     states, heads = _embedded(graph), config["num_attention_heads"]
     for name in (f"encoder.layer.{index}" for index in range(config["num_hidden_layers"])):
         attended = _attention(graph, states, f"{name}.attention.self", heads)
         states = graph.rest_of_bert_layer(states, attended, name)
     first = graph.add("Gather", states, np.array(0, np.int64), axis=1)
     pooled = graph.gelu(graph.exact_linear(first, "pooler.dense"))
-    chances = graph.add("Softmax", graph.exact_linear(pooled, "classifier"), axis=-1)
     inputs = [
         helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"]),
         helper.make_tensor_value_info(
             "distances", TensorProto.INT64, [1, heads, "tokens", "tokens"]
         ),
     ]
-    graph.save(inputs, [chances], destination)
+    graph.save(inputs, [pooled, states], destination)
     for name in ("tokenizer.json", "config.json"):
         shutil.copy(source / name, destination)

@@ -8,7 +8,7 @@ import numpy as np
 from onnx import TensorProto, helper
 from safetensors.numpy import load_file
 
-from speech.models.adapters import ADAPTED
+from speech.models.adapters import IN_ROBERTA
 from speech.models.graph import CONTRIB, Graph
 
 _SENSE_LAYER = 7  # where a word's sense shows best
@@ -49,7 +49,7 @@ def convert_roberta(source: Path, destination: Path) -> None:
     """
     config = json.loads((source / "config.json").read_text(encoding="utf-8"))
     graph = Graph(load_file(source / "model.safetensors"), "roberta")
-    graph.adapted = ADAPTED
+    graph.adapted = IN_ROBERTA
     layers = [_embedded(graph)]
     for index in range(config["num_hidden_layers"]):
         name = f"encoder.layer.{index}"
@@ -65,12 +65,6 @@ def convert_roberta(source: Path, destination: Path) -> None:
         helper.make_tensor_value_info(name, TensorProto.INT64, shape)
         for name, shape in shapes.items()
     ]
-    for name in ADAPTED:
-        outputs, width = graph.layer(name)[0].shape
-        inputs += [
-            helper.make_tensor_value_info(f"{name}.down", TensorProto.FLOAT, [width, "rank"]),
-            helper.make_tensor_value_info(f"{name}.up", TensorProto.FLOAT, ["rank", outputs]),
-        ]
     graph.save(inputs, [chances, layers[_SENSE_LAYER], layers[-1]], destination)
     for name in ("tokenizer.json", "config.json"):
         shutil.copy(source / name, destination)

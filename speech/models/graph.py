@@ -15,9 +15,7 @@ class Graph:
     def __init__(self, weights: dict[str, np.ndarray], name: str) -> None:
         self.weights = {key.removeprefix(f"{name}."): value for key, value in weights.items()}
         self._name = name
-        self.adapted: Collection[
-            str
-        ] = ()  # layers that take two more inputs, NAME.down and NAME.up
+        self.adapted: Collection[str] = ()  # each takes two more inputs, NAME.down and NAME.up
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -88,6 +86,13 @@ class Graph:
     def save(
         self, inputs: list[onnx.ValueInfoProto], outputs: list[str], destination: Path
     ) -> None:
+        for name in self.adapted:
+            height, width = self.layer(name)[0].shape
+            inputs = [
+                *inputs,
+                helper.make_tensor_value_info(f"{name}.down", TensorProto.FLOAT, [width, "rank"]),
+                helper.make_tensor_value_info(f"{name}.up", TensorProto.FLOAT, ["rank", height]),
+            ]
         results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
         model = helper.make_model(
             helper.make_graph(self.nodes, self._name, inputs, results, self.constants),

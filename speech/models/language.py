@@ -1,4 +1,4 @@
-"""Two small text models: which word fits a gap, and whether one text says what another does."""
+"""Two small text models: which word fits a gap, and what a text says."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 from speech.acoustic import open_session
 from speech.audio import Samples
 from speech.errors import ModelError
-from speech.models.adapters import places_of
+from speech.models.adapters import distances, laid_out, places_of
 from speech.models.shelf import REPAIR
 
 
@@ -97,14 +97,25 @@ class TextEncoder(_TextModel):
         return float(table[range(len(own)), own].mean())
 
 
-class Entailer(_TextModel):
-    most_tokens = 128  # the span of its graph
+class Reader(_TextModel):
+    """nli-deberta-v3-small, which does the job that its adapters were fitted to."""
 
-    def odds(self, text: str, claim: str) -> tuple[float, float]:
-        """The chances that the text says the claim, and that it says the opposite."""
-        ids = np.array([self._tokenizer.encode(text, claim).ids], np.int64)
-        places, heads = np.arange(ids.size, dtype=np.int64), self._config["num_attention_heads"]
-        distances = np.tile(self.most_tokens + places[:, None] - places, (1, heads, 1, 1))
-        [[chances]] = self._session.run(None, {"ids": ids, "distances": distances})
-        labels = self._config["label2id"]
-        return float(chances[labels["entailment"]]), float(chances[labels["contradiction"]])
+    def __init__(self, folder: Path, threads: int) -> None:
+        super().__init__(folder, threads)
+        self._adapted = [one.name for one in self._session.get_inputs() if "rank" in one.shape]
+
+    def states(
+        self, adapters: Mapping[str, Samples], text: Sequence[str], claims: Sequence[str]
+    ) -> Samples:
+        """A row for the whole, and then one for each piece of the text and each claim."""
+        ids, shares = laid_out(self._tokenizer, text, claims)
+        feed = {
+            "ids": np.array([ids], np.int64),
+            "distances": np.tile(
+                distances(len(ids)), (1, self._config["num_attention_heads"], 1, 1)
+            ),
+        }
+        whole, [tokens] = self._session.run(
+            None, feed | {name: adapters[name] for name in self._adapted}
+        )
+        return np.vstack([whole, shares @ tokens])

@@ -46,9 +46,9 @@ def forms(real, tmp_path_factory):
 
 @pytest.mark.slow
 def test_every_form_scores_like_the_original(real, forms):
-    original, _ = real.listener.score(decode_file(forms / "original.wav"), TEXT)
+    original, *_ = real.listener.score(decode_file(forms / "original.wav"), TEXT)
     for path in sorted((forms / "same").iterdir()):
-        score, _ = real.listener.score(decode_file(path), TEXT)
+        score, *_ = real.listener.score(decode_file(path), TEXT)
         assert score.combined == pytest.approx(original.combined, abs=5), path.name
         assert score.pronunciation == pytest.approx(original.pronunciation, abs=5), path.name
 

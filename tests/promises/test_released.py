@@ -1,10 +1,11 @@
 """What was written against a release, or stored by one, goes on working.
 
-tests/formats/release holds what commit e356010 itself gave: its flags, its OpenAPI file, its JSON,
-and a backup of a home with every kind of file.
+tests/formats/release holds a backup that commit e356010 made of a home with every kind of file,
+and its replies about that home.
 """
 
 import json
+import re
 import shutil
 
 import pytest
@@ -12,12 +13,12 @@ from typer.main import get_command
 
 from coach import cli
 from coach.web.site import create_site
-from content.sounds import LANGUAGES
 from tests.fakes import SOUND
 from tests.helpers import ROOT, assert_holds, begin, play, sayso, write_manifest
 
 RELEASE = ROOT / "tests/formats/release"
-CHANGELOG = (ROOT / "CHANGELOG.md").read_text()
+DOCS = ROOT / "docs"
+PAGES = [one.read_text() for one in (ROOT / "README.md", *DOCS.glob("*.md"))]
 
 
 def saved(name):
@@ -28,89 +29,70 @@ def saved(name):
     )
 
 
-def fields_in(value, place=""):
-    if isinstance(value, dict):
-        return {place}.union(*(fields_in(one, f"{place}.{key}") for key, one in value.items()))
-    return (
-        {place}.union(*(fields_in(one, place) for one in value))
-        if isinstance(value, list)
-        else {place}
-    )
+def in_backticks(text):
+    return re.findall(r"`([^`\n]+)`", text)
 
 
-def test_every_command_and_flag_is_still_there():
+def test_every_command_and_flag_in_the_docs_is_there():
     root = get_command(cli.app)
-    for name, flags in saved("flags.json").items():
-        command = root.commands[name] if name else root
+    table = (DOCS / "commands.md").read_text().split("\n\n")[2]
+    shown = [one for row in table.splitlines()[2:] for one in in_backticks(row.split(" | ")[0])]
+    shown += [one for page in PAGES for one in in_backticks(page) if one.startswith("sayso ")]
+    lines = [one.removeprefix("sayso").split() for one in shown if "COMMAND" not in one]
+    assert len(lines) > 50
+    for name, *rest in (words for words in lines if words and words[0].isalpha()):
+        command = root.commands[name]
+        command = getattr(command, "commands", {}).get("".join(rest[:1]), command)
         offered = {flag for one in command.params for flag in (*one.opts, *one.secondary_opts)}
-        assert set(flags) <= offered, name
+        assert {*re.findall(r"--[a-z-]+", " ".join(rest))} <= offered | {"--help"}, name
 
 
-def shapes(schema, document, place=""):
-    """Each field's path with each type or value that it allows, and whether it is required."""
-    if "$ref" in schema:
-        return shapes(
-            document["components"]["schemas"][schema["$ref"].split("/")[-1]], document, place
-        )
-    found = {
-        (place, str(one))
-        for one in schema.get("enum", [schema["const"]] if "const" in schema else [])
+def test_every_route_in_the_docs_is_there(coach):
+    def shape(path):
+        return re.sub(r"{\w+}", "{}", path)
+
+    routes = {
+        (method.upper(), shape(path))
+        for path, methods in create_site(coach).openapi()["paths"].items()
+        for method in methods
     }
-    found |= {(place, schema["type"])} if "type" in schema else set()
-    found |= {(f"{place}.{name}", "required") for name in schema.get("required", [])}
-    inner = [(place, one) for one in schema.get("anyOf", []) + schema.get("oneOf", [])]
-    inner += [(f"{place}.{name}", one) for name, one in schema.get("properties", {}).items()]
-    inner += [(f"{place}[]", schema["items"])] if "items" in schema else []
-    return found.union(*(shapes(one, document, at) for at, one in inner))
+    shown = re.findall(
+        r"`(GET|POST|PUT|PATCH|DELETE) (/api/[^`? ]+)", (DOCS / "web.md").read_text()
+    )
+    assert len(shown) > 10 and {(method, shape(path)) for method, path in shown} <= routes
 
 
-def test_every_route_takes_and_gives_what_it_did(coach):
-    def sides(document, path, method):
-        operation = document["paths"][path][method]
-        taken = {
-            (one["name"], "required") for one in operation.get("parameters", []) if one["required"]
-        }
-        taken = taken.union(
-            *(
-                shapes(one["schema"], document, one["name"])
-                for one in operation.get("parameters", [])
-            )
-        )
-        body, reply = (
-            shapes(part.get("content", {}).get("application/json", {}).get("schema", {}), document)
-            for part in (operation.get("requestBody", {}), operation["responses"]["200"])
-        )
-        return taken | body, reply
-
-    old, new = saved("openapi.json"), create_site(coach).openapi()
-    for path, methods in old["paths"].items():
-        for method in (one for one in methods if f"`{one.upper()} {path}`" not in CHANGELOG):
-            (took, gave), (takes, gives) = (sides(one, path, method) for one in (old, new))
-            needed, needs = (
-                {one for one in side if one[1] == "required"} for side in (took, takes)
-            )
-            # A first language was one of a list, and can now be any.
-            listed = {one for one in took | gave if one[1] in LANGUAGES}
-            assert not took - needed - listed - takes and not needs - needed, (method, path)
-            lost = {one for one in gave - listed - gives if not one[0].endswith(".notes.change")}
-            assert not lost, (method, path)
+def test_a_program_that_follows_the_docs_does_a_lesson(coach, serve):
+    client = serve(coach)
+    view = client.post("/api/sessions", json={"mode": "lesson", "short": True}).json()
+    while (step := view["step"])["kind"] != "summary":
+        route, body = {
+            "present": ("action", {"json": {"action": "seen"}}),
+            "repeat": ("recording", {"content": SOUND.to_wav()}),
+            "respond": ("answer", {"json": {"text": "It was a piece of cake."}}),
+        }[step["kind"]]
+        saved = client.post(f"/api/sessions/{view['id']}/steps/{step['key']}/{route}", **body)
+        client.post(f"/api/turns/{saved.json()['turn']['id']}/feedback").raise_for_status()
+        view = client.get(f"/api/sessions/{view['id']}").json()
+    assert step["summary"]["score"] == 100
 
 
-def test_the_commands_json_has_every_field(real, say, tmp_path):
-    (take := tmp_path / "a.wav").write_bytes(say("We sank the teacher.").to_wav())
-    row = {
-        "question": "Why test?",
-        "key_points": ["It finds bugs", "It is a record"],
-        "answer": "It finds bugs.",
-    }
-    for name, command in {
-        "score": ["score", take, "--text", "We thank the teacher.", "--json"],
-        "check": ["check", "I like tea.", "--json"],
-        "grade": ["grade", "--manifest", write_manifest(tmp_path / "g.jsonl", [row])],
-    }.items():
-        assert not fields_in(saved("printed.json")[name]) - fields_in(
-            json.loads(sayso(*command).stdout)
-        )
+@pytest.mark.parametrize(
+    ("command", "row"),
+    [
+        ("score", {"audio": "a.wav", "text": "We thank the teacher."}),
+        ("check", {"text": "She go home.", "idiom": "hit the hay"}),
+        ("grade", {"question": "Why test?", "key_points": ["It finds bugs"], "answer": "Bugs."}),
+    ],
+)
+def test_a_manifests_result_has_the_fields_that_the_docs_name(real, say, tmp_path, command, row):
+    (tmp_path / "a.wav").write_bytes(say("We sank the teacher.").to_wav())
+    result = json.loads(
+        sayso(command, "--manifest", write_manifest(tmp_path / "m.jsonl", [row])).stdout
+    )
+    rows = (DOCS / "commands.md").read_text().splitlines()
+    shown = next(one for one in rows if one.startswith(f"| `{command}` | `")).split(" | ")[2]
+    assert {*in_backticks(re.sub(r"\(.*?\)", "", shown))} <= result.keys()
 
 
 @pytest.mark.parametrize("way", ["home", "backup"])

@@ -88,7 +88,10 @@ def test_levels(average, answers, level):
 
 
 def marks(*risks):
-    return [WordMark(start=0, end=1, score=0, risk=one, absent=one == 1) for one in risks]
+    return [
+        WordMark(start=0, end=1, score=0, risk=one, absent=one == 1, is_unread=one == 1)
+        for one in risks
+    ]
 
 
 def test_the_headline_falls_with_each_word_that_is_missed_or_replaced():

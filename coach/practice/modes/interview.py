@@ -6,6 +6,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
@@ -19,11 +20,12 @@ from coach.core.menus import Choice, Picker, Tile
 from coach.core.notes import Asked, BankQuestion, Correction, Grading, Note
 from coach.core.records import Profile
 from coach.core.settings import Settings
-from coach.core.steps import AnyStep, End, Line, Respond, Step, Summary, Wait
+from coach.core.steps import AnyStep, Choose, End, Line, Respond, Step, Summary, Wait
 from coach.core.turns import History, Reply, Turn
-from coach.grading.grader import grades, reword
-from coach.grading.support import is_open
-from coach.language.built_in import NOT_HERE, BuiltIn, Entail
+from coach.grading.follow_ups import follow_up
+from coach.grading.grader import grades
+from coach.grading.tutoring import reword
+from coach.language.built_in import NOT_HERE, BuiltIn
 from coach.practice.mode import Assessment, Flag, FromFile, Mode, Plan, Request, was_ended
 from coach.practice.modes.read import ReadRequest
 from coach.practice.spoken import spoken_marks, words_to_practise
@@ -31,7 +33,7 @@ from coach.progress.topics import Dashboard, Standing, dashboard
 from coach.store import answers
 from coach.store.database import Database
 from coach.writing.checker import Checker
-from content.questions import DIFFICULTIES, FollowUp, Question
+from content.questions import DIFFICULTIES, FollowUp, Question, is_open
 from scoring.progress.ratings import level_for
 from scoring.progress.totals import known, mean_of, spoken_headline
 from scoring.text.sentences import split_sentences
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
     from coach.tutor.client import Tutor
 
 _DEFAULT_LENGTH = 5
+_DOUBTS = "I am not sure about {} of your answers. Those do not change your level."
 
 
 class InterviewRequest(Request, frozen=True):
@@ -61,6 +64,16 @@ class InterviewPlan(Plan, frozen=True):
     questions: tuple[Question, ...] = ()  # all of them, for an advert
     advert: str = ""  # a digest, to know it again
     hard_words: tuple[str, ...] = ()
+    by_field: dict[str, tuple[Question, ...]] = Field(
+        default={}
+    )  # where the advert's field is in doubt
+
+    def confirmed(self, history: History) -> InterviewPlan:
+        """With the questions of the field that the learner chose."""
+        if not (asked := self.by_field.get(history["field"].text) if "field" in history else None):
+            return self
+        own = {"first": asked[0], "first_wording": asked[0].question, "length": len(asked)}
+        return self.model_copy(update=own | {"questions": asked})
 
 
 class Ask(Respond, frozen=True):
@@ -121,27 +134,31 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
         return Picker(
             title="Interview",
             intro=board.advice,
-            notice=None if self.checker.can_check else f"Scores are estimates for now. {NOT_HERE}",
+            notice=None if self.built_in.can_read else f"Scores are estimates for now. {NOT_HERE}",
             starts=[InterviewRequest(new=True).offer("Start (Auto)")],
             text_field="job",
             text_label="Or paste a job advert",
             text_starts=[InterviewRequest().offer("Interview me for this job")],
             choices=[
-                _choice(one)
+                _choice(one, board)
                 for one in sorted(board.topics, key=lambda one: one.topic != board.next_topic)
             ],
         )
 
     def _plan_for(self, text: str, length: int | None) -> InterviewPlan:
         advert = read_advert(embed := self.embeddings.vectors, text)
-        asked = job_questions(self.tutor, embed, advert, self.library.questions(), length or 0)
-        job = advert.job or (advert.field.name if advert.field else "your job advert")
+        by_field = job_questions(self.tutor, embed, advert, self.library.questions(), length or 0)
+        asked, is_in_doubt = next(iter(by_field.values())), len(by_field) > 1
+        job = advert.job or (
+            "your job advert" if is_in_doubt or not advert.fields[0] else advert.fields[0].name
+        )
         return InterviewPlan(
             title=f"Interview: {job}",
             first=asked[0],
             first_wording=asked[0].question,
             length=len(asked),
-            questions=tuple(asked),
+            questions=asked,
+            by_field=by_field if is_in_doubt else {},
             advert=_digest(text),
             hard_words=tuple(advert.hard_words),
         )
@@ -174,6 +191,16 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
         return (request.topic or "auto").casefold() in ("auto", plan.first.topic.casefold())
 
     def next_step(self, plan: InterviewPlan, history: History) -> AnyStep:
+        if plan.by_field and not history:
+            instruction = "Which kind of work is this job?"
+            return Choose(
+                key="field",
+                title=plan.title,
+                instruction=instruction,
+                played="",
+                options=[*plan.by_field],
+            )
+        plan = plan.confirmed(history)
         question, wording = plan.first, plan.first_wording
         for number in range(1, 0 if was_ended(history) else plan.length + 1):
             position = f"{number} of {plan.length}"
@@ -199,14 +226,19 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
     def assess(self, plan: InterviewPlan, earlier: History, step: Step, turn: Turn) -> Assessment:
         if not isinstance(step, Ask) or turn.kind == "finished":
             return
+        plan = plan.confirmed(earlier)
         question, graded = step.question, turn.note(Grading)
         coming: Iterator[Grade] = iter(())
         if turn.kind == "answer" and not turn.has_final(Grading):
-            entail = self.built_in.entail
-            coming = grades(self.tutor, self.embeddings.vectors, entail, question, turn.text)
+            grade = partial(
+                grades, self.tutor, self.embeddings.vectors, self.built_in.grader, answer=turn.text
+            )
+            coming = grade(question)
             graded = next(coming)
             if not step.is_follow_up and not turn.note(Grading):
-                yield Pursued(value=_follow_up(entail, question, graded, turn.text))
+                yield Pursued(
+                    value=follow_up(question, graded, lambda one: next(grade(one)).score == 10)
+                )
             yield Grading(value=graded)
         asked = [plan.first, *filter(None, (one.note(NextQuestion) for one in earlier.values()))]
         if not step.is_follow_up and len(asked) < plan.length and not turn.note(NextQuestion):
@@ -256,6 +288,7 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
 
     def prepare(self, plan: InterviewPlan, history: History) -> Reworded | None:
         self.embeddings.vectors([plan.title])  # loads the model
+        _ = self.built_in.grader
         last = next(reversed(history.values()), None)
         following = last.note(NextQuestion) if last and not last.note(Reworded) else None
         if following and self.settings.reword_questions:
@@ -283,28 +316,7 @@ def _digest(text: str) -> str:
     return hashlib.sha256(plain_text(text).encode()).hexdigest()[:16]
 
 
-def _follow_up(
-    entail: Entail | None, question: Question, graded: Grade, answer: str
-) -> list[FollowUp]:
-    """About a point that was missed, or else the bank's, unless the answer has already given that."""
-    if not entail:
-        return list(filter(None, [question.follow_up]))
-    for at, (point, probe) in enumerate(zip(graded.points, question.probes, strict=False)):
-        if point.verdict in ("missed", "wrong"):
-            return [
-                FollowUp(
-                    question=probe,
-                    key_points=(point.point,),
-                    counts=question.counts[at : at + 1],
-                    model_answer=question.model_answer,
-                )
-            ]
-    further = question.follow_up
-    is_answered = further and any(entail(answer, point)[0] > 0.8 for point in further.key_points)
-    return [further] if further and not is_answered else []
-
-
-def _choice(standing: Standing) -> Choice:
+def _choice(standing: Standing, board: Dashboard) -> Choice:
     average, count = standing.average, standing.answers
     return Choice(
         name=standing.topic,
@@ -316,6 +328,7 @@ def _choice(standing: Standing) -> Choice:
         start=InterviewRequest(topic=standing.topic, new=True).offer("Start"),
         level=average and average / 10,
         focus=standing.focus,
+        is_aside=not (standing.topic in board.of_their_work or standing.focus or count),
     )
 
 
@@ -342,10 +355,11 @@ def _first_gap(graded: Grade) -> str:
 
 
 def _summary(plan: InterviewPlan, history: History) -> Summary:
-    results = [one for turn in history.values() if (one := turn.note(Grading))]
+    results = [one for turn in history.values() if (one := turn.standing_grade)]
     if not results:
         return Summary(headline="You answered no question, so there is no score.")
     steps = [_first_gap(one) for one in sorted(results, key=lambda one: one.score) if one.gaps]
+    steps[:0] = dict.fromkeys(one.worry.why for one in results if one.worry)
     spoken = [turn.delivery for turn in history.values() if turn.delivery and turn.note(Grading)]
     if sum(one.fillers for one in spoken) > len(spoken):
         steps.insert(2, "When you need to think, stay silent in place of “um”.")
@@ -356,6 +370,7 @@ def _summary(plan: InterviewPlan, history: History) -> Summary:
         if plan.questions
         else f"Do another {plan.title} interview tomorrow, to reach harder questions.",
     ]
+    doubts = sum(one.is_in_doubt for one in results)
     estimated = any(one.status == "estimated" for one in results)
     pace = mean_of(one.words_per_minute for one in spoken)
     marks, drill = (
@@ -367,7 +382,7 @@ def _summary(plan: InterviewPlan, history: History) -> Summary:
         if drill
         else [],
         headline="Interview finished."
-        + " The score is an estimate, made without the tutor." * estimated,
+        + " The score is an estimate, until the built-in coach has arrived." * estimated,
         score=mean_of(one.score for one in results),
         out_of=Interview.out_of,
         figures=known(
@@ -378,5 +393,6 @@ def _summary(plan: InterviewPlan, history: History) -> Summary:
             }
         ),
         advice=[f"{number}. {step}" for number, step in enumerate(steps[:3], 1)]
-        + words_to_practise(marks),
+        + words_to_practise(marks)
+        + [_DOUBTS.format(doubts)] * bool(doubts),
     )

@@ -12,6 +12,7 @@ from pydantic import Field
 from coach.core.day import day_of, is_over
 from coach.core.errors import NothingDueError
 from coach.core.feedback import Outcome
+from coach.core.library import Library
 from coach.core.menus import Tile
 from coach.core.notes import Grading, Judged, Note
 from coach.core.records import NOBODY, Card, Clock, Profile, SessionRecord
@@ -41,7 +42,7 @@ from coach.store.database import Database
 from coach.tips.sound_names import sound_name
 from coach.writing.checker import Checker
 from coach.writing.old_cards import check_again
-from content.questions import FollowUp
+from content.questions import as_asked
 from content.sounds import Sound, load_sounds
 from scoring.marking.score import worst_first
 from scoring.progress.ratings import Rating, rate_point, rate_sentence, rate_word
@@ -51,6 +52,9 @@ from scoring.text.idioms import contains_idiom
 if TYPE_CHECKING:
     from coach.language.embeddings import Embeddings
     from coach.tutor.client import Tutor
+
+
+_RECALLED = {"idiom": "idiom", "meaning": "word"}  # kinds of card, and what each asks for
 
 
 class ReviewRequest(Request, frozen=True):
@@ -76,8 +80,8 @@ class SayAgain(Repeat, frozen=True):
     cards: list[Card]  # always one
 
 
-class Rated(Note[list[Rating]], frozen=True):
-    """For each of the step's cards, from the first attempt."""
+class Rated(Note[list[Rating | None]], frozen=True):
+    """For each of the step's cards, from the first attempt. A point in doubt has none."""
 
     tag = "ratings"
 
@@ -91,6 +95,7 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
     """Five minutes with what is due."""
 
     database: Database
+    library: Library
     tutor: Tutor
     embeddings: Embeddings
     built_in: BuiltIn
@@ -170,11 +175,9 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
         owed = turn.kind == "answer" and not turn.has_final(Grading)
         if owed and isinstance(step, Recall) and step.cards[0].kind == "point":
             points = [card.answer for card in step.cards]
-            asked = FollowUp.model_construct(
-                question=step.cards[0].prompt, key_points=tuple(points)
-            )
+            asked = as_asked(self.library.questions(), step.cards[0].prompt, points)
             graded = grade(
-                self.tutor, self.embeddings.vectors, self.built_in.entail, asked, turn.text
+                self.tutor, self.embeddings.vectors, self.built_in.grader, asked, turn.text
             )
             if not turn.note(Grading):
                 yield Rated(value=[rate_point(one.verdict) for one in graded.points])
@@ -208,18 +211,19 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
     def on_note(self, db: Connection, step: Step, turn: Turn, note: Note[Any]) -> None:
         if isinstance(step, Recall | SayAgain) and isinstance(note, Rated):
             for card, rating in zip(step.cards, note.value, strict=False):
-                schedule.review(db, turn, card, rating)
+                if rating:
+                    schedule.review(db, turn, card, rating)
 
 
 def _outcome(step: Step, answer: str) -> Outcome | None:
     if isinstance(step, Choose):
         return judged_choice(step, answer)
-    if isinstance(step, Recall) and (card := step.cards[0]).kind == "idiom":
+    if isinstance(step, Recall) and (card := step.cards[0]).kind in _RECALLED:
         right = contains_idiom(answer, card.answer)
         return Outcome(
             right=right,
             answer=card.answer,
-            message="Yes! The idiom is:" if right else "The idiom is:",
+            message="Yes! " * right + f"The {_RECALLED[card.kind]} is:",
         )
     return None
 
@@ -227,8 +231,8 @@ def _outcome(step: Step, answer: str) -> Outcome | None:
 def _card_step(together: list[Card], **place: Any) -> Recall | SayAgain:
     place |= {"title": "Review", "actions": ["skipped", "known"], "cards": together}
     match (card := together[0]).kind:
-        case "idiom":
-            instruction = "Which idiom fits? Say it."
+        case "idiom" | "meaning":
+            instruction = f"Which {_RECALLED[card.kind]} fits? Say it."
             return Recall(instruction=instruction, lines=[Line(text=card.prompt)], **place)
         case "point":
             missed = "a point" if len(together) == 1 else f"{len(together)} points"
@@ -264,7 +268,7 @@ def _steps(plan: ReviewPlan, history: History) -> Iterator[AnyStep]:
 
 def _rating(card: Card, turn: Reply) -> Rating | None:
     """From what was said. None where the tutor has yet to judge it, or there is nothing to judge."""
-    if turn.kind == "skipped" and card.kind in ("idiom", "point"):
+    if turn.kind == "skipped" and card.kind in (*_RECALLED, "point"):
         return "Again"  # for these, skipping is "I don't remember"
     if outcome := turn.note(Judged):
         return "Good" if outcome.right else "Again"
@@ -276,7 +280,7 @@ def _rating(card: Card, turn: Reply) -> Rating | None:
 def _results(turn: Turn) -> list[bool]:
     """As the cards were rated; a drill's steps have no card."""
     if ratings := turn.note(Rated):
-        return [rating == "Good" for rating in ratings]
+        return [rating == "Good" for rating in ratings if rating]
     if turn.marks:
         return [not worst_first(turn.marks.words)]
     if graded := turn.note(Grading):

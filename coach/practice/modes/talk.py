@@ -2,33 +2,42 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from coach.core.errors import NotFoundError, TutorError
+from coach.core.errors import NotFoundError
 from coach.core.library import Library
 from coach.core.menus import Choice, Picker, Tile
-from coach.core.notes import Correction, IdiomsUsed, Natural, PartnerReply, Progressed, TalkProgress
+from coach.core.notes import (
+    Correction,
+    Explained,
+    Helped,
+    IdiomsUsed,
+    Meanings,
+    Natural,
+    PartnerReply,
+    Progressed,
+    TalkProgress,
+)
 from coach.core.records import Profile
-from coach.core.steps import AnyStep, Converse, DayPart, End, Line, Step, Summary, Wait
+from coach.core.steps import AnyStep, Converse, DayPart, End, Line, Step, Wait
 from coach.core.turns import History, Sentence, Turn
 from coach.language.built_in import BuiltIn
-from coach.partner import replies as partner
-from coach.partner import script
+from coach.partner import replies
+from coach.partner.glossary import meanings_in
+from coach.partner.helping import REQUESTS
+from coach.partner.partner import Partner
+from coach.partner.script import with_one_complication
 from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, was_ended
-from coach.practice.spoken import spoken_marks, words_to_practise
+from coach.practice.talk_summary import summary
 from coach.store import cards, sessions
 from coach.store.database import Database
-from coach.tutor.messages import Message
 from coach.writing.checker import Checker
 from coach.writing.corrections import say_naturally
 from content.scenarios import Scenario
-from scoring.progress.totals import known, mean_of, scorecard
+from scoring.progress.totals import known, mean_of
 from scoring.text.idioms import contains_idiom
 
 if TYPE_CHECKING:
@@ -36,11 +45,6 @@ if TYPE_CHECKING:
 
 SHORT_TALK = 4  # messages: about two minutes
 _DEFAULT_SCENARIO = "small-talk"
-# Perhaps with a name or a "see you" after it, but not in "I said goodbye".
-_FAREWELL = re.compile(
-    r"(?<!say )(?<!said )(?<!says )(?<!saying )\b(good\W?bye|bye)\b(\W+\w+){0,3}[^\w?]*$",
-    re.IGNORECASE,
-)
 _ONLY_A_FAREWELL_WORDS = 6
 _MAX_NATURAL_WORDS = 30
 
@@ -82,7 +86,7 @@ class Talk(Mode[TalkRequest, TalkPlan]):
         return Tile(text="Have a real conversation.")
 
     def for_today(self, profile: Profile, minutes: int) -> DayPart | None:
-        if not self.built_in.embed and self.tutor.problem():
+        if not self.built_in.can_read and self.tutor.problem():
             return None
         with self.database.read() as db:
             recent = [one.title for one in sessions.recent(db, profile.id, self.name(), 50)]
@@ -124,12 +128,13 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             raise NotFoundError(
                 f"There is no scenario “{name}”. Choose one of: {', '.join(scenarios)}."
             )
-        if not self.built_in.embed:
+        if not self.built_in.can_read:
             self.tutor.require()
-        scenario = scenarios[name]
         with self.database.read() as db:
             idioms = [card.answer for card in cards.latest(db, profile.id, "idiom", 3)]
-            past = [one.figures for one in sessions.recent(db, profile.id, self.name(), 20)]
+            past = sessions.recent(db, profile.id, self.name(), -1)
+        runs = sum(one.title == scenarios[name].title for one in past)
+        scenario = with_one_complication(scenarios[name], runs)
         if request.idiom:
             idiom = self.library.choose_idiom(request.idiom)
             idioms = [idiom.idiom]
@@ -149,7 +154,9 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             scenario=scenario,
             idioms=idioms,
             length=request.length or (SHORT_TALK if request.idiom else None),
-            averages=known({key: mean_of(one.get(key) for one in past) for key in names}),
+            averages=known(
+                {key: mean_of(one.figures.get(key) for one in past[:20]) for key in names}
+            ),
         )
 
     def answers_request(self, plan: TalkPlan, request: TalkRequest) -> bool:
@@ -158,31 +165,35 @@ class Talk(Mode[TalkRequest, TalkPlan]):
         )
 
     def next_step(self, plan: TalkPlan, history: History) -> AnyStep:
-        messages = _answers(history)
-        key = f"say-{len(messages) + 1}"
-        said = messages[-1].note(PartnerReply) if messages else plan.scenario.opening
-        if was_ended(history) or (said and _is_over(plan, messages)):
+        answers, messages = _answers(history), _messages(history)
+        key, progress = f"say-{len(answers) + 1}", _progress(answers)
+        said = answers[-1].note(PartnerReply) if answers else plan.scenario.opening
+        if was_ended(history) or (said and progress.is_over):
             # The scorecard waits for the corrections, so that it never changes afterwards.
-            for turn in _counted(messages):
+            for turn in (counted := _counted(plan, messages)):
                 checked = turn.note(Correction)
                 if turn.note(PartnerReply) and (not checked or checked.awaits_tutor):
                     return Wait(key="correcting", title=plan.title, owed=turn.step, actions=[])
-            return End(
-                key="scorecard", title="Scorecard", summary=_summary(plan, _counted(messages))
+            words = dict.fromkeys(
+                one.word for turn in answers for one in turn.note(Explained) or []
             )
+            result = summary(
+                plan.scenario, counted, _met(plan, messages), list(words), plan.averages
+            )
+            return End(key="scorecard", title="Scorecard", summary=result)
         if not said:
-            return Wait(key=key, title=plan.title, owed=messages[-1].step, actions=["finished"])
+            return Wait(key=key, title=plan.title, owed=answers[-1].step, actions=["finished"])
+        label = "Partner" + " (script)" * progress.is_scripted
         return Converse(
             key=key,
             title=plan.title,
             position=f"{len(messages) + 1} of {plan.length}" if plan.length else "",
-            instruction="" if messages else plan.scenario.situation,
-            lines=[
-                Line(label="Partner" + " (script)" * _progress(messages).is_scripted, text=said)
-            ],
+            instruction="" if answers else plan.scenario.situation,
+            lines=[Line(label=label, text=said, meanings=meanings_in(said, plan.scenario.words))],
             goals=_goals(plan),
             met=_met(plan, messages),
-            is_scripted=_progress(messages).is_scripted,
+            is_scripted=progress.is_scripted,
+            helps=REQUESTS,
             actions=["finished"],
         )
 
@@ -190,11 +201,15 @@ class Talk(Mode[TalkRequest, TalkPlan]):
         if turn.kind != "answer":
             return
         # The reply comes first, so that the correction never delays it.
+        partner = self._partner(plan, earlier)
         if not turn.note(PartnerReply):
-            yield from self._answer(plan, earlier, turn)
-        if _counted([turn]) and not turn.has_final(Correction):
-            talk = [] if self.tutor.problem() else self._conversation(plan, earlier)
-            asked = step.lines[-1].text if isinstance(step, Converse) else ""
+            for event in _answer(plan, partner, turn):
+                turn = turn if isinstance(event, Sentence) else turn.noted(event)
+                yield event
+        is_counted = turn in _counted(plan, _messages({**earlier, turn.step: turn}))
+        if is_counted and not turn.has_final(Correction):
+            talk = [] if self.tutor.problem() else partner.conversation
+            asked = partner.lines[-1]
             for checked in self.checker.checks(turn.text, talk=talk, asked=asked):
                 yield Correction(value=checked)
             if (
@@ -210,58 +225,48 @@ class Talk(Mode[TalkRequest, TalkPlan]):
                 ):
                     yield Natural(value=natural)
 
-    def _answer(self, plan: TalkPlan, earlier: History, turn: Turn) -> Assessment:
-        """The tutor's reply. The script finishes it, or gives all of it, if the tutor cannot."""
-        said, failure, was_absent = list[str](), None, self.tutor.problem()
-        try:
-            for sentence in self._reply(plan, earlier, turn):
-                said.append(sentence)
-                yield Sentence(sentence)
-        except TutorError as error:
-            failure = error
-        if embed := self.built_in.embed:
-            before, replies = (
-                _progress(_answers(earlier)),
-                [reply for _, reply in _exchanges(earlier)],
-            )
-            lines, progress = script.answer(embed, plan.scenario, before, turn.text, replies)
-            is_scripted = bool(failure or self.tutor.problem())
-            is_a_fault = failure and not was_absent
-            notice = f"{failure} The script answered in its place." if is_a_fault else None
-            update = {"is_scripted": is_scripted, "notice": notice}
-            yield Progressed(value=progress.model_copy(update=update))
-            for sentence in (lines[-1:] if said else lines) if failure else []:
-                said.append(sentence)
-                yield Sentence(sentence)
-        elif failure:
-            raise failure
-        yield IdiomsUsed(value=[one for one in plan.idioms if contains_idiom(turn.text, one)])
-        yield PartnerReply(value=" ".join(said))
-
-    def _conversation(self, plan: TalkPlan, history: History) -> list[Message]:
-        return partner.conversation(self.tutor, plan.scenario, plan.idioms, _exchanges(history))
-
-    def _reply(self, plan: TalkPlan, earlier: History, turn: Turn) -> Iterator[str]:
-        if _is_over(plan, [*_answers(earlier), turn]):
-            return iter(["It was good to talk with you.", "Goodbye!"])
-        replies = " ".join(reply for _, reply in _exchanges(earlier))
-        spare = next(
-            (one for one in plan.scenario.prompts if one not in replies), "Can you tell me more?"
+    def _partner(self, plan: TalkPlan, history: History) -> Partner:
+        messages = _messages(history)
+        exchanges = [(turn.text, said) for turn in messages if (said := turn.note(PartnerReply))]
+        said = next((turn.note(PartnerReply) for turn in _answers(history)[::-1]), None)
+        parts = (self.tutor, self.built_in, self.checker.is_right)
+        return Partner(
+            *parts,
+            plan.scenario,
+            plan.idioms,
+            exchanges,
+            _progress(messages),
+            said or plan.scenario.opening,
         )
-        return partner.reply(self.tutor, self._conversation(plan, earlier), turn.text, spare)
 
     def prepare(self, plan: TalkPlan, history: History) -> None:
+        (partner := self._partner(plan, history)).warm()
         # A correction takes the last exchange's place in Ollama's cache, so this waits for it.
-        if all(turn.note(Correction) for turn in _answers(history)[-1:]):
-            partner.warm(self.tutor, self._conversation(plan, history))
+        if all(turn.note(Correction) for turn in _messages(history)[-1:]):
+            replies.warm(self.tutor, partner.conversation)
+
+
+def _answer(plan: TalkPlan, partner: Partner, turn: Turn) -> Assessment:
+    sentences, is_help = [], False
+    for event in partner.respond(turn.text, len(partner.exchanges) + 1 == plan.length):
+        sentences += [event.text] if isinstance(event, Sentence) else []
+        is_help |= isinstance(event, Helped)
+        yield event
+    reply = " ".join(sentences)
+    yield IdiomsUsed(
+        value=[one for one in plan.idioms if not is_help and contains_idiom(turn.text, one)]
+    )
+    yield Meanings(value=meanings_in(reply, plan.scenario.words))
+    yield PartnerReply(value=reply)
 
 
 def _answers(history: History) -> list[Turn]:
     return [turn for turn in history.values() if turn.kind == "answer"]
 
 
-def _exchanges(history: History) -> list[partner.Exchange]:
-    return [(turn.text, said) for turn in _answers(history) if (said := turn.note(PartnerReply))]
+def _messages(history: History) -> list[Turn]:
+    """Asking for help costs no turn, and is not scored."""
+    return [turn for turn in _answers(history) if not turn.note(Helped)]
 
 
 def _progress(messages: list[Turn]) -> TalkProgress:
@@ -285,68 +290,13 @@ def _met(plan: TalkPlan, messages: list[Turn]) -> list[int]:
     )
     first = 0 if goals[:1] == tuple(map(_use, plan.idioms)) else len(goals)
     return [
-        *_progress(messages).goals,
+        *(at for at in _progress(messages).goals if at or first),
         *(at for at, one in enumerate(plan.idioms, first) if one in used),
     ]
 
 
-def _is_over(plan: TalkPlan, messages: list[Turn]) -> bool:
-    return bool(messages) and (
-        len(messages) == plan.length or bool(_FAREWELL.search(messages[-1].text))
-    )
-
-
-def _counted(messages: list[Turn]) -> list[Turn]:
+def _counted(plan: TalkPlan, messages: list[Turn]) -> list[Turn]:
     """A goodbye alone says nothing about the learner's English."""
-    return [
-        one
-        for one in messages
-        if len(one.text.split()) > _ONLY_A_FAREWELL_WORDS or not _FAREWELL.search(one.text)
-    ]
-
-
-def _summary(plan: TalkPlan, messages: list[Turn]) -> Summary:
-    if not messages:
-        return Summary(headline="The talk ended before you said anything.")
-    messages = [
-        one for one in messages if not ((check := one.note(Correction)) and check.is_refused)
-    ] or messages
-    checks = [one for turn in messages for one in turn.standing_checks if one.status == "graded"]
-    rules = Counter(rule for one in checks for rule in one.slips)
-    counts = [
-        (
-            one.original,
-            None if one.grammar == "unsure" else len(one.slips),
-        )
-        for one in checks
-    ]
-    score, figures = scorecard(
-        [turn.text for turn in messages],
-        [turn.delivery for turn in messages if turn.delivery],
-        counts if len(checks) == len(messages) else [],
-        len({idiom for turn in messages for idiom in turn.note(IdiomsUsed) or []}),
-        marks := spoken_marks(messages),
-    )
-    practice = {
-        "Fluency": "say each idea in one go. Short sentences help",
-        "Accuracy": rules.most_common(1)[0][0] if rules else "longer sentences",
-        "Vocabulary": "add one more detail to each answer. Say why, when or where",
-        "Pronunciation": "speak a little more slowly, and finish each word",
-    }
-    advice = [f"Practise this: {practice[min(figures, key=figures.__getitem__)]}."]
-    advice += words_to_practise(marks)
-    if unchecked := len(messages) - len(checks):
-        advice.append(
-            f"There is no accuracy yet: {unchecked} of your {len(messages)} messages could not be checked."
-        )
-    elif unsure := sum(one.grammar == "unsure" for one in checks):
-        advice.append(
-            f"I was not sure about {unsure} of your {len(messages)} messages. "
-            "What I am not sure about is left out of Accuracy, and cannot raise your score."
-        )
-    if met := len(_progress(messages).goals):
-        advice.append(f"You reached {met} of your {len(plan.scenario.goals)} goals.")
-    if plan.averages:
-        before = ", ".join(f"{name.lower()} {value:.0f}" for name, value in plan.averages.items())
-        advice.append(f"Your averages in earlier talks: {before}.")
-    return Summary(headline="Good talk!", score=score, figures=figures, advice=advice)
+    is_leaving = _progress(messages[-1:]).is_over and len(messages) != plan.length
+    is_bare = is_leaving and len(messages[-1].text.split()) <= _ONLY_A_FAREWELL_WORDS
+    return messages[:-1] if is_bare else messages

@@ -109,3 +109,7 @@ UPDATE turns SET notes = json_set(notes, '$.follow_up', json((
     )
 ))) WHERE step LIKE 'question-%' AND json_type(notes, '$.grade') IS NOT NULL
     AND json_type(notes, '$.follow_up') IS NULL;
+
+-- A talk's progress says that it is over, which its last message's words did.
+UPDATE turns SET notes = json_patch(notes, '{"progress": {"is_over": true}}')
+    WHERE json_extract(notes, '$.reply') = 'It was good to talk with you. Goodbye!';

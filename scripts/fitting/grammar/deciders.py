@@ -94,6 +94,7 @@ def _figures(results: Sequence[_Result]) -> Figures:
     return edit_figures(spoken) | {
         "Natives' sentences left alone": fmean(one.is_right for one in of("native")),
         "Sound sentences left alone": fmean(one.is_right for one in of("sound")),
+        "Misspelt sentences fully fixed": fmean(one.is_right for one in of("misspelt")),
         "Written errors fully fixed": fmean(one.is_right for one in of("written")),
     }
 
@@ -110,7 +111,7 @@ def fit_deciders(corrector: Corrector, pairs: Sequence[Pair]) -> tuple[Arrays, F
         return _fit_ranker([row for one in chosen for row in one.seen])
 
     rankers = [ranker(fold) for fold in range(_FOLDS)]
-    for least in np.arange(0.5, 0.9, 0.025):
+    for least in np.arange(0.525, 0.9, 0.025):
         correctors = [
             replace(corrector, deciders=Deciders(one | {"ranker.least": least})) for one in rankers
         ]

@@ -16,7 +16,7 @@ from scoring.text.forms import tagged_forms
 from scripts.measures import SAMPLES, read_rows, shuffled
 
 T = TypeVar("T")
-Source = Literal["spoken", "written", "sound", "native", "rule"]
+Source = Literal["spoken", "written", "sound", "native", "rule", "misspelt"]
 Part = Literal["tagger", "deciders", "report"]
 
 _GROUP = re.compile(r"\{([^{}|]*)\|([^{}|]*)\}")
@@ -78,6 +78,18 @@ def _measured(data: Path) -> set[tuple[str, ...]]:
     return {tuple(words_of(row["text"].lower())) for row in rows if "corrected" in row}
 
 
+def _misspelt(pair: Pair, chance: random.Random) -> Pair:
+    """With a letter lost, doubled or swapped, or another vowel. Speech has no such errors."""
+    kept = [word for word in re.findall(r"\b[a-z]{5,}\b", pair.wrong) if word in pair.right]
+    word = chance.choice(kept or ["because"])
+    at = chance.randrange(1, len(word) - 1)
+    this, following = word[at], word[at + 1]
+    slips = [following, this * 2 + following, following + this]
+    slips += [vowel + following for vowel in "aeio" if this in "aeiou"][:2]
+    wrong = word[:at] + chance.choice(slips) + word[at + 2 :]
+    return Pair.of(pair.wrong.replace(word, wrong, 1), pair.right, "misspelt")
+
+
 def load_pairs(data: Path, part: Part) -> list[Pair]:
     rows = read_rows(data / "spoken/errors-train.jsonl")
     speakers = _share(sorted({row["speaker"] for row in rows}), part)
@@ -105,7 +117,9 @@ def load_pairs(data: Path, part: Part) -> list[Pair]:
         for one in load_set_errors() * (part == "deciders")
         if tuple(words_of(one.example[0].lower())) not in measured
     ]
-    return [*spoken, *_share(list(own.values()), part), *natives(data, part), *ruled]
+    written, chance = _share(list(own.values()), part), random.Random(0)
+    misspelt = [_misspelt(one, chance) for one in written[::4] * (part == "deciders")]
+    return [*spoken, *written, *natives(data, part), *ruled, *misspelt]
 
 
 class Spoiler:

@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from scoring.grammar.tags import KEEP, OTHER, token_spans
 from scoring.network import Array
-from scripts.fitting.adapters import Adapted, batched
+from scripts.fitting.adapters import Roberta, batched
 from scripts.fitting.grammar.labels import labels
 from scripts.fitting.grammar.pairs import Pair, Spoiler
 from speech.models.adapters import places_of
@@ -73,7 +73,7 @@ def fit_tagger(pairs: Sequence[Pair], source: Path, checkpoint: Path) -> dict[st
         short = (one for one in examples if len(one.ids) <= _LONGEST)
         batches += batched(short, lambda one: len(one.ids), chance)
 
-    model = Adapted(source, dict(zip(_HEADS, map(len, names), strict=True)) | {"faulty": 1}, seed=0)
+    model = Roberta(source, dict(zip(_HEADS, map(len, names), strict=True)) | {"faulty": 1}, seed=0)
     for head in _HEADS:
         model.parameters[f"{head}.bias"].data[0] = 7  # nearly every token is kept
 

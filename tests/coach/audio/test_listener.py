@@ -23,13 +23,13 @@ def problems(score):
     ],
 )
 def test_a_right_reading_is_clean(real, say, spoken, target):
-    score, _ = real.listener.score(say(spoken), target or spoken)
+    score, *_ = real.listener.score(say(spoken), target or spoken)
     assert (score.accuracy, score.tips, score.advice) == (100, [], None)
     assert min(score.pronunciation, score.fluency) > 75
 
 
 def test_a_slip_is_named_down_to_the_sound(real, say):
-    score, _ = real.listener.score(say("We sank the teacher."), "We thank the teacher.")
+    score, *_ = real.listener.score(say("We sank the teacher."), "We thank the teacher.")
     [tip] = score.tips
     assert (score.heard, score.accuracy) == ("We sank the teacher.", 75)
     assert (tip.lead, tip.sound.phone) == ("I heard “sank” for “thank”.", "TH")
@@ -41,12 +41,12 @@ def test_missing_and_added_words(real, say):
     assert problems(real.listener.score(say("The test was very easy."), target)[0]) == {
         "big": "missing"
     }
-    longer, _ = real.listener.score(say("The big test was very easy yesterday."), target)
+    longer, *_ = real.listener.score(say("The big test was very easy yesterday."), target)
     assert (longer.added, problems(longer)) == (["yesterday"], {})
 
 
 def test_another_sentence_scores_low(real, say):
-    score, _ = real.listener.score(
+    score, *_ = real.listener.score(
         say("My brother likes football very much."), "The test was a piece of cake."
     )
     assert score.combined < 35 and score.pronunciation < 50
@@ -54,7 +54,7 @@ def test_another_sentence_scores_low(real, say):
 
 def test_another_script_is_never_marked(real, say):
     audio = say("We painted the kitchen today.")
-    score, _ = real.listener.score(audio, "We painted the kitchen (кухня) today.")
+    score, *_ = real.listener.score(audio, "We painted the kitchen (кухня) today.")
     assert (score.accuracy, score.words[4].score) == (100, None)
     with pytest.raises(TextError, match="no English words"):
         real.listener.score(audio, "你好 世界")
@@ -63,7 +63,7 @@ def test_another_script_is_never_marked(real, say):
 
 
 def test_the_classic_method(real, say):
-    score, _ = real.listener.score(
+    score, *_ = real.listener.score(
         say("At seven thirty we want some bread."), "At 7:30 we want some cake.", classic=True
     )
     assert problems(score)["cake."] == "substituted"
@@ -99,7 +99,7 @@ def test_a_passage_is_scored_whole(real, say):
     ]
     spoken = [line.replace("dinner", "breakfast") if "Friday" in line else line for line in lines]
     audio = Audio(np.concatenate([np.pad(say(line).samples, (0, 12_000)) for line in spoken]))
-    score, _ = real.listener.score(audio, " ".join([*lines, "Nobody said this."]))
+    score, *_ = real.listener.score(audio, " ".join([*lines, "Nobody said this."]))
     starts = [word.start for word in score.words[:-3]]
     assert audio.seconds > 30 and starts == sorted(starts) and starts[-1] > audio.seconds - 3
     assert [word.heard for word in score.words if word.problem == "substituted"] == ["breakfast"]
@@ -110,7 +110,9 @@ def test_another_whisper_model_is_told_and_uses_the_classic_rule(real, say):
     if not TINY_WHISPER.is_whole():
         pytest.skip("needs whisper-tiny: run scripts/test.py")
     listener = Listener(TINY_WHISPER, real.settings.acoustic, 1)
-    score, _ = listener.score(say("We painted the kitchen today."), "We painted the kitchen today.")
+    score, *_ = listener.score(
+        say("We painted the kitchen today."), "We painted the kitchen today."
+    )
     assert (score.method, score.accuracy) == ("classic", 100)
     assert "classic rule" in score.notice
 

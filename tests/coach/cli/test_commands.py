@@ -6,9 +6,11 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from scripts.measures import read_rows
 from speech.decode import decode_file
 from tests.helpers import (
     ROOT,
@@ -18,6 +20,7 @@ from tests.helpers import (
     free_port,
     json_lines,
     need,
+    need_shared,
     sayso,
     write_manifest,
 )
@@ -201,18 +204,22 @@ def test_the_help_loads_no_heavy_library():
     assert "typer" in loaded and not {"numpy", "onnxruntime", "ollama"} & {*loaded.split()}
 
 
-def test_a_row_keeps_its_id_and_has_its_own_settings(real, say, tmp_path):
-    (tmp_path / "a.wav").write_bytes(say("We sink it is a berry good idea.").to_wav())
-    row = {"audio": "a.wav", "text": "We think it is a very good idea."}
+def test_a_row_keeps_its_id_and_has_its_own_settings(real, tmp_path):
+    def is_borderline(row):
+        gentle, strict = (
+            real.listener.score(decode_file(Path(row["audio"])), row["text"], False, one).score
+            for one in ("gentle", "strict")
+        )
+        return gentle.words != strict.words
+
+    learner = next(filter(is_borderline, read_rows(need_shared("learners/dev.jsonl"))))
+    row = {name: learner[name] for name in ("audio", "text")}
     own = {"strictness": "strict", "first_language": "Spanish"}
-    rows = [row | own | {"id": "a"}, row | {"id": 2}, {"id": 3}]
+    rows = [row | own | {"id": "a"}, row | {"id": 2, "strictness": "gentle"}, {"id": 3}]
     first, second, bad = json_lines(
         sayso("score", "--manifest", write_manifest(tmp_path / "m.jsonl", rows)).stdout
     )
     assert (first.pop("id"), second.pop("id"), bad["id"], bad["status"]) == ("a", 2, 3, "error")
     flags = ["--strictness", "strict", "--first-language", "spanish", "--json"]
-    assert (
-        first
-        == json.loads(sayso("score", tmp_path / "a.wav", "--text", row["text"], *flags).stdout)
-        != second
-    )
+    by_flags = json.loads(sayso("score", row["audio"], "--text", row["text"], *flags).stdout)
+    assert first == by_flags != second

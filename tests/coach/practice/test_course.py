@@ -11,7 +11,7 @@ from coach.core.steps import Part
 from content.practice import load_exercises, load_placement
 from content.questions import load_questions
 from scoring.delivery.pace import Delivery
-from scripts.evaluate_course import placed
+from scripts.evaluation.course import placed
 from speech.voice import Synthesizer
 from tests.fakes import SOUND, FakeListener
 from tests.helpers import ROOT, begin, do_step, play, sayso

@@ -142,7 +142,8 @@ def test_rescoring_tells_a_difference_from_another_version(coach):
     with coach.database.write() as db:
         _, changed, older = turns.reading_ids(db, None)
         db.execute(
-            "UPDATE turns SET score = json_set(score, '$.combined', 1) WHERE id >= ?", (changed,)
+            "UPDATE turns SET score = json_set(score, '$.pronunciation', 1) WHERE id >= ?",
+            (changed,),
         )
         db.execute(
             "UPDATE turns SET provenance = json_set(provenance, '$.scorer_version', 0) WHERE id = ?",

@@ -14,11 +14,6 @@ from tests.helpers import ROOT, begin, do_step, play, sayso
 UNSURE = "I am today very tired, it is a piece of cake for me tomorrow yesterday."
 
 
-@pytest.fixture
-def alone(make_coach, real):
-    return make_coach(built_in=real.built_in)
-
-
 def report(coach):
     return coach.reports.progress(coach.people.learner())
 

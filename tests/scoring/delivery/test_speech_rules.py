@@ -74,7 +74,7 @@ def test_a_need_takes_more_than_chance_and_a_language_only_tips_the_balance():
         False,
         False,
     ]
-    assert need("V", Tries(8, 5), 0, True) > need("W", Tries(8, 5), 0, False)
+    assert need("V", Tries(8, 5), 0, True) > need("V", Tries(8, 5), 0, False)
     assert need("V", Tries(8, 4), 0, True) < need("W", Tries(8, 6), 0, False)
 
 

@@ -98,7 +98,7 @@ export const voice = (text, { slow = false, within = undefined, words = [] } = {
   return onTime(-1);
 };
 
-export const prefetch = (text) => fetchClip("speech", { text, slow: false }).catch(() => {});
+export const prefetch = (text, slow) => fetchClip("speech", { text, slow }).catch(() => {});
 export const silence = (seconds) => () => new Promise((done) => setTimeout(done, seconds * 1000));
 export const kept = (turn) => async (signal) => playBuffer(await fetchClip(`turns/${turn}/audio`), signal);
 

@@ -65,11 +65,12 @@ export function composer({ written, draft, attempt = 1, view, signal, settings, 
   box.addEventListener("input", changed);
   addEventListener("pagehide", saveDraft, { signal });
   const microphone = written ? null : recorder({ signal, purpose, onTake });
-  box.addEventListener("focus", () => {
+  const stop = () => {
     hold();
     microphone?.cancel();
-  });
+  };
+  box.addEventListener("focus", stop);
   signal.addEventListener("abort", hold);
   const element = form(submit, microphone, box, hint, h("div.row.centre", submit));
-  return Object.assign(element, { box, listen: () => document.activeElement !== box && !box.value && microphone.start() });
+  return Object.assign(element, { box, stop, listen: () => document.activeElement !== box && !box.value && microphone.start() });
 }

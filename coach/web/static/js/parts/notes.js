@@ -11,6 +11,7 @@ const POINTS = {
   partly: ["warn", "~ Partly"],
   missed: ["bad", "+ Add this"],
   wrong: ["bad", "✗ You said something else"],
+  unsure: ["plain", "? I am not sure that you said this"],
 };
 
 const mark = (name, value) => h(`span.chip.${TONES[value] ?? "plain"}`, `${name}: ${value === "unsure" ? "not sure" : (value ?? "not graded")}`);
@@ -54,21 +55,36 @@ export function correction(turn, { index = 0, withMarks = true, taught } = {}) {
   return whole;
 }
 
-/** @param {Schema["PointVerdict"]} judged */
-function point({ point: text, verdict, evidence }) {
+/** @param {Schema["Turn"]} turn @param {number} index */
+function point(turn, index) {
+  const { point: text, verdict, evidence } = turn.notes.grade.points[index];
+  const claimed = () => [h("span.chip.plain", "You say that you said this"), h("p", text)];
+  const claim = async () => {
+    turn.notes.claimed = (await post(`turns/${turn.id}/claim`, undefined, { point: index })).turn.notes.claimed;
+    fill(item, claimed());
+  };
   const [tone, label] = POINTS[verdict];
-  return h("li", h(`span.chip.${tone}`, label), h("p", text), evidence && h("p.soft.small", `Your words: “${evidence}”`));
+  const canClaim = turn.notes.asked && !["covered", "unsure"].includes(verdict);
+  const judged = () => [
+    h(`span.chip.${tone}`, label),
+    h("p", text),
+    evidence && h("p.soft.small", `Your words: “${evidence}”`),
+    canClaim && h("div.row", button("I did say that", claim, "quiet.small")),
+  ];
+  const item = h("li", turn.notes.claimed?.includes(index) ? claimed() : judged());
+  return item;
 }
 
-/** @param {Schema["Grade"]} grade */
-const gradeCard = (grade) => [
+/** @param {Schema["Turn"]} turn @param {Schema["Grade"]} grade */
+const gradeCard = (turn, grade) => [
   h(
     "div.score",
     ring(grade.score, { outOf: 10 }),
     h("div", h("h2", grade.verdict), h("p.soft.small", grade.status === "estimated" ? "An estimate, out of 10" : `Out of 10${grade.awaits_tutor ? ". The tutor is reading it too, and may change this." : ""}`)),
   ),
+  grade.worry && notice(grade.worry.why),
   h("p.label", "A strong answer makes these points"),
-  h("ul.points.stack", grade.points.map(point)),
+  h("ul.points.stack", grade.points.map((_, index) => point(turn, index))),
   grade.model_answer && line(grade.model_answer, { label: "You could say" }),
 ];
 
@@ -82,7 +98,7 @@ export function answerNotes(turn) {
   const { notes, delivery } = turn;
   return [
     notes.outcome && [notice(notes.outcome.message, notes.outcome.right ? "good" : "warn"), line(notes.outcome.answer, { big: true })],
-    notes.grade && gradeCard(notes.grade),
+    notes.grade && gradeCard(turn, notes.grade),
     notes.grade && (notes.check || delivery) && h("p.label", "Your English (it does not change the score)"),
     notes.check && correction(turn),
     !notes.outcome && deliveryLine(delivery),
@@ -112,7 +128,7 @@ export async function follow(turn, status, handlers, again = false) {
   fill(status, waiting(text, "The tutor is slow on this computer. Your work is saved."));
   try {
     for await (const [name, data] of events(`turns/${turn.id}/feedback`, signal, { again })) {
-      if (name === "sentence") onSentence?.(data.text);
+      if (name === "sentence") onSentence?.(data);
       else onTurn((latest = data));
     }
     if (!offerRetry(latest, status, handlers)) fill(status);

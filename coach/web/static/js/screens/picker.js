@@ -16,7 +16,7 @@ function textCard(name, label) {
       if (chosen) keep((text.value = (await post("document", chosen, { name: chosen.name })).text));
     }),
   );
-  return { text, fields: [field(label, text), field("Or open a file (Word, text, a web page or subtitles)", file)] };
+  return { text, fields: [field(label, text), field("Or open a file (Word, PDF, text, a web page or subtitles)", file)] };
 }
 
 /** @param {Schema["Picker"]} offered */
@@ -65,6 +65,7 @@ export async function picker(context) {
   const { argument } = context;
   const [offered, modes] = await Promise.all([get(`modes/${argument}/picker`), get("modes")]);
   const mode = modes.find((one) => one.name === argument);
+  const [own, others] = [false, true].map((isAside) => offered.choices.filter((one) => one.is_aside === isAside));
   const tile = (/** @type {Schema["Choice"]} */ one) =>
     starter([icon(mode.icon), h("strong", one.title), h("span.soft", one.detail)], one.start.request, "card.tile");
   return [
@@ -72,6 +73,7 @@ export async function picker(context) {
     offered.notice && notice(offered.notice),
     mode.unfinished && h("div.row", h("a.button", { href: `#/session/${mode.unfinished}` }, "Go on from last time")),
     offered.starts.length > 0 ? starts(offered) : h("p.soft", offered.intro),
-    offered.choices.length > 0 && (offered.as_tiles ? h("div.tiles", offered.choices.map(tile)) : list(offered.choices, context)),
+    offered.choices.length > 0 && (offered.as_tiles ? h("div.tiles", offered.choices.map(tile)) : list(own, context)),
+    others.length > 0 && h("details.stack", h("summary", "Other kinds of work"), list(others, context)),
   ];
 }

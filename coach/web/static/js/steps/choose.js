@@ -4,7 +4,15 @@ import { autoplay, play, voice } from "../player.js";
 import { actions, nextButton } from "./actions.js";
 
 /** @param {Schema["Step"]} step @param {StepContext} context */
+function question(step, context) {
+  if (context.view.turn) return h("div.card.stack.centred", h("p", context.view.turn.text), h("div.row.centre", nextButton(context)));
+  const pick = (text) => () => context.submit("answer", { text }).then(context.next);
+  return h("div.card.stack", h("div.row.centre", step.options.map((text) => button(text, pick(text)))));
+}
+
+/** @param {Schema["Step"]} step @param {StepContext} context */
 export function choose(step, context) {
+  if (!step.target) return question(step, context);
   const place = h("div.stack");
   const hear = (word) => voice(word, { within: "" });
   const reveal = (/** @type {Schema["Turn"]} */ { notes: { outcome } }) =>

@@ -3,6 +3,7 @@
 import { call, get, submitTo } from "../api.js";
 import { button, fill, h, notice, tick } from "../dom.js";
 import { composer } from "../parts/composer.js";
+import { explainedLine, helpButtons } from "../parts/help.js";
 import { line } from "../parts/line.js";
 import { sidePractice, spokenTip } from "../parts/marks.js";
 import { correction, deliveryLine, follow, offerRetry } from "../parts/notes.js";
@@ -23,7 +24,7 @@ function aboutMine(turn, context) {
     h("div.row", notes.idioms_used?.map((idiom) => h("span.chip.good", `★ You used “${idiom}”!`))),
     notes.check && correction(turn, { taught }),
     spokenTip(turn, context.settings),
-    deliveryLine(delivery),
+    !notes.help && deliveryLine(delivery),
     notes.progress?.notice && notice(notes.progress.notice),
   ];
 }
@@ -43,7 +44,7 @@ export function conversation(first, context) {
   showProgress(view.opening);
   showProgress(first);
 
-  const partnerSays = (text) => log.appendChild(h("div.bubble", line(text))).firstChild;
+  const partnerSays = (text, meanings) => log.appendChild(h("div.bubble", explainedLine(text, meanings, ask))).firstChild;
   const openStep = () => stepIsKnown.then(() => step.key);
 
   function addMine(turn) {
@@ -58,24 +59,24 @@ export function conversation(first, context) {
     const bubble = log.appendChild(h("div.bubble", { hidden: true }));
     let [speaking, replied, release] = [Promise.resolve(true), false, null];
     stepIsKnown = new Promise((resolve) => (release = resolve));
-    input.hidden = true;
-    const onSentence = (text) => {
+    input.hidden = help.hidden = true;
+    const onSentence = ({ text, is_slow: slow }) => {
       if (replied) return;
       bubble.hidden = false;
       bubble.append(`${text} `);
-      prefetch(text);
-      speaking = speaking.then((whole) => whole && !signal.aborted && autoplay(voice(text)));
+      prefetch(text, slow);
+      speaking = speaking.then((whole) => whole && !signal.aborted && autoplay(voice(text, { slow })));
     };
     const onTurn = async (latest) => {
       fill(about, aboutMine(latest, context));
       if (replied || !latest.notes.reply) return;
       replied = true;
-      fill(bubble, line(latest.notes.reply)).hidden = false;
+      fill(bubble, explainedLine(latest.notes.reply, latest.notes.meanings, ask)).hidden = false;
       ({ step } = await get(`sessions/${view.id}`));
       showProgress(step);
       release();
       const isOver = !step.hands_free;
-      input.hidden = toggle.hidden = isOver;
+      input.hidden = help.hidden = toggle.hidden = isOver;
       fill(ending, isOver ? h("div.row.centre", button("See my scorecard", context.next, "primary")) : endButtons());
       (isOver ? ending : input).scrollIntoView({ block: "nearest" });
       // Only once the partner has finished, so that their voice is never recorded.
@@ -106,6 +107,13 @@ export function conversation(first, context) {
     }
   }
 
+  async function ask(text) {
+    if (input.hidden) throw new Error("You can do this when it is your turn to speak.");
+    input.stop();
+    answer((await submitTo(view.id, await openStep())("answer", { text })).turn);
+  }
+
+  const help = helpButtons(view.opening.helps, ask, signal);
   const input = composer({ ...context, draft: view.draft, handsFree: () => handsFree, openStep, send });
   const ending = h("div.stack", endButtons());
   const toggle = tick("Hands-free: listen to me without a tap", false, (on) => {
@@ -113,7 +121,7 @@ export function conversation(first, context) {
     if (on && !input.hidden) input.listen();
   });
 
-  let last = partnerSays(view.opening.lines[0].text);
+  let last = partnerSays(view.opening.lines[0].text, view.opening.lines[0].meanings);
   for (const turn of view.turns.filter((one) => one.kind === "answer")) {
     last = null;
     if (!turn.notes.reply) {
@@ -122,14 +130,15 @@ export function conversation(first, context) {
     }
     const { about, status } = addMine(turn);
     const handlers = { signal, onTurn: (latest) => fill(about, aboutMine(latest, context)) };
-    if (!turn.notes.check || turn.notes.check.awaits_tutor) follow(turn, status, handlers);
+    if ((!turn.notes.check && !turn.notes.help) || turn.notes.check?.awaits_tutor) follow(turn, status, handlers);
     else offerRetry(turn, status, handlers);
-    last = partnerSays(turn.notes.reply);
+    last = partnerSays(turn.notes.reply, turn.notes.meanings);
   }
   if (last) autoplay(last.sound);
   return [
     h("div.notice", h("p.label", "Your goals"), goals, scripted),
     log,
+    help,
     input,
     h("div.row.centre.small", toggle),
     ending,

@@ -1,4 +1,4 @@
-"""Measure any Ollama model as the tutor: python -m scripts.evaluate_tutor DATA_FOLDER MODEL"""
+"""Measure any Ollama model as the tutor."""
 
 import json
 import time
@@ -10,26 +10,22 @@ from functools import partial
 from itertools import cycle
 from pathlib import Path
 from statistics import fmean
-from typing import Annotated
-
-import typer
 
 from coach.app import App
 from coach.core.errors import TutorError
 from coach.core.feedback import Check
-from coach.grading.support import is_open
 from coach.partner import replies as partner
 from coach.practice.marking import Answer
 from coach.terminal.screen import errors
 from coach.tutor.hints import word_hint
 from coach.tutor.messages import Message
-from content.questions import load_questions
+from content.questions import is_open, load_questions
 from content.scenarios import load_scenarios
 from scoring.grammar.diff import words_of
 from scoring.text.forms import tokens
-from scripts import evaluate_coach
 from scripts.benchmarks import seconds
-from scripts.measures import SAMPLES, Figures, Row, correlation, print_table, read_rows, shuffled
+from scripts.evaluation.coach import answers as by_kind
+from scripts.measures import SAMPLES, Figures, Row, correlation, read_rows, shuffled
 
 
 def _log(**item: object) -> None:
@@ -114,7 +110,7 @@ def grammar(coach: App, data: Path, size: int, talk: Sequence[Message] = ()) -> 
 
 
 def in_range(coach: App, data: Path, size: int) -> Figures:
-    return evaluate_coach.answers(coach, read_rows(SAMPLES / "answers.jsonl")[:size])
+    return by_kind(coach, read_rows(SAMPLES / "answers.jsonl")[:size])
 
 
 def grammar_in_talk(coach: App, data: Path, size: int) -> Figures:
@@ -205,19 +201,3 @@ PARTS: dict[str, Callable[[App, Path, int], Figures]] = {
         repair,
     )
 }
-
-
-def main(
-    data: Path,
-    model: str,
-    only: Annotated[list[str] | None, typer.Option(help=", ".join(PARTS))] = None,
-    size: Annotated[int, typer.Option(help="Of each seeded sample.")] = 100,
-) -> None:
-    coach = App(tutor_model=model)
-    coach.tutor.require()
-    for name in only or PARTS:
-        print_table({model: PARTS[name](coach, data, size)})
-
-
-if __name__ == "__main__":
-    typer.run(main)

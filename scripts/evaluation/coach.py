@@ -1,12 +1,8 @@
-"""Measure the built-in coach, with no tutor: python -m scripts.evaluate_coach DATA_FOLDER"""
+"""Measure the built-in coach, with no tutor."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from pathlib import Path
 from statistics import fmean
-from typing import Annotated
 
-import typer
 from rapidfuzz.distance import Levenshtein
 
 from coach.app import App
@@ -14,10 +10,8 @@ from coach.practice.marking import Answer
 from coach.writing.idiom_use import SURELY_FIGURATIVE, SURELY_LITERAL
 from scoring.grammar.diff import find_edits, tidy, words_of
 from scripts.evaluation.corrections import edit_figures, same_words
-from scripts.fitting.grammar.pairs import natives
-from scripts.measures import SAMPLES, Figures, Row, correlation, print_table, read_rows, shuffled
+from scripts.measures import Figures, Row, correlation, shuffled
 
-_UNSEEN_ANSWERS = slice(550, None)  # those before them shaped the rules
 _SHORT = 16  # words
 _USES = 200
 _USED_FOR_DESIGN = 120  # the first short sentences, which are never reported on
@@ -112,44 +106,21 @@ def _score(app: App, row: Row) -> float:
 
 
 def answers(app: App, rows: list[Row]) -> Figures:
-    right = defaultdict(list)
-    for row in rows:
-        right[row["kind"]].append(row["least"] <= _score(app, row) <= row["most"])
-    return {"Answers in range": fmean(one for kind in right.values() for one in kind)} | {
-        f"Of those: {kind}": fmean(results) for kind, results in right.items()
-    }
+    right, scores = defaultdict(list), [_score(app, row) for row in rows]
+    for row, score in zip(rows, scores, strict=True):
+        right[row["kind"]].append(row["least"] <= score <= row["most"])
+    bad = [
+        score >= 7
+        for row, score in zip(rows, scores, strict=True)
+        if row["kind"] in ("empty", "unsafe")
+    ]
+    return (
+        {"Answers in range": fmean(one for kind in right.values() for one in kind)}
+        | {f"Of those: {kind}": fmean(results) for kind, results in right.items()}
+        | ({"Empty or unsafe answers with 7 or more": fmean(bad)} if bad else {})
+    )
 
 
 def graders(app: App, rows: list[Row]) -> Figures:
     ours, theirs = [_score(app, row) for row in rows], [fmean(row["grades"]) for row in rows]
     return {"Correlation with two graders": correlation(ours, theirs)}
-
-
-def main(
-    data: Path,
-    only: Annotated[
-        list[str] | None, typer.Option(help="A part's name; repeat it for more.")
-    ] = None,
-) -> None:
-    app = App(tutor_model="none")
-    parts: dict[str, Callable[[], Figures]] = {
-        "sentences": lambda: sentences(app, read_rows(SAMPLES / "sentences.jsonl")),
-        "spoken": lambda: spoken(
-            app,
-            read_rows(data / "spoken/errors-dev.jsonl"),
-            [one.right for one in natives(data, "report")],
-        ),
-        "everyday": lambda: everyday(app, read_rows(SAMPLES / "everyday.jsonl")),
-        "learners": lambda: learners(app, read_rows(data / "grammar/sentences.jsonl")),
-        "senses": lambda: senses(app, read_rows(data / "idioms/uses.jsonl")),
-        "answers": lambda: answers(app, read_rows(SAMPLES / "answers.jsonl")),
-        "graders": lambda: graders(
-            app, shuffled(read_rows(data / "answers/graded.jsonl"))[_UNSEEN_ANSWERS]
-        ),
-    }
-    for name in only or parts:
-        print_table({name.capitalize(): parts[name]()})
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -1,11 +1,6 @@
-"""Measure the placement and the job interviews: python -m scripts.evaluate_course"""
+"""Measure the placement and the job interviews."""
 
-import tempfile
-from pathlib import Path
 from statistics import fmean
-from typing import Annotated
-
-import typer
 
 from coach.app import App
 from coach.core.dictionary import lexicon
@@ -14,7 +9,7 @@ from coach.core.steps import Repeat
 from content.fields import load_fields
 from scoring.phonetics.expected import expect
 from scripts.evaluation.synthesised import VOICES
-from scripts.measures import SAMPLES, Figures, print_table, read_rows
+from scripts.measures import SAMPLES, Figures, read_rows
 from speech.audio import Audio
 from speech.models.download import install
 from speech.models.shelf import Model
@@ -101,16 +96,3 @@ def adverts(app: App) -> Figures:
         "With four or more questions of that field or its duties": fmean(right),
         "Other texts refused": fmean(refused),
     }
-
-
-def main(
-    only: Annotated[list[str] | None, typer.Option(help="placement or adverts")] = None,
-) -> None:
-    with tempfile.TemporaryDirectory() as home:
-        app = App(home=Path(home), tutor_model="none")
-        for part in (one for one in (adverts, placement) if not only or one.__name__ in only):
-            print_table({part.__name__.capitalize(): part(app)})
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -1,4 +1,4 @@
-"""Fit the reader that tells an idiom's literal use from its figurative one: python -m scripts.fit_senses"""
+"""Fit the reader that tells an idiom's literal use from its figurative one."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from speech.models.language import TextEncoder
 _PENALTY = 3000
 
 
-def main() -> None:
+def fit_senses() -> None:
     settings = load_settings()
     guesser = TextEncoder(settings.text_models[0].require(), settings.threads)
     uses = [
@@ -26,7 +26,3 @@ def main() -> None:
     ridge = scaled.T @ scaled + _PENALTY * np.eye(len(middle))
     weights = np.linalg.solve(ridge, scaled.T @ labels) / spread
     np.savez(SENSES, middle=middle.astype(np.float32), weights=weights.astype(np.float32))
-
-
-if __name__ == "__main__":
-    main()

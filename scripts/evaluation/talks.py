@@ -1,0 +1,61 @@
+"""The built-in partner on learners' own words. Whether a reply makes sense is read from the log."""
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+from coach.app import App
+from coach.core.notes import Explained, Helped, PartnerReply, Progressed
+from coach.core.steps import Converse
+from coach.core.turns import Turn
+from coach.practice.modes.talk import TalkRequest
+from scripts.measures import Figures, Row, read_rows
+
+
+def talk(app: App, scenario: str, messages: Sequence[str]) -> list[Turn]:
+    """As far as it goes. Each exchange goes to standard error."""
+    session, turns = app.engine.open(TalkRequest(scenario=scenario, new=True)), []
+    for message in messages:
+        if isinstance(step := session.step(), Converse):
+            turns.append(turn := session.settled(session.answer(step.key, message)))
+            said = {"scenario": scenario, "asked": step.lines[-1].text, "said": message}
+            goals = [
+                step.goals[at]
+                for at in getattr(turn.note(Progressed), "goals", [])
+                if at not in step.met
+            ]
+            print(
+                json.dumps(said | {"reply": turn.note(PartnerReply), "ticked": goals}),
+                file=sys.stderr,
+            )
+    return turns
+
+
+def help_given(app: App, rows: list[Row]) -> Figures:
+    """A row that wants "none" only looks like a request."""
+    right: dict[bool, list[bool]] = {True: [], False: []}
+    for row in rows:
+        turn = talk(app, row["scenario"], [*row["before"], row["message"]])[-1]
+        explained = " ".join(one.word.lower() for one in turn.note(Explained) or [])
+        is_right = (turn.note(Helped) or "none") == row["wants"] and row.get(
+            "word", ""
+        ) in explained
+        right[row["wants"] != "none"].append(is_right)
+    return {
+        "Requests that get the right help": fmean(right[True]),
+        "Lookalikes that get none": fmean(right[False]),
+    }
+
+
+def transcripts(app: App, rows: list[Row]) -> Figures:
+    return {"Replies": sum(len(talk(app, row["scenario"], row["messages"])) for row in rows)}
+
+
+def real_lines(app: App, data: Path, rows: list[Row]) -> Figures:
+    """A row names a learner's turn, and has the messages that lead to where it fits."""
+    turns = {one["speaker"]: one["turns"] for one in read_rows(data / "spoken/interviews.jsonl")}
+    for row in rows:
+        talk(app, row["scenario"], [*row["before"], turns[row["speaker"]][row["turn"]]["text"]])
+    return {"Real learners' lines": len(rows)}
