@@ -40,6 +40,7 @@ from coach.writing.checker import Checker
 from speech.voice import Voice
 
 if TYPE_CHECKING:
+    from coach.homework.desk import Desk
     from coach.setup.doctor import Doctor
     from coach.transfer.ownership import Ownership
 
@@ -56,6 +57,7 @@ class App:
     def __init__(self, clock: Clock = local_now, **flags: Any) -> None:
         self.clock, self._flags = clock, flags
         self._person: str | None = None
+        self._in_lanes: Listener | None = None
         self.lookahead = Lookahead()
         self._kept: dict[tuple[object, ...], Any] = {}
         self._keeping = threading.Lock()
@@ -149,7 +151,19 @@ class App:
     @property
     def listener(self) -> Listener:
         chosen = self.settings
-        return self._keep(Listener, chosen.whisper, chosen.acoustic, chosen.threads)
+        return self._in_lanes or self._keep(
+            Listener, chosen.whisper, chosen.acoustic, chosen.threads
+        )
+
+    def for_many(self) -> Self:
+        """With a listener of its own that gives each core a recording, and goes when this does."""
+        other, chosen = copy.copy(self), self.settings
+        cores = (
+            chosen.threads if "threads" in chosen.model_fields_set else min(8, os.cpu_count() or 1)
+        )
+        if cores > 1:
+            other._in_lanes = Listener(chosen.whisper, chosen.acoustic, 1, cores)
+        return other
 
     @property
     def narrator(self) -> Narrator:
@@ -210,16 +224,27 @@ class App:
         return Ownership(self.library, *parts, self.clock, self.change_settings)
 
     @property
+    def homework(self) -> "Desk":
+        from coach.homework.desk import Desk
+
+        parts = (self.database, self.people, self.settings.home, self.narrator)
+        return Desk(*parts, lambda many: (self.for_many() if many else self).marking, self.clock)
+
+    @property
     def doctor(self) -> "Doctor":
         from coach.setup.doctor import Doctor
 
         return Doctor(self.settings, self.database, self.library, self.narrator, self.tutor)
 
     def rescore(
-        self, profile: Profile | None, runs: int = 1, chosen: Chosen = EVERYTHING
+        self,
+        profile: Profile | None,
+        runs: int = 1,
+        chosen: Chosen = EVERYTHING,
+        report: Callable[[int, int], None] = lambda *_: None,
     ) -> Iterator[Rescored]:
         who = profile.id if profile else None
-        return rescore(self.database, self.listener, self.settings.home, who, runs, chosen)
+        return rescore(self.database, self.listener, self.settings.home, who, runs, chosen, report)
 
     def named_language(self) -> str | None:
         """Only a named profile's first language counts, so a plain run is the same on any home."""

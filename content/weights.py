@@ -8,7 +8,7 @@ from content import DATA
 
 WEIGHTS, SENSES = DATA / "calibration.npz", DATA / "senses.npz"
 TAGGER, DECIDERS = DATA / "tagger.npz", DATA / "deciders.npz"
-GRADER, PARTNER = DATA / "grader.npz", DATA / "partner.npz"
+GRADER, PARTNER, LEVEL = DATA / "grader.npz", DATA / "partner.npz", DATA / "level.npz"
 
 
 def load_weights(path: Path = WEIGHTS) -> dict[str, np.ndarray]:

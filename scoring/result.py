@@ -137,6 +137,7 @@ class Tip(BaseModel, frozen=True):
     word: str
     lead: str
     hint: str
+    translation: str | None = None  # of the lead and the built-in hint, where one was asked for
     source: Literal["tutor", "built-in"] = "built-in"
     kind: FaultKind | Literal["word", "extra", "repeat", "pause", "pace", "other_text"] = "word"
     index: int | None = None  # into `words`; None for a tip that is not about one of them

@@ -15,6 +15,7 @@ from scripts.fitting import grades, partner
 from scripts.fitting.adapters import published
 from scripts.fitting.deciding import as_shipped
 from scripts.fitting.grammar.corrector import fit_corrector
+from scripts.fitting.level import fit_level
 from scripts.fitting.marks import fit_marks
 from scripts.fitting.senses import fit_senses
 from scripts.measures import print_table
@@ -47,7 +48,7 @@ def _fit_a_reader(data: Path, work: Path, out: Path, keep_adapters: bool) -> Non
 def main(
     data: Path,
     work: Path,
-    part: Literal["marks", "corrector", "grader", "partner", "senses"] = "marks",
+    part: Literal["marks", "corrector", "grader", "partner", "senses", "level"] = "marks",
     keep_adapters: Annotated[
         bool, typer.Option(help="Fit only what decides after them, as after a change to a rule.")
     ] = False,
@@ -59,6 +60,8 @@ def main(
             fit_marks(data, work, out)
         case "corrector":
             fit_corrector(data, work, keep_adapters)
+        case "level":
+            print_table({"Cross-validated by speaker": fit_level(data)})
         case "senses":
             fit_senses()
         case "grader" | "partner":

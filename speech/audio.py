@@ -3,6 +3,7 @@
 import hashlib
 import io
 import wave
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 Samples = NDArray[np.float32]
 
 MODEL_RATE = 16_000  # Hz; what Whisper, wav2vec2 and Silero expect
-_FULL_SCALE = 32768
+_FULL_SCALE, _MP3_RATE = 32768, 22_050
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,28 @@ class Audio:
             out.setparams((1, 2, self.rate, 0, "NONE", ""))
             out.writeframes(pcm.astype("<i2").tobytes())
         return buffer.getvalue()
+
+    def to_mp3(self) -> bytes:
+        """Small, and every phone plays it."""
+        buffer = io.BytesIO()
+        with av.open(buffer, "w", "mp3") as out:
+            out.metadata["artist"] = "Sayso"
+            stream = out.add_stream("libmp3lame", _MP3_RATE, layout="mono", bit_rate=40_000)
+            frame = av.AudioFrame.from_ndarray(
+                self.resampled(_MP3_RATE).samples[None], "fltp", "mono"
+            )
+            frame.sample_rate = _MP3_RATE
+            out.mux([*stream.encode(frame), *stream.encode(None)])
+        return buffer.getvalue()
+
+    @classmethod
+    def joined(cls, parts: Sequence["Audio"], pause: float) -> "Audio":
+        """Parts of one rate, with that many seconds between them."""
+        gap = np.zeros(round(pause * parts[0].rate), np.float32)
+        return cls(
+            np.concatenate([one for part in parts for one in (gap, part.samples)][1:]),
+            parts[0].rate,
+        )
 
     def as_stored(self) -> "Audio":
         """The very samples that a saved WAV would give back."""

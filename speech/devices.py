@@ -12,7 +12,7 @@ from speech.errors import DeviceError
 
 _BLOCK_SECONDS = 0.1
 _STALL_SECONDS = 4.0  # Bluetooth headsets take a few seconds to start
-_CHOOSE = "Run `sayso devices` to list them, and choose one with `sayso settings {} NUMBER`."
+_CHOOSE = "Run `sayso devices` to list them, and choose one with `sayso settings {name} NUMBER`."
 _NO_PORTAUDIO = (
     "PortAudio is missing, so Sayso cannot use the microphone or the speaker. Install it with "
     "`sudo apt install libportaudio2` (Debian, Ubuntu) or `sudo dnf install portaudio` (Fedora)."
@@ -77,9 +77,11 @@ def _find(choice: str, kind: str) -> dict[str, Any]:
     except (ValueError, portaudio.PortAudioError) as error:
         if choice:
             raise DeviceError(
-                f"No single {noun} matches “{choice}”. {_CHOOSE.format(noun)}"
+                f"No single {noun} matches “{choice}”. {_CHOOSE.format(name=noun)}"
             ) from error
-        raise DeviceError(f"No {noun} was found. Plug one in. {_CHOOSE.format(noun)}") from error
+        raise DeviceError(
+            f"No {noun} was found. Plug one in. {_CHOOSE.format(name=noun)}"
+        ) from error
 
 
 class Microphone:
@@ -110,7 +112,7 @@ class Microphone:
             raise DeviceError(_UNPLUGGED) from error
         except portaudio.PortAudioError as error:
             raise DeviceError(
-                f"The microphone cannot be opened: {error}. {_CHOOSE.format('microphone')}"
+                f"The microphone cannot be opened: {error}. {_CHOOSE.format(name='microphone')}"
             ) from error
 
 
@@ -132,7 +134,7 @@ class Speaker:
                 time.sleep(0.02)
         except portaudio.PortAudioError as error:
             raise DeviceError(
-                f"The speaker cannot be used: {error}. {_CHOOSE.format('speaker')}"
+                f"The speaker cannot be used: {error}. {_CHOOSE.format(name='speaker')}"
             ) from error
         finally:
             portaudio.stop()

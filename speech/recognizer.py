@@ -58,7 +58,7 @@ def first_round(words: list[str]) -> list[str]:
 
 
 class Recognizer:
-    def __init__(self, folder: Path, threads: int) -> None:
+    def __init__(self, folder: Path, threads: int, lanes: int = 1) -> None:
         # Late, as faster-whisper would add half a second to commands that never listen.
         from faster_whisper import WhisperModel
         from faster_whisper.tokenizer import Tokenizer
@@ -69,7 +69,11 @@ class Recognizer:
             raise ModelError(f"{folder} has no tokenizer.json. Copy it from the original model.")
         try:
             self._whisper = WhisperModel(
-                str(folder), device="cpu", compute_type="int8", cpu_threads=threads
+                str(folder),
+                device="cpu",
+                compute_type="int8",
+                cpu_threads=threads,
+                num_workers=lanes,
             )
         except (RuntimeError, ValueError) as error:
             raise ModelError(f"The Whisper model in {folder} is damaged. {REPAIR}") from error

@@ -52,7 +52,7 @@ class FakeListener:
     def warm(self):
         pass
 
-    notice = None
+    notice, lanes = None, 1
 
     def phone_chances(self, audio):
         return np.zeros((round(audio.seconds * 50), 40), np.float32)

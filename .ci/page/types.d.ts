@@ -5,7 +5,7 @@ import type { components, paths } from "./generated";
 type Filled<P> = P extends `${infer A}{${infer Name}}${infer B}`
   ? `${A}${Name extends `${string}_id` ? number : string}${Filled<B>}`
   : P;
-type Short<P> = Filled<P> extends `/api/${infer Rest}` ? Rest : never;
+type Short<P> = P extends `/api/${infer Rest}` ? Filled<Rest> : never;
 type Routes<M extends Method> = {
   [P in keyof paths as paths[P][Lowercase<M>] extends { responses: unknown } ? P : never]: paths[P][Lowercase<M>];
 };
@@ -42,6 +42,7 @@ declare global {
   }
   interface StepContext {
     view: Schema["View"];
+    profile: Schema["Profile"];
     settings: Schema["Preferences"];
     signal: AbortSignal;
     submit: Submit;

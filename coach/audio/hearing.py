@@ -54,13 +54,13 @@ def encode_stretch(whisper: Recognizer, audio: Audio) -> Encoded:
 
 
 class Hearing:
-    def __init__(self, whisper: Model, acoustic: Model, threads: int) -> None:
+    def __init__(self, whisper: Model, acoustic: Model, threads: int, lanes: int = 1) -> None:
         self.whisper_model, self.acoustic_model, self._threads = whisper, acoustic, threads
-        self._beside = ThreadPoolExecutor(1)
+        self._lanes, self._beside = lanes, ThreadPoolExecutor(1)
 
     @built_once
     def whisper(self) -> Recognizer:
-        return Recognizer(self.whisper_model.require(), self._threads)
+        return Recognizer(self.whisper_model.require(), self._threads, self._lanes)
 
     @built_once
     def acoustic(self) -> AcousticModel:
@@ -72,7 +72,7 @@ class Hearing:
 
     def stretch(self, part: Part, will_be_scored: bool) -> Stretch:
         """Begun early, Whisper runs beside wav2vec2, and the two fill each other's idle moments."""
-        is_early = will_be_scored and part.is_certain
+        is_early = will_be_scored and part.is_certain and self._lanes == 1
         encoding = (
             self._beside.submit(encode_stretch, self.whisper, part.audio) if is_early else None
         )

@@ -55,9 +55,10 @@ def score_evidence(target: str, provenance: Provenance) -> Score:
 
 
 class Listener:
-    def __init__(self, whisper: Model, acoustic: Model, threads: int) -> None:
-        self._hearing = Hearing(whisper, acoustic, threads)
-        self._busy = threading.Lock()  # one recording at a time is quickest, and bounds memory
+    def __init__(self, whisper: Model, acoustic: Model, threads: int, lanes: int = 1) -> None:
+        """It hears `lanes` recordings at a time, which bounds its memory. They share the models."""
+        self.lanes, self._hearing = lanes, Hearing(whisper, acoustic, threads, lanes)
+        self._busy = threading.Semaphore(lanes)
         self._is_warm = False
         # Dictated takes and their words, until they are marked.
         self._held: dict[str, tuple[Audio, str]] = {}

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from coach.cli import data, history, marking, practice, system
+from coach.cli import data, history, homework, marking, practice, system
 from coach.core.errors import describe_os_error
 from coach.terminal.screen import warn
 from scoring.errors import SaysoError
@@ -21,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (practice, marking, data, history, system):
+for module in (practice, marking, data, history, homework, system):
     app.add_typer(module.commands)
 
 

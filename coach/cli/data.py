@@ -12,6 +12,7 @@ from coach.cli.shared import AsJson, ProfileName, open_app, print_json
 from coach.core.errors import NamesakeError, NotFoundError, validated
 from coach.core.records import NOBODY, Details
 from coach.core.settings import checked_values
+from coach.terminal.language import speak_to
 from coach.terminal.screen import show
 from coach.transfer.destination import kind_for
 from scoring.errors import SaysoError
@@ -20,9 +21,13 @@ commands = typer.Typer()
 
 
 @commands.command()
-def idioms(as_json: AsJson = False, profile: ProfileName = None) -> None:
+def idioms(
+    phrases: Annotated[bool, typer.Option("--phrases", help="With the everyday phrases.")] = False,
+    as_json: AsJson = False,
+    profile: ProfileName = None,
+) -> None:
     """List the idioms, in the order that they are taught."""
-    found = open_app(profile=profile).library.idioms()
+    found = open_app(profile=profile).library.idioms(phrases)
     if as_json:
         print_json([idiom.model_dump() for idiom in found])
         return
@@ -42,6 +47,7 @@ def progress(
     from coach.terminal import charts
 
     app = open_app(profile=profile)
+    speak_to(app)
     report = app.reports.progress(app.people.current())
     if as_json:
         print_json(report)

@@ -18,10 +18,13 @@ from coach.cli.shared import (
     open_app,
     print_json,
     run_manifest,
+    show_count,
 )
-from coach.core.limits import ANSWER_CHARACTERS
+from coach.core.limits import ANSWER_CHARACTERS, DOCUMENT_CHARACTERS
 from coach.core.notes import Correction, Grading
+from coach.core.records import NOBODY
 from coach.terminal import render
+from coach.terminal.language import speak_to
 from coach.terminal.screen import show, warn
 from scoring.errors import SaysoError
 from scoring.result import NoSpeech, Score, Strictness
@@ -31,6 +34,8 @@ if TYPE_CHECKING:
     from coach.audio.live import MarkedTake
 
 commands = typer.Typer()
+
+FirstLanguage = Annotated[str | None, typer.Option(help="The learner's, by its English name.")]
 
 
 class _Recording(BaseModel):
@@ -44,6 +49,11 @@ class _Sentence(BaseModel):
     text: str
     idiom: str | None = Field(None, max_length=200)
     asked: str | None = Field(None, max_length=ANSWER_CHARACTERS)
+    first_language: str | None = None
+
+
+class _Transcript(BaseModel):
+    text: str = Field(max_length=DOCUMENT_CHARACTERS)
 
 
 def _print_one(result: Callable[[], BaseModel]) -> None:
@@ -53,6 +63,10 @@ def _print_one(result: Callable[[], BaseModel]) -> None:
     except SaysoError as error:
         print_json({"status": "error", "message": str(error)})
         raise
+
+
+def _language(app: "App", given: str | None) -> str | None:
+    return given.strip().lower() if given else app.named_language()
 
 
 def _piped_take(app: "App", text: str | None, language: str | None) -> "MarkedTake":
@@ -81,25 +95,28 @@ def score(
     as_json: AsJson = False,
     classic: Classic = False,
     strictness: StrictnessName = None,
-    first_language: Annotated[str | None, typer.Option(help="The speaker's, in English.")] = None,
+    first_language: FirstLanguage = None,
 ) -> None:
     """Score a recording against its text, or else as free speech."""
     if (manifest is None) == (audio is None) or (manifest and text is not None):
         raise typer.BadParameter("Give AUDIO with --text, or --manifest.")
     app = open_app(classic=classic, strictness=strictness)
+    app = app.for_many() if manifest else app
 
     def scored(path: Path, target: str | None, row: _Recording | None = None) -> Score | NoSpeech:
-        given = (row and row.first_language) or first_language
-        language = given.strip().lower() if given else app.named_language()
+        language = _language(app, (row and row.first_language) or first_language)
         chosen = app.afresh(strictness=row.strictness) if row and row.strictness else app
         if path == Path("-") and not manifest:
-            return app.marking.result(_piped_take(app, target, language))
+            return app.marking.result(_piped_take(app, target, language), first_language=language)
         return chosen.marking.score(path, target, language)
 
     if manifest:
         app.settings.whisper.require()
         run_manifest(
-            manifest, _Recording, lambda row: scored(manifest.parent / row.audio, row.text, row)
+            manifest,
+            _Recording,
+            lambda row: scored(manifest.parent / row.audio, row.text, row),
+            app.listener.lanes,
         )
     elif audio and as_json:
         _print_one(lambda: scored(audio, text))
@@ -117,21 +134,28 @@ def check(
     idiom: Annotated[str | None, typer.Option(help="The idiom that it should use.")] = None,
     manifest: Manifest = None,
     as_json: AsJson = False,
+    first_language: FirstLanguage = None,
 ) -> None:
     """Correct a sentence."""
     if (manifest is None) == (text is None):
         raise typer.BadParameter("Give TEXT, or --manifest.")
-    marking = open_app().marking
+    app = open_app()
+    marking, language = app.marking, _language(app, first_language)
     if manifest:
         run_manifest(
             manifest,
             _Sentence,
-            lambda row: marking.check(row.text, row.idiom or idiom, row.asked or ""),
+            lambda row: marking.check(
+                row.text,
+                row.idiom or idiom,
+                row.asked or "",
+                _language(app, row.first_language or language),
+            ),
         )
     elif as_json:
-        _print_one(lambda: marking.check(text or "", idiom))
+        _print_one(lambda: marking.check(text or "", idiom, "", language))
     else:
-        render.check(result := marking.check(text or "", idiom))
+        render.check(result := marking.check(text or "", idiom, "", language))
         if result.message:
             show((result.message, "yellow"))
 
@@ -144,6 +168,21 @@ def grade(
     from coach.practice.marking import Answer
 
     run_manifest(manifest, Answer, open_app().marking.grade)
+
+
+@commands.command()
+def level(manifest: Manifest = None, as_json: AsJson = False, profile: ProfileName = None) -> None:
+    """Your speaking level, from your own talks. A manifest's rows have one speaker's `text` each."""
+    from coach.progress.level import level_of_text
+    from coach.terminal import charts
+
+    if manifest:
+        return run_manifest(manifest, _Transcript, lambda row: level_of_text(row.text))
+    app = open_app(profile=profile)
+    speak_to(app)
+    return (print_json if as_json else charts.level)(
+        app.reports.level(app.people.current() or NOBODY)
+    )
 
 
 def _day(description: str) -> Any:
@@ -164,7 +203,9 @@ def rescore(
 
     app = open_app(profile=profile)
     chosen = Chosen(session, (since or datetime.min).date(), (until or datetime.max).date())
-    results = list(app.rescore(app.people.current() if profile else None, runs, chosen))
+    results = list(
+        app.for_many().rescore(app.people.current() if profile else None, runs, chosen, show_count)
+    )
     different = sum(one.status == "different" for one in results)
     if as_json:
         print_json({"attempts": [one.model_dump() for one in results], "differences": different})

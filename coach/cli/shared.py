@@ -10,6 +10,7 @@ from pydantic import BaseModel, JsonValue, ValidationError
 
 from coach.core.errors import describe
 from coach.core.machine import require_runtime
+from coach.core.threads import in_lanes
 from coach.terminal.screen import errors
 from scoring.errors import SaysoError
 
@@ -44,13 +45,17 @@ def print_json(value: object) -> None:
     print(json.dumps(plain, ensure_ascii=False), flush=True)
 
 
-def run_manifest(path: Path, shape: type[Row], handle: Callable[[Row], BaseModel]) -> None:
+def run_manifest(
+    path: Path, shape: type[Row], handle: Callable[[Row], BaseModel], lanes: int = 1
+) -> None:
     """One JSON line for each row, in order. A bad row does not stop the rest."""
     try:
         lines = [line for line in path.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
     except UnicodeDecodeError as error:
         raise SaysoError(f"{path} is not UTF-8 text. Save it as UTF-8 JSON Lines.") from error
-    for number, line in enumerate(lines, 1):
+
+    def answer(numbered: tuple[int, str]) -> dict[str, Any]:
+        number, line = numbered
         named: dict[str, Any] = {}
         try:
             named = _Named.model_validate_json(line).model_dump(exclude_unset=True)
@@ -59,9 +64,17 @@ def run_manifest(path: Path, shape: type[Row], handle: Callable[[Row], BaseModel
             result = {"status": "error", "message": f"Row {number}: {describe(error)}."}
         except SaysoError as error:
             result = {"status": "error", "message": str(error)}
-        print_json(named | result)
-        if errors.is_terminal or number % 25 == 0 or number == len(lines):
-            errors.print(
-                f"{number} of {len(lines)}",
-                end="\r" if errors.is_terminal and number < len(lines) else "\n",
-            )
+        return named | result
+
+    for number, result in enumerate(in_lanes(answer, enumerate(lines, 1), lanes), 1):
+        print_json(result)
+        show_count(number, len(lines))
+
+
+def show_count(done: int, total: int) -> None:
+    """A bar on a terminal, and a line now and then anywhere else."""
+    if errors.is_terminal:
+        bar = ("█" * (20 * done // total)).ljust(20, "·")
+        errors.print(f"{bar} {done} of {total}", end="\r" if done < total else "\n")
+    elif done % 25 == 0 or done == total:
+        errors.print(f"{done} of {total}")

@@ -9,7 +9,7 @@ from typing import TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from coach.core.errors import NotFoundError, describe
-from content.idioms import Idiom, load_idioms
+from content.idioms import Idiom, load_idioms, load_phrases
 from content.questions import Question, load_questions
 from content.scenarios import Scenario, load_scenarios
 from scoring.errors import SaysoError
@@ -83,33 +83,47 @@ class Library:
             for question in bank
         ]
 
-    def idioms(self) -> list[Idiom]:
-        """A teacher's list comes first, and replaces built-in entries for the same idioms."""
+    def idioms(self, with_phrases: bool = False) -> list[Idiom]:
+        """A teacher's list comes first, and replaces built-in entries for the same idioms.
+
+        The everyday phrases come between the two.
+        """
         own: dict[str, dict[str, Idiom]] = {}
         for idioms in self._own("idioms", _IDIOMS).values():
             senses: dict[str, dict[str, Idiom]] = defaultdict(dict)
             for idiom in idioms:
                 senses[key_of(idiom.idiom)][idiom.meaning] = idiom
             own |= senses
-        rest = (idiom for idiom in load_idioms() if not own or key_of(idiom.idiom) not in own)
+        rest = (
+            idiom
+            for idiom in load_phrases() * with_phrases + load_idioms()
+            if not own or key_of(idiom.idiom) not in own
+        )
         return [*(idiom for senses in own.values() for idiom in senses.values()), *rest]
 
     def find_idiom(self, name: str) -> Idiom | None:
-        return next((idiom for idiom in self.idioms() if key_of(idiom.idiom) == key_of(name)), None)
+        return next(
+            (
+                idiom
+                for idiom in self.idioms(with_phrases=True)
+                if key_of(idiom.idiom) == key_of(name)
+            ),
+            None,
+        )
 
     def choose_idiom(self, name: str) -> Idiom:
         """By its words, or by some that no other idiom has."""
         idioms, wanted = {key_of(idiom.idiom): idiom for idiom in self.idioms()[::-1]}, key_of(name)
-        holding = (
-            [wanted] if wanted in idioms else [key for key in reversed(idioms) if wanted in key]
-        )
+        if exact := self.find_idiom(name):
+            return exact
+        holding = [key for key in reversed(idioms) if wanted in key]
         if len(holding) == 1:
             return idioms[holding[0]]
         near = holding[:3] or difflib.get_close_matches(wanted, idioms)
         guesses = " or ".join(f"“{idioms[key].idiom}”" for key in near)
         guess = f" Did you mean {guesses}?" if near else ""
         raise NotFoundError(
-            f"I don't have the idiom “{name}”.{guess} `sayso idioms` lists them all."
+            f"I don't have the idiom “{name}”." + guess + " `sayso idioms` lists them all."
         )
 
     def choose_topic(self, name: str) -> str:

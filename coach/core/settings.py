@@ -24,7 +24,7 @@ _PREFIX = "SAYSO_"
 # These belong to a person, and travel with them. The rest belong to the computer.
 PERSONAL = frozenset(
     "strictness classic show_ipa voice speed silence_seconds fix_seconds review_cap "
-    "reword_questions daily_minutes job_field".split()
+    "reword_questions daily_minutes job_field course new_to_english own_language_first".split()
 )
 
 
@@ -78,6 +78,9 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     review_cap: int = Field(12, ge=1, le=200)
     daily_minutes: Annotated[Literal[5, 10, 20], BeforeValidator(_as_number)] = 10
     job_field: Annotated[str, AfterValidator(_known_field)] = ""
+    course: Literal["auto", "phrases", "idioms"] = "auto"
+    new_to_english: bool = False
+    own_language_first: bool = False
     shortcut_offered: bool = False
 
     @property

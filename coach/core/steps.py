@@ -131,6 +131,7 @@ class Converse(Respond, frozen=True):
     goals: list[str]
     met: list[int] = []  # into `goals`
     is_scripted: bool = False  # the partner's line came from the script
+    is_slow: bool = False  # the partner's pace
     helps: dict[Help, str] = {}  # for each kind of help, a message that asks for it
 
 

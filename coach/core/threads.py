@@ -1,12 +1,14 @@
-"""Reading a slow source while it is still being written."""
+"""Work on other threads: a slow source that is read as it is written, and many items at once."""
 
 import queue
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 
 class Ahead(Iterator[T]):
@@ -45,3 +47,17 @@ class Ahead(Iterator[T]):
 
 def read_ahead(source: Iterable[T]) -> Ahead[T]:
     return Ahead(lambda emit: deque(map(emit, source), maxlen=0))
+
+
+def in_lanes(work: Callable[[T], R], items: Iterable[T], lanes: int) -> Iterator[R]:
+    """`map`, with that many items at a time. The results keep their order, and few wait to be read."""
+    pool, waiting = ThreadPoolExecutor(lanes), deque[Future[R]]()
+    try:
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > 4 * lanes:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

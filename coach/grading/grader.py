@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 
 _NEEDS_A_MODEL = 7  # out of 10
 _WHY: dict[Concern, str] = {
-    "unsafe": "This sounds unsafe or careless, and would worry an interviewer: “{}”",
-    "dishonest": "This does not sound honest, and would worry an interviewer: “{}”",
-    "unkind": "This sounds unkind, and would worry an interviewer: “{}”",
-    "doubtful": "I am not sure, but this could worry an interviewer. Is it what you meant? “{}”",
-    "reversed": "This goes against a point that the interviewer wants to hear: “{}”",
+    "unsafe": "This sounds unsafe or careless, and would worry an interviewer: “{quote}”",
+    "dishonest": "This does not sound honest, and would worry an interviewer: “{quote}”",
+    "unkind": "This sounds unkind, and would worry an interviewer: “{quote}”",
+    "doubtful": "I am not sure, but this could worry an interviewer. Is it what you meant? “{quote}”",
+    "reversed": "This goes against a point that the interviewer wants to hear: “{quote}”",
     "empty": "This is very general. Give one real example: what did you do, and how?",
 }
 
@@ -43,7 +43,7 @@ def _worry(fitted: Fitted, found: Evidence, marks: Sequence[Credited]) -> Worry 
         concern = "doubtful"
     else:
         return None
-    return Worry(kind=concern, why=_WHY[concern].format(quote))
+    return Worry(kind=concern, why=_WHY[concern].format(quote=quote))
 
 
 def judged(

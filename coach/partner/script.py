@@ -59,6 +59,17 @@ def with_one_complication(scenario: Scenario, run: int) -> Scenario:
     return scenario.model_copy(update={"script": tuple(script)})
 
 
+def in_easier_words(scenario: Scenario) -> Scenario:
+    script = (
+        move.model_copy(update={"ask": move.simpler})
+        if move.simpler and not move.interrupts
+        else move
+        for move in scenario.script
+    )
+    role = f"{scenario.role} The learner is a beginner, so use only short sentences and the easiest words."
+    return scenario.model_copy(update={"script": tuple(script), "role": role[:1500]})
+
+
 def moves_of(scenario: Scenario) -> Sequence[Move]:
     """With no script, each goal is a move that has no line."""
     goals = enumerate(scenario.goals)

@@ -20,6 +20,7 @@ from coach.core.feedback import Check, GradeReport, Heard, Transcript
 from coach.core.limits import ANSWER_CHARACTERS, TARGET_CHARACTERS, checked_text, require_english
 from coach.grading.grader import grade
 from coach.language.embeddings import Embeddings
+from coach.tips.translated import with_translated_edits, with_translated_tips
 from coach.tutor.client import Tutor
 from coach.tutor.hints import better_tips
 from coach.writing.checker import Checker
@@ -122,26 +123,38 @@ class Marking:
         first_language: str | None,
         with_tutor: bool = True,
     ) -> Score | NoSpeech:
-        return self.result(self.take(text, first_language).given(as_audio(recording)), with_tutor)
+        return self.result(
+            self.take(text, first_language).given(as_audio(recording)), with_tutor, first_language
+        )
 
-    def result(self, take: MarkedTake, with_tutor: bool = True) -> Score | NoSpeech:
+    def result(
+        self, take: MarkedTake, with_tutor: bool = True, first_language: str | None = None
+    ) -> Score | NoSpeech:
         try:
             if not (heard := take.result()):
                 return NoSpeech()
         except NotEnglishError as error:
             return NoSpeech(message=str(error))
-        score = heard.score
+        score = with_translated_tips(heard.score, first_language)
         for tips in self.hints(score) if with_tutor else ():
             score = score.model_copy(update={"tips": tips})
         return score
 
-    def check(self, text: str, idiom: str | None = None, asked: str = "") -> Check:
+    def check(
+        self,
+        text: str,
+        idiom: str | None = None,
+        asked: str = "",
+        first_language: str | None = None,
+    ) -> Check:
         known = self.checker.library.find_idiom(idiom) if idiom else None
         facts = dict(known) if known else {"meaning": "", "examples": ()}
         wanted = Idiom.model_validate(facts | {"idiom": idiom}) if idiom else None
         result = self.checker.check(checked_text(text, ANSWER_CHARACTERS), wanted, asked=asked)
         as_typed = {"corrected": text} if result.grammar and not result.edits else {}
-        return result.model_copy(update={"original": text, **as_typed})
+        return with_translated_edits(
+            result.model_copy(update={"original": text, **as_typed}), first_language
+        )
 
     def grade(self, given: Answer) -> GradeReport:
         asked = as_asked(self.checker.library.questions(), given.question, given.key_points)

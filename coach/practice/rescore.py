@@ -1,6 +1,6 @@
 """Score saved attempts again, and say whether anything changed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel
 
 from coach.audio.listener import Listener, score_evidence
+from coach.core.threads import in_lanes
 from coach.core.turns import Turn
 from coach.store import sessions, turns
 from coach.store.database import Database
@@ -57,16 +58,18 @@ def rescore(
     profile_id: int | None,
     runs: int,
     chosen: Chosen,
+    report: Callable[[int, int], None],
 ) -> Iterator[Rescored]:
     with database.read() as db:
         if chosen.session:
             sessions.get(db, chosen.session)
         ids = turns.reading_ids(db, profile_id, *chosen)
-    for turn_id in ids:
+
+    def again(turn_id: int) -> Rescored | None:
         with database.read() as db:
             turn = turns.get(db, turn_id)
         if not (turn.score and turn.provenance):
-            continue
+            return None
         replays = [_replay(listener, home, turn, turn.provenance) for _ in range(runs)]
         score, provenance, recorded = replays[0]
         old = turn.score.model_dump(exclude=_NOT_MARKS)
@@ -77,7 +80,7 @@ def rescore(
             provenance.models,
         )
         steady = all(new == marks[0] for new in marks)
-        yield Rescored(
+        return Rescored(
             turn=turn.id,
             text=turn.text,
             source="recording" if recorded else "evidence",
@@ -90,3 +93,8 @@ def rescore(
             new=score.headline if score else None,
             changed=changed,
         )
+
+    for done, result in enumerate(in_lanes(again, ids, listener.lanes), 1):
+        report(done, len(ids))
+        if result:
+            yield result

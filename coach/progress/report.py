@@ -12,6 +12,7 @@ from coach.core.library import key_of
 from coach.core.records import Card, Clock, Profile, SessionRecord
 from coach.core.turns import Turn
 from coach.progress import trends
+from coach.progress.level import SpeakingLevel, level_of
 from coach.progress.plan import LearningPlan, learning_plan
 from coach.progress.trends import Count, Point, SoundTrend
 from coach.store import cards, days, sessions, turns
@@ -92,6 +93,10 @@ class Reports:
     def plan(self, profile: Profile) -> LearningPlan:
         with self.database.read() as db:
             return learning_plan(db, profile)
+
+    def level(self, profile: Profile) -> SpeakingLevel:
+        with self.database.read() as db:
+            return level_of(db, profile.id)
 
     def history(
         self, profile: Profile, count: int = 30, before: int | None = None

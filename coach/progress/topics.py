@@ -61,12 +61,10 @@ def dashboard(db: Connection, topics: Sequence[str], profile: Profile, job_field
         [one for one in standings if one.focus] or own,
         key=lambda one: strength(one.average),
     )
-    reason = (
-        "you have not tried it yet"
-        if weakest.average is None
-        else f"your average there is {weakest.average:g}{' (an estimate)' * bool(weakest.estimated)}"
-    )
-    advice = f"Spend the next ten minutes on {weakest.topic}: {reason}."
+    advice = f"Spend the next ten minutes on {weakest.topic}: you have not tried it yet."
+    if weakest.average is not None:
+        advice = f"Spend the next ten minutes on {weakest.topic}: your average there is {weakest.average:g}."
+        advice += " That is an estimate." * bool(weakest.estimated)
     return Dashboard(
         topics=standings,
         next_topic=weakest.topic,

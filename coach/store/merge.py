@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from itertools import chain, count
 from typing import Any
 
-from coach.core.notes import Disputed, Fixed, Objected, PartBegun, PartReplaced
+from coach.core.notes import Claimed, Disputed, Fixed, Objected, PartBegun, PartReplaced
 from coach.core.records import Profile
 from coach.store import cards, days, facts, profiles, sessions, turns
 from coach.store.connection import Connection
+from coach.store.homework import Shelf
 from coach.store.identity import adopt
 
 _TURN_IDENTITY = ("step", "attempt", "created_at")
@@ -31,12 +33,15 @@ class Merged:
     turns: int = 0
     noted: int = 0  # turns that were here, and gained a note
     drafts: int = 0
+    homework: int = 0  # classes, assignments and recordings
     recordings: set[str] = field(default_factory=set)
     session_ids: dict[int, int] = field(default_factory=dict)  # the backup's, and this home's
 
     @property
     def has_news(self) -> bool:
-        return bool(self.is_new or self.sessions or self.turns or self.noted or self.drafts)
+        return bool(
+            self.is_new or self.sessions or self.turns or self.noted or self.drafts or self.homework
+        )
 
 
 def _rows(db: Connection, table: str, column: str, value: int) -> list[Row]:
@@ -89,7 +94,7 @@ def _join_turn(db: Connection, mine: Row, theirs: Row, merged: Merged) -> bool:
         return False
     own, incoming = json.loads(mine["notes"]), _renumbered(theirs, merged)
     notes = incoming | own
-    for tag in {Disputed.tag, Fixed.tag, Objected.tag} & own.keys() & incoming.keys():
+    for tag in {Claimed.tag, Disputed.tag, Fixed.tag, Objected.tag} & own.keys() & incoming.keys():
         notes[tag] = list(dict.fromkeys(own[tag] + incoming[tag]))
     recording = mine["recording"] or theirs["recording"]
     merged.recordings.add(recording or "")
@@ -183,6 +188,25 @@ def _merge_practice(db: Connection, source: Connection, merged: Merged) -> None:
     _merge_days(db, source, merged, {one.finished_day for one in records if one.finished_day})
 
 
+def _merge_homework(db: Connection, source: Connection, merged: Merged) -> None:
+    """An assignment of the same name and another text stays apart, under a name with a number."""
+    own, theirs = Shelf(db, merged.profile.id), Shelf(source, merged.source.id)
+    before, classes = db.total_changes, {one.name.casefold() for one in own.classes()}
+    for group in (one for one in theirs.classes() if one.name.casefold() not in classes):
+        own.keep_class(group)
+    for one in theirs.assignments():
+        here = {other.name.casefold(): other for other in own.assignments()}
+        names = chain([one.name], (f"{one.name[:54]} ({number})" for number in count(2)))
+        name = next(name for name in names if here.get(name.casefold(), one).lines == one.lines)
+        if name.casefold() not in here:
+            own.keep_assignment(one.model_copy(update={"name": name}))
+        known = {other.id for other in own.hand_ins(name)}
+        for hand_in in (other for other in theirs.hand_ins(one.name) if other.id not in known):
+            own.keep_hand_in(name, hand_in, theirs.score(one.name, hand_in.id))
+    merged.homework = db.total_changes - before
+    merged.recordings |= theirs.recordings()
+
+
 def _fill_in(db: Connection, merged: Merged, their_settings: Mapping[str, object]) -> None:
     """What the person has not chosen here. Whether recordings are kept is never the backup's to say."""
     own, theirs = merged.profile, merged.source
@@ -209,6 +233,7 @@ def merge(
         everyone.append(merged := Merged(person, *adopt(db, source, person, taken, is_the_same)))
         had_practised = sessions.recent(db, merged.profile.id, None, 1)
         _merge_practice(db, source, merged)
+        _merge_homework(db, source, merged)
         if merged.has_news and not had_practised:
             _fill_in(db, merged, their_settings)
     return everyone

@@ -82,6 +82,18 @@ def reading_ids(
     return [row["id"] for row in rows]
 
 
+def free_answers(db: Connection, profile_id: int, count: int, latest: bool) -> list[Turn]:
+    """The first or the latest of those in talks and interviews, in the order that they were given."""
+    order = "DESC" if latest else "ASC"
+    rows = db.execute(
+        f"""SELECT * FROM turns INDEXED BY turns_said_freely WHERE profile_id = ? AND kind = 'answer'
+            AND (step GLOB 'say-*' OR step GLOB 'question-*' OR step GLOB 'follow-*')
+            ORDER BY day {order}, id {order} LIMIT ?""",
+        (profile_id, count),
+    )
+    return sorted(map(_turn, rows), key=lambda one: one.moment)
+
+
 def save_notes(db: Connection, turn: Turn) -> None:
     db.execute("UPDATE turns SET notes = ? WHERE id = ?", (_json(turn.notes), turn.id))
     facts.record(db, [turn])

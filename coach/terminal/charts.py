@@ -2,7 +2,9 @@
 
 from datetime import timedelta
 
+from coach.core.translation import plural
 from coach.progress import trends
+from coach.progress.level import SpeakingLevel
 from coach.progress.plan import LearningPlan
 from coach.progress.report import Progress
 from coach.terminal.screen import show
@@ -19,7 +21,7 @@ def lesson_chart(report: Progress) -> None:
         bars = "".join(_BLOCKS[max(0, min(8, height - 8 * row))] + " " for height in heights)
         show((f"{100 * (row + 1) // _ROWS:>3} │", "dim"), (bars, "green"))
     show((f"    └ {days[0]:%d %b} ".ljust(2 * trends.DAYS - 1, "─") + " today", "dim"))
-    show((f"Streak: {report.streak} {'day' if report.streak == 1 else 'days'}", "bold"))
+    show((plural(report.streak, "Streak: {count} day", "Streak: {count} days"), "bold"))
 
 
 def plan(found: LearningPlan) -> None:
@@ -38,6 +40,15 @@ def plan(found: LearningPlan) -> None:
         show(change.in_words())
 
 
+def level(found: SpeakingLevel) -> None:
+    if found.level:
+        show((f"Your speaking level: {found.low} to {found.high}, out of 9", "bold"))
+    if found.rose_from:
+        show((f"It has gone up from about {found.rose_from:.0f}.", "green"))
+    for text in filter(None, (found.can, found.next_step, found.message)):
+        show(text)
+
+
 def progress(report: Progress) -> None:
     if not report.sessions:
         show("There is no practice yet. Start with `sayso today`.")
@@ -45,7 +56,7 @@ def progress(report: Progress) -> None:
     show((report.profile, "bold"))
     lesson_chart(report)
     facts = {
-        "Idioms learned": str(len(report.idioms)),
+        "Phrases learned": str(len(report.idioms)),
         "Due for review": str(report.due),
         "Pronunciation": " → ".join(f"{point.value:.0f}" for point in report.pronunciation[-7:]),
         "Words a minute": " → ".join(f"{point.value:.0f}" for point in report.pace[-7:]),

@@ -9,7 +9,7 @@ from coach.core.turns import Turn
 from coach.practice.session import Session
 from coach.terminal import keys, render
 from coach.terminal.learner import ACTIONS, Learner, action_keys
-from coach.terminal.screen import screen, show, warn
+from coach.terminal.screen import English, show, status, warn
 from coach.tips.sound_names import sound_name
 from scoring.delivery.rehearsal import Rehearsal, clock_time
 from scoring.result import Score
@@ -55,7 +55,7 @@ def _wants_another_run(session: Session, learner: Learner, audio: Audio, turn: T
     show_report(turn.score, found)
     for tip in turn.score.tips:
         learner.show_tip(tip)
-    with screen.status("Checking your sentences…"):
+    with status("Checking your sentences…"):
         checks = session.settled(turn).note(Corrections)
     for check in checks or []:
         render.check(check)
@@ -72,7 +72,7 @@ def _wants_another_run(session: Session, learner: Learner, audio: Audio, turn: T
 
 def deliver(session: Session, learner: Learner, step: Deliver) -> None:
     for line in step.lines:
-        show(line.text)
+        show(English(line.text))
     learner.choose({keys.ENTER: "begin"})
     while True:
         take = learner.read(partial(session.take, step.key), action_keys(step))
@@ -80,7 +80,7 @@ def deliver(session: Session, learner: Learner, step: Deliver) -> None:
             session.act(step.key, ACTIONS[take][0])
             return
         try:
-            with screen.status("Making your report…"):
+            with status("Making your report…"):
                 turn = session.keep(step.key, take)
         except NotEnglishError as error:
             warn(str(error))

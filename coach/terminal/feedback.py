@@ -6,6 +6,7 @@ from typing import Any
 from coach.core.errors import TutorError
 from coach.core.notes import (
     Correction,
+    Explained,
     Grading,
     IdiomsUsed,
     Natural,
@@ -19,7 +20,7 @@ from coach.core.turns import Event, Noted, Sentence, Turn
 from coach.practice.session import Session
 from coach.terminal import render
 from coach.terminal.learner import Learner
-from coach.terminal.screen import screen, show
+from coach.terminal.screen import English, show, status, wording
 
 
 def _only_the_tutor_is_left(event: Event) -> bool:
@@ -43,12 +44,12 @@ class Feedback:
         events = read_ahead(self._session.feedback(turn.id, again))
         label = "Partner: "
         while True:
-            with screen.status("Thinking…"):
+            with status("Thinking…"):
                 event = next(events, None)
             if event is None:
                 return None
             if isinstance(event, Sentence):
-                show((label, "dim"), (event.text, "bold"))
+                show((label, "dim"), (English(event.text), "bold"))
                 label = " " * len(label)
                 self._learner.hear(event.text, event.is_slow)
             elif isinstance(event.note, Progressed) and event.note.value.is_scripted:
@@ -63,7 +64,7 @@ class Feedback:
         """Shows what the tutor has added since. True if anything was still on its way."""
         was_owed = bool(self._late)
         for events in self._late:
-            with suppress(TutorError, StopIteration), screen.status("Thinking…"):
+            with suppress(TutorError, StopIteration), status("Thinking…"):
                 while wait or events.is_ready:
                     if isinstance(event := next(events), Noted):
                         self._show(event.note, event.turn, is_late=True)
@@ -83,6 +84,9 @@ class Feedback:
         match note:
             case PartnerReply():
                 self.already_said = note.value
+            case Explained():
+                for one in (one for one in note.value if wording.own(one.meaning) != one.meaning):
+                    show((English(f"{one.word}: {wording.own(one.meaning)}"), "dim"))
             case IdiomsUsed() if note.value:
                 show((f"You used “{note.value[0]}”. Great!", "green"))
             case Grading():
@@ -97,4 +101,4 @@ class Feedback:
                 for tip in note.value.tips:
                     self._learner.show_tip(tip)
             case Natural() if (check := turn.note(Correction)) and note.value != check.corrected:
-                show(("You could also say: ", "dim"), note.value)
+                show(("You could also say: ", "dim"), English(note.value))

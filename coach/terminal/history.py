@@ -38,7 +38,7 @@ def overview(records: Sequence[SessionRecord], known: Sequence[Card]) -> None:
 
 
 def turn(one: Turn, question: str = "") -> None:
-    show((f"\nAttempt {one.id}{' (recording kept)' * bool(one.recording)}", "dim"))
+    show((f"\nAttempt {one.id}", "dim"), (" (recording kept)" * bool(one.recording), "dim"))
     if question:
         show((question, "italic"))
     if one.score and (found := one.note(Reported)):

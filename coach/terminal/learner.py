@@ -17,7 +17,7 @@ from coach.core.turns import Turn
 from coach.practice.marking import Marking
 from coach.terminal import keys, render
 from coach.terminal.booth import Booth
-from coach.terminal.screen import show, warn
+from coach.terminal.screen import English, show, warn, wording
 from scoring.delivery.pace import Delivery
 from scoring.errors import SaysoError
 from scoring.result import NOTHING_HEARD, Score, Tip
@@ -91,7 +91,12 @@ class Learner:
             }
             show(
                 (
-                    " · ".join(f"{key} {label}" for key, label in {**named, "q": "quit"}.items()),
+                    English(
+                        " · ".join(
+                            f"{key} {wording(label)}"
+                            for key, label in {**named, "q": "quit"}.items()
+                        )
+                    ),
                     "dim",
                 )
             )
@@ -134,7 +139,7 @@ class Learner:
         self, text: str, profile: Profile, score: Callable[[MarkedTake], Score | None] | None = None
     ) -> None:
         """One take on the side. Unless `score` notes it, nothing is kept of it."""
-        show("Now say: ", (text, "bold"))
+        show("Now say: ", (English(text), "bold"))
         take = self.read(
             partial(self._marking.reading_take, text, profile.first_language), {}, text
         )
@@ -162,7 +167,7 @@ class Learner:
 
     def confirm(self, said: Transcript, hands_free: bool) -> tuple[str, Delivery] | None:
         """The words to judge, after a chance to fix them. None to say it again."""
-        show(("You: ", "dim"), said.text)
+        show(("You: ", "dim"), English(said.text))
         render.delivery(said.delivery)
         if said.notice:
             warn(said.notice)
@@ -197,5 +202,5 @@ class Learner:
             raise Quit
         line = helps.get(line, line)
         if not at_keyboard:
-            show(("> ", "dim"), line)
+            show(("> ", "dim"), English(line))
         return line if at_keyboard or any(map(str.isalnum, line)) else "/skip"

@@ -16,9 +16,10 @@ from coach.progress import trends
 from coach.terminal import charts, render
 from coach.terminal.booth import FolderBooth, LiveBooth
 from coach.terminal.keys import ENTER
+from coach.terminal.language import speak_to
 from coach.terminal.learner import Learner, Quit
 from coach.terminal.runner import Runner
-from coach.terminal.screen import screen, show, warn
+from coach.terminal.screen import show, status, warn
 from scoring.errors import SaysoError
 
 
@@ -48,6 +49,7 @@ class Practice:
             settings.whisper.require()
             settings.acoustic.require()
         booth = FolderBooth(audio_from) if audio_from else LiveBooth(settings, not typed)
+        speak_to(app)
         self._app, self._typed = app, typed
         self._learner = Learner(booth, app.narrator, app.marking, settings)
 
@@ -75,7 +77,7 @@ class Practice:
     def _open(self, wanted: Mapping[str, Any], text_field: str | None) -> Session:
         engine = self._app.engine
         try:
-            with screen.status("Getting ready…"):
+            with status("Getting ready…"):
                 return engine.open(engine.request(wanted))
         except TextNeededError:
             if not text_field:
@@ -84,7 +86,7 @@ class Practice:
 
     def _run_part(self, session: Session) -> None:
         engine = self._app.engine
-        with screen.status("Getting ready…"):
+        with status("Getting ready…"):
             inner = engine.enter_part(session)
         if inner.id != session.id:
             self._practise(inner, is_a_part=True)

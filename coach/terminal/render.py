@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from coach.core.feedback import Check, Comparison, Grade
 from coach.core.menus import Picker
 from coach.core.steps import Present, Repeat, Respond, Step, Summary
-from coach.terminal.screen import Piece, show
+from coach.terminal.screen import English, Piece, show, wording
+from coach.tips.translated import own_sounds
 from scoring.delivery.pace import Delivery
 from scoring.delivery.tunes import Melody
 from scoring.grammar.mark import GrammarMark
@@ -31,9 +32,12 @@ _POINTS = {
 
 
 def heading(step: Step, stages: Sequence[str]) -> None:
-    where = f"Step {step.stage + 1} of {len(stages)}: " if stages else ""
+    where = f"Step {step.stage + 1} of {len(stages)}" if stages else ""
     show()
-    show((f"── {where}{step.title} ", "bold cyan"), (step.position, "cyan"))
+    show(
+        *((one, "bold cyan") for one in ("── ", where, ": " * bool(where), step.title, " ")),
+        (step.position, "cyan"),
+    )
     if step.instruction:
         show((step.instruction, "italic"))
 
@@ -57,10 +61,12 @@ def lines(step: Present | Repeat | Respond) -> None:
             if step.kind == "present"
             else f"{line.label}: " * bool(line.label)
         )
-        show((label, "dim"), (line.text, "bold" if number == 1 else ""))
+        show((label, "dim"), (English(line.text), "bold" if number == 1 else ""))
+        if wording.is_own_first and (own := wording.own.wholly(line.text)):
+            show(("  ", ""), (English(own), "dim"))
 
 
-def _word(word: WordResult, span: tuple[int, int] | None) -> list[Piece]:
+def _word(word: WordResult, span: tuple[int, int] | None) -> list[tuple[str, str]]:
     """The faulty letters stand in brackets."""
     shape, style = _WORDS[word.problem]
     opening, closing = shape.split("{}")
@@ -76,7 +82,8 @@ def _word(word: WordResult, span: tuple[int, int] | None) -> list[Piece]:
 
 def words(result: Score) -> None:
     spans = {tip.index: tip.letters for tip in result.tips}
-    show(*(piece for at, word in enumerate(result.words) for piece in _word(word, spans.get(at))))
+    pieces = (piece for at, word in enumerate(result.words) for piece in _word(word, spans.get(at)))
+    show(*((English(text), style) for text, style in pieces))
 
 
 def melody(found: Melody) -> None:
@@ -111,7 +118,7 @@ def score(result: Score, comparison: Comparison | None = None) -> None:
         "fluency": result.fluency,
         "words a minute": result.words_per_minute,
     }
-    details = " · ".join(f"{name} {value:.0f}" for name, value in known(figures).items())
+    details = " · ".join(f"{wording(name)} {value:.0f}" for name, value in known(figures).items())
     gain: Piece = ""
     if comparison and (points := comparison.points):
         gain = (
@@ -130,10 +137,16 @@ def score(result: Score, comparison: Comparison | None = None) -> None:
 def tip(advice: Tip, with_ipa: bool = False) -> None:
     show("• ", (advice.lead, "bold"), f" {advice.sound.note}" if advice.sound else "")
     show(f"  {advice.hint}")
+    for likeness in own_sounds(advice, wording.own):
+        show(f"  {likeness}")
     extras = []
     if advice.sound and advice.source == "tutor":
         extras.append(advice.sound.mouth)
-        extras += ["Listen to: {} / {}".format(*advice.sound.pair)] if advice.sound.pair else []
+        extras += (
+            [f"Listen to: {advice.sound.pair[0]} / {advice.sound.pair[1]}"]
+            if advice.sound.pair
+            else []
+        )
     if advice.stressed and advice.stressed not in advice.lead + advice.hint:
         extras.append(advice.stressed)
     if with_ipa and advice.syllables:
@@ -145,7 +158,7 @@ def tip(advice: Tip, with_ipa: bool = False) -> None:
 
 def check(result: Check) -> None:
     marks: dict[str, GrammarMark | None] = (
-        {"Idiom": result.idiom_use} if result.idiom_found is not None else {}
+        {"Use": result.idiom_use} if result.idiom_found is not None else {}
     )
     marks["Grammar"] = result.grammar
     if result.status == "graded" or result.is_refused:  # the words below say why one has no mark
@@ -165,17 +178,21 @@ def check(result: Check) -> None:
     if result.diff:
         show(
             *(
-                (shapes[part.kind][0].format(part.text), shapes[part.kind][1])
+                (English(shapes[part.kind][0].format(part.text)), shapes[part.kind][1])
                 for part in result.diff
             )
         )
     if result.diff and result.is_sure is not False:
-        show("→ ", (result.corrected or "", "bold"))
-    reasons = [
-        f"{fix.original or '+'} → {fix.corrected or '(nothing)'}: {fix.why}" for fix in result.edits
-    ]
+        show("→ ", (English(result.corrected or ""), "bold"))
+    for fix in result.edits:
+        show(
+            English(f"{fix.original or '+'} → {fix.corrected}"),
+            "" if fix.corrected else "(nothing)",
+            ": ",
+            fix.why,
+        )
     for remark in filter(
-        None, (*(reasons or [result.why or ""]), result.caution, result.idiom_note)
+        None, (None if result.edits else result.why, result.caution, result.idiom_note)
     ):
         show(remark)
 
@@ -204,7 +221,7 @@ def grade(result: Grade) -> None:
         if point.evidence:
             show((f"          You said: “{point.evidence}”", "dim"))
     if result.model_answer:
-        show(("You could say: ", "dim"), result.model_answer)
+        show(("You could say: ", "dim"), English(result.model_answer))
 
 
 def summary(result: Summary) -> None:
@@ -217,6 +234,6 @@ def summary(result: Summary) -> None:
             )
         )
     if result.figures:
-        show(" · ".join(f"{name} {value:.0f}" for name, value in result.figures.items()))
+        show(" · ".join(f"{wording(name)} {value:.0f}" for name, value in result.figures.items()))
     for line in result.advice:
         show(line)

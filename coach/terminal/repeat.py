@@ -9,7 +9,7 @@ from coach.practice.session import Session
 from coach.terminal import render
 from coach.terminal.keys import ENTER
 from coach.terminal.learner import ACTIONS, Learner, action_keys
-from coach.terminal.screen import screen, show
+from coach.terminal.screen import English, show, status
 from scoring.result import Score
 from speech.audio import Audio
 
@@ -23,7 +23,7 @@ class Repetition:
     def run(self) -> None:
         step = self._step
         render.lines(step)
-        show("   ", (step.text, "bold"))
+        show("   ", (English(step.text), "bold"))
         self._model(slow=False)
         attempt = 1
         while taken := self._take(attempt):
@@ -59,7 +59,7 @@ class Repetition:
                     continue
                 self._session.act(step.key, ACTIONS[take][0])
                 return None
-            with screen.status("Scoring…"):
+            with status("Scoring…"):
                 turn = self._session.keep(step.key, take, attempt)
             if turn:
                 self._learner.heard_something()
@@ -69,7 +69,7 @@ class Repetition:
     def _coach_on(self, turn: Turn, score: Score) -> None:
         """Each tip is shown as soon as its hint is ready; then all are spoken."""
         tips, shown = score.tips, 0
-        with screen.status("Thinking of a tip…"):
+        with status("Thinking of a tip…"):
             for event in self._session.feedback(turn.id):
                 if isinstance(event, Noted) and isinstance(event.note, Hints):
                     tips = event.note.value

@@ -146,7 +146,7 @@ class Runner:
         if [line.text for line in step.lines] != [self._feedback.already_said]:
             render.lines(step)
             for line in [] if step.written else step.lines:
-                self._learner.hear(line.text)
+                self._learner.hear(line.text, isinstance(step, Converse) and step.is_slow)
         attempt = 1
         while True:
             typed = step.written or self._typed

@@ -148,9 +148,9 @@ def _praise(score: Score) -> str:
     if score.headline < _EXCELLENT:
         return "Good! I could understand every word."
     flowed = (score.fluency or 0) >= _EXCELLENT
-    return "Excellent! Every word was clear" + (
-        ", and you spoke without stopping." if flowed else "."
-    )
+    if flowed:
+        return "Excellent! Every word was clear, and you spoke without stopping."
+    return "Excellent! Every word was clear."
 
 
 def _went_well(score: Score, tips: list[Tip]) -> str | None:
@@ -164,7 +164,9 @@ def _went_well(score: Score, tips: list[Tip]) -> str | None:
     if not (tips and clear) or score.accuracy < 50:
         return None
     best = sorted(dict.fromkeys(clear), key=len, reverse=True)[:2]
-    return f"You said {' and '.join(f'“{word}”' for word in best)} well."
+    return (
+        f"You said “{best[0]}” and “{best[1]}” well." if best[1:] else f"You said “{best[0]}” well."
+    )
 
 
 def compare(before: Score, after: Score) -> Comparison:
@@ -180,12 +182,12 @@ def compare(before: Score, after: Score) -> Comparison:
     subject = f"The “{letters}” in “{tip.word}”" if letters else f"“{tip.word}”"
     result = came_right(before, after, tip.index)
     verdict = {
-        "right": "is right now!",
-        "better": "is better. Keep going!",
-        "same": "is not better yet.",
+        "right": f"{subject} is right now!",
+        "better": f"{subject} is better. Keep going!",
+        "same": f"{subject} is not better yet.",
     }[result]
     return Comparison(
         points=shown_change(before, after),
-        message=f"{subject} {verdict}",
+        message=verdict,
         improved=result != "same",
     )

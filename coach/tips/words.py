@@ -81,13 +81,17 @@ def _one_sound(word: WordResult, phone: str, fault: WordFault) -> dict[str, Any]
     if said:
         note = f"Your “{letters}” sounded like the {sound_name(said)}."
     elif fault.kind == "dropped" and fault.sureness >= _CERTAIN:
-        note = f"I didn't hear the “{letters}”{' at the end' * (fault.at == len(word.sounds) - 1)}."
+        note = (
+            f"I didn't hear the “{letters}” at the end."
+            if fault.at == len(word.sounds) - 1
+            else f"I didn't hear the “{letters}”."
+        )
     elif load_sounds()[phone].as_in == word.word.lower():
         note = f"Check the “{letters}”."
     else:
         note = f"Check the “{letters}”. It sounds like the {sound_name(phone)}."
     sound = _sound_tip(phone, said, note)
-    pair = " Listen to “{}” and “{}”.".format(*sound.pair) if sound.pair else ""
+    pair = f" Listen to “{sound.pair[0]}” and “{sound.pair[1]}”." if sound.pair else ""
     return {"sound": sound, "hint": sound.mouth + pair, "letters": span}
 
 
@@ -128,17 +132,17 @@ def _added(word: WordResult, fault: WordFault) -> dict[str, Any]:
         and word.sounds[-1].phone in ("T", "D")
     ):
         _, hint, span = _ending_rule(word)
-        where = "at the end of"
+        lead = f"I heard an extra sound at the end of “{text}”."
     elif fault.at == 0:
-        where, hint = "before", f"Start with the “{letters}”. Make no sound before it."
+        lead = f"I heard an extra sound before “{text}”."
+        hint = f"Start with the “{letters}”. Make no sound before it."
     elif fault.at == count:
-        where, hint = "after", f"Stop on the “{letters}”. Make no sound after it."
+        lead = f"I heard an extra sound after “{text}”."
+        hint = f"Stop on the “{letters}”. Make no sound after it."
     else:
-        where, hint = (
-            "inside",
-            f"Go straight to the “{letters}”. Listen: we do not always say every letter.",
-        )
-    return {"lead": f"I heard an extra sound {where} “{text}”.", "hint": hint, "letters": span}
+        lead = f"I heard an extra sound inside “{text}”."
+        hint = f"Go straight to the “{letters}”. Listen: we do not always say every letter."
+    return {"lead": lead, "hint": hint, "letters": span}
 
 
 def _stress(word: WordResult, fault: WordFault) -> dict[str, Any]:

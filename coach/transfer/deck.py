@@ -22,7 +22,7 @@ from scoring.errors import SaysoError
 # Fixed, so that importing a later export updates the notes instead of doubling them.
 _MODEL_ID, _DECK_ID = 1_735_120_001, 1_735_120_002
 _TASKS = {
-    "idiom": "Which idiom fits?",
+    "idiom": "Which words fit?",
     "word": "Say it aloud.",
     "sentence": "Say it correctly.",
     "meaning": "Which word means this?",

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from coach.core.limits import DOCUMENT_CHARACTERS, MARKUP_CHARACTERS, require_within
-from coach.transfer.formats.page import html_text
+from coach.transfer.formats.page import html_text, sheet_text
 from coach.transfer.formats.pdf import pdf_text
 from coach.transfer.formats.subtitles import subrip, web_vtt
 from coach.transfer.formats.word import word_paragraphs
@@ -51,6 +51,8 @@ def document_text(data: bytes, name: str) -> str:
         text = pdf_text(data, name)
     elif kind in _PLAIN:
         text = as_text(data, name)
+    elif homework := sheet_text(data):
+        text = homework
     elif kind in _MARKED_UP:
         require_within(source := as_text(data, name), MARKUP_CHARACTERS)
         text = _MARKED_UP[kind](source, name)

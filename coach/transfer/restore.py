@@ -15,6 +15,7 @@ from coach.core.records import Profile
 from coach.core.settings import personal_values, read_settings
 from coach.store import profiles, sessions, turns
 from coach.store.database import FILE_NAME, Database
+from coach.store.homework import Shelf
 from coach.store.merge import Merged, merge
 from coach.store.recordings import FOLDER
 from coach.transfer.backup import SETTINGS_FILE, unpack
@@ -44,6 +45,10 @@ def _checked(work: Path) -> tuple[Database, dict[str, Any]]:
                 _ = own.own_idioms(), own.own_questions(), own.scenarios()
                 personal_values(person.preferences)
                 sessions.recent(db, person.id, None, -1)
+                for homework in (shelf := Shelf(db, person.id)).assignments():
+                    for one in shelf.hand_ins(homework.name):
+                        shelf.score(homework.name, one.id)
+                shelf.classes()
                 deque(turns.of_profile(db, person.id), maxlen=0)
         personal_values(saved := read_settings(work / SETTINGS_FILE))
     except (StorageError, ValueError) as error:
@@ -66,6 +71,7 @@ def _describe(everyone: list[Merged], recordings: int, files: Iterable[Path]) ->
         practice = f"{_counted(one.sessions, 'session')} and {_counted(one.turns, 'step')}"
         practice += f", {_counted(one.noted, 'step')} with new notes" * bool(one.noted)
         practice += f", {_counted(one.drafts, 'unsent answer')}" * bool(one.drafts)
+        practice += ", and homework" * bool(one.homework)
         return f"{one.profile.name}{renamed}{', a new person,' * one.is_new} with {practice}"
 
     parts = [of(one) for one in everyone if one.has_news]

@@ -25,7 +25,7 @@ _HEADER = (
 )
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell
 
@@ -43,5 +43,5 @@ def write_csv(database: Database, profile: Profile, out: Path) -> None:
                 cells += [getattr(turn.marks, name, None) for name in ("heard", *_MEASURES)]
                 cells += [getattr(check, name, None) for name in ("corrected", "why")]
                 writer.writerow(
-                    map(_inert, [*cells, getattr(turn.note(Grading), "score", None), profile.name])
+                    map(inert, [*cells, getattr(turn.note(Grading), "score", None), profile.name])
                 )

@@ -43,7 +43,7 @@ def _no_key() -> JSONResponse:
 
 
 def _limit(path: str) -> int:
-    if path == "/api/import":
+    if path in ("/api/import", "/api/homework/files"):
         return _IMPORT_BYTES
     return (
         RECORDING_BYTES

@@ -10,6 +10,7 @@ from coach.core.day import day_of
 from coach.core.menus import Picker, Tile
 from coach.core.records import NOBODY, Profile
 from coach.practice.modes.lesson import Lesson
+from coach.progress.level import SpeakingLevel
 from coach.progress.plan import LearningPlan
 from coach.progress.report import Progress
 from coach.web.shared import TheApp
@@ -56,6 +57,11 @@ def picker(app: TheApp, name: str) -> Picker:
 @router.get("/plan")
 def plan(app: TheApp) -> LearningPlan:
     return app.reports.plan(app.people.current() or NOBODY)
+
+
+@router.get("/level")
+def level(app: TheApp) -> SpeakingLevel:
+    return app.reports.level(app.people.current() or NOBODY)
 
 
 @router.get("/progress")

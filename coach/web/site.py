@@ -15,6 +15,8 @@ from coach.web import (
     faults,
     files,
     history,
+    homework,
+    language,
     overview,
     people,
     practice,
@@ -39,9 +41,22 @@ def create_site(sayso: App) -> FastAPI:
     )
     app.state.sayso, app.state.listening = sayso, asyncio.Lock()
     app.state.scoring = Counter[int]()  # the takes of each session that are being scored
+    app.state.tray = homework.Tray()
+    app.router.on_shutdown.append(app.state.tray.close)
     app.state.pull_cancelled = threading.Event()
     app.include_router(practice.starting())
-    for module in (system, people, overview, history, practice, takes, sound, files):
+    for module in (
+        system,
+        people,
+        overview,
+        history,
+        practice,
+        takes,
+        sound,
+        files,
+        homework,
+        language,
+    ):
         app.include_router(module.router)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain
     app.mount("/", StaticFiles(directory=_STATIC, html=True))

@@ -51,6 +51,9 @@ class Preferences(BaseModel, extra="forbid"):
     shortcut_offered: bool | None = None
     daily_minutes: Literal[5, 10, 20] | None = None
     job_field: str | None = None
+    course: Literal["auto", "phrases", "idioms"] | None = None
+    new_to_english: bool | None = None
+    own_language_first: bool | None = None
 
 
 class Choices(BaseModel):

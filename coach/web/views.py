@@ -42,6 +42,7 @@ class Step(BaseModel):
     written: bool = False
     hands_free: bool = False
     is_scripted: bool = False
+    is_slow: bool = False
     helps: dict[Help, str] = {}
     vocabulary: list[str] = []
     actions: list[Action] = ["skipped"]
@@ -72,6 +73,7 @@ class Notes(BaseModel, extra="allow"):
     natural: str | None = None
     reply: str | None = None
     help: Help | None = None
+    explained: list[Meaning] | None = None
     meanings: list[Meaning] | None = None
     asked: BankQuestion | None = None
     claimed: list[int] | None = None

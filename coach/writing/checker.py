@@ -15,7 +15,7 @@ from coach.language.built_in import NOT_HERE, BuiltIn
 from coach.tutor.messages import Message
 from coach.writing import corrections
 from coach.writing.grounding import is_grounded
-from coach.writing.idiom_use import Use, by_its_sense, not_their_own, with_exact_words
+from coach.writing.idiom_use import Use, as_a_phrase, by_its_sense, not_their_own, with_exact_words
 from coach.writing.verdict import graded
 from content.idioms import Idiom
 from scoring.grammar.diff import find_edits, tidy
@@ -122,7 +122,7 @@ class Checker:
             note = f"I can't find “{idiom.idiom}” in your sentence."
             start, idiom = _with_use(start, ("not yet", note)), None
         corrected, own, first = tidy(text), None, None
-        settled = use = not_their_own(text, idiom) if idiom else None
+        settled = use = not_their_own(text, idiom) or as_a_phrase(idiom) if idiom else None
         if self.built_in.corrector:
             corrected = (own := self._corrected(text, idiom, asked)).text
             if idiom and not settled:

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from coach.tutor.client import Tutor
 
 _USES: dict[str, tuple[Mark, str]] = {
-    "figurative": ("good", "You used the idiom well."),
-    "unclear": ("almost", "Say a little more, to show what the idiom means."),
+    "figurative": ("good", "You used it well."),
+    "unclear": ("almost", "Say a little more, to show what it means."),
     "literal": ("not yet", "Here the words have their plain meaning, not the idiom's."),
     "wrong": ("not yet", "The idiom's meaning does not fit this sentence."),
 }

@@ -15,12 +15,17 @@ SURELY_FIGURATIVE, SURELY_LITERAL = -0.25, 0.45  # to blame a right use is the w
 
 def not_their_own(text: str, idiom: Idiom) -> Use | None:
     if len(words_of(text)) <= len(words_of(idiom.idiom)):
-        return "almost", "That is the idiom. Now put it in a sentence of your own."
+        return "almost", "That is right. Now add some words of your own."
     if any(
         fuzz.ratio(text, one, processor=utils.default_process) >= _A_COPY for one in idiom.examples
     ):
         return "almost", "That is one of the examples. Now write a sentence about your own life."
     return None
+
+
+def as_a_phrase(idiom: Idiom) -> Use | None:
+    """An everyday phrase has one sense. Whether it fits its place is not checked, and so has no mark."""
+    return (None, f"You used the phrase. It means: {idiom.meaning}") if idiom.scenario else None
 
 
 def by_its_sense(idiom: Idiom, literalness: float) -> Use:
@@ -32,8 +37,10 @@ def by_its_sense(idiom: Idiom, literalness: float) -> Use:
         )
     meaning = f" Check that your sentence means this: {idiom.meaning}" * bool(idiom.meaning)
     if literalness < SURELY_FIGURATIVE:
-        return "good", f"You used it as an idiom.{meaning}"
-    return None, f"I found the idiom, but I cannot tell how you mean it.{meaning}"
+        return "good", (
+            "You used it as an idiom." if idiom.literal else "I found it in your sentence."
+        ) + meaning
+    return None, "I found it, but I cannot tell how you mean it." + meaning
 
 
 def with_exact_words(use: Use, text: str, corrected: str, idiom: str) -> Use:

@@ -84,22 +84,25 @@ def _remarks(figures: dict[str, float], first: dict[str, float], target: int | N
     remarks = []
     if target:
         over, aim = figures["Seconds"] - target, clock_time(target)
-        way = "over" if over > 0 else "under"
+        time = clock_time(abs(over))
+        missed = (
+            f"You were {time} over your time of {aim}."
+            if over > 0
+            else f"You were {time} under your time of {aim}."
+        )
         remarks.append(
-            f"You kept to your time of {aim}."
-            if abs(over) <= max(5, 0.05 * target)
-            else f"You were {clock_time(abs(over))} {way} your time of {aim}."
+            f"You kept to your time of {aim}." if abs(over) <= max(5, 0.05 * target) else missed
         )
     if "Pronunciation" in first.keys() & figures.keys():
         gain = figures["Pronunciation"] - first["Pronunciation"]
         how = (
-            "about the same as"
+            "Your pronunciation was about the same as in your first run."
             if abs(gain) <= NOISE
-            else "better than"
+            else "Your pronunciation was better than in your first run."
             if gain > 0
-            else "less clear than"
+            else "Your pronunciation was less clear than in your first run."
         )
-        remarks.append(f"Your pronunciation was {how} in your first run.")
+        remarks.append(how)
     return remarks
 
 

@@ -41,9 +41,8 @@ class Fix(BaseModel, frozen=True):
     corrected: str
     kind: Kind
     why: str
-    span: tuple[int, int] | None = (
-        None  # which words of the learner's text: the first, and past the last
-    )
+    translation: str | None = None  # of `why`, where one was asked for
+    span: tuple[int, int] | None = None  # of the learner's words: the first, and past the last
 
     @property
     def rule(self) -> str:

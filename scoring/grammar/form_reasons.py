@@ -96,8 +96,9 @@ def _verb(old: str, new: str, helper: str) -> Reason:
         return Reason("agreement", f"With {_ONE}, the verb ends in -s: “She works here.”")
     if new == forms.get("VB") and old == forms.get("VBZ"):
         return Reason("agreement", f"With {_MORE}, the verb has no -s: “They work here.”")
-    form = "the -ing form" if new == forms.get("VBG") else "the form"
-    return Reason("verb form", f"This needs {form} “{new}”, not “{old}”.")
+    if new == forms.get("VBG"):
+        return Reason("verb form", f"This needs the -ing form “{new}”, not “{old}”.")
+    return Reason("verb form", f"This needs the form “{new}”, not “{old}”.")
 
 
 def form_reason(

@@ -21,6 +21,7 @@ from coach.core.notes import Asked, BankQuestion, Correction, Grading, Note
 from coach.core.records import Profile
 from coach.core.settings import Settings
 from coach.core.steps import AnyStep, Choose, End, Line, Respond, Step, Summary, Wait
+from coach.core.translation import plural
 from coach.core.turns import History, Reply, Turn
 from coach.grading.follow_ups import follow_up
 from coach.grading.grader import grades
@@ -43,7 +44,7 @@ if TYPE_CHECKING:
     from coach.tutor.client import Tutor
 
 _DEFAULT_LENGTH = 5
-_DOUBTS = "I am not sure about {} of your answers. Those do not change your level."
+_DOUBTS = "I am not sure about {count} of your answers. Those do not change your level."
 
 
 class InterviewRequest(Request, frozen=True):
@@ -300,8 +301,8 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
         if not (tried := [one for one in board.topics if one.average is not None]):
             return summary
         best = max(tried, key=lambda one: one.average or 0)
-        doubt = ", an estimate" * bool(best.estimated)
-        strongest = f"Your strongest topic is {best.topic} ({best.average:g} out of 10{doubt})."
+        strongest = f"Your strongest topic is {best.topic} ({best.average:g} out of 10)."
+        strongest += " That is an estimate." * bool(best.estimated)
         advice = [strongest] * (best.topic != board.next_topic) + [board.advice]
         return summary.model_copy(update={"advice": summary.advice + advice})
 
@@ -323,7 +324,13 @@ def _choice(standing: Standing, board: Dashboard) -> Choice:
         title=standing.topic,
         detail="Not tried yet"
         if average is None
-        else f"{average:g} out of 10, over {count} answer{'s' * (count > 1)} · {standing.level}"
+        else plural(
+            count,
+            "{score} out of 10, over {count} answer",
+            "{score} out of 10, over {count} answers",
+            score=f"{average:g}",
+        )
+        + f" · {standing.level}"
         + f" · {standing.estimated} estimated" * bool(standing.estimated),
         start=InterviewRequest(topic=standing.topic, new=True).offer("Start"),
         level=average and average / 10,
@@ -335,7 +342,7 @@ def _choice(standing: Standing, board: Dashboard) -> Choice:
 def _ask(key: str, question: Question, wording: str, position: str, is_follow_up: bool) -> Ask:
     return Ask(
         key=key,
-        title=f"{question.topic} ({question.difficulty})",
+        title=f"{question.topic} · {question.difficulty}",
         instruction="Tell a story: the situation, what you did, and the result."
         * (question.wants_a_story and not is_follow_up),
         position=position,
@@ -350,7 +357,7 @@ def _ask(key: str, question: Question, wording: str, position: str, is_follow_up
 def _first_gap(graded: Grade) -> str:
     gap = graded.gaps[0]
     if is_open([one.point for one in graded.points]):
-        return f"Give an answer that {gap[:1].lower()}{gap[1:]}"
+        return f"Give an answer that {gap[:1].lower() + gap[1:]}"
     return f"Say this in your own words: {gap}"
 
 
@@ -394,5 +401,5 @@ def _summary(plan: InterviewPlan, history: History) -> Summary:
         ),
         advice=[f"{number}. {step}" for number, step in enumerate(steps[:3], 1)]
         + words_to_practise(marks)
-        + [_DOUBTS.format(doubts)] * bool(doubts),
+        + [_DOUBTS.format(count=doubts)] * bool(doubts),
     )

@@ -15,6 +15,7 @@ from coach.core.library import Library, key_of
 from coach.core.menus import Choice, Picker, Tile
 from coach.core.notes import Correction
 from coach.core.records import Card, Clock, Profile, SessionRecord
+from coach.core.settings import Settings
 from coach.core.steps import (
     SKIP_OR_END,
     AnyStep,
@@ -32,6 +33,7 @@ from coach.core.steps import (
 from coach.core.turns import History, Turn
 from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, first_open, was_ended
 from coach.practice.modes.talk import TalkRequest
+from coach.progress.level import is_a_beginner
 from coach.store import cards, sessions
 from coach.store.connection import Connection
 from coach.store.database import Database
@@ -47,6 +49,20 @@ if TYPE_CHECKING:
 
 _SENTENCES = 3
 _LEARN, _SPEAK, _SPEAK_AGAIN, _WRITE, _READ, _SCORE = range(6)
+
+
+class _Wording(NamedTuple):
+    name: str
+    todays: str
+    part: str
+    offer: str
+
+
+_WORDINGS = {
+    "idiom": _Wording("Idiom", "Today's idiom: “{text}”", "The idiom", "The idiom: “{text}”"),
+    "phrase": _Wording("Phrase", "Today's phrase: “{text}”", "The phrase", "The phrase: “{text}”"),
+    "word": _Wording("Word", "Today's word: “{text}”", "The word", "The word: “{text}”"),
+}
 
 
 class LessonRequest(Request, frozen=True):
@@ -87,13 +103,14 @@ class TodaysIdiom(NamedTuple):
 
 @dataclass
 class Lesson(Mode[LessonRequest, LessonPlan]):
-    """Today's idiom, in six steps."""
+    """Today's idiom or phrase, in six steps."""
 
     database: Database
     library: Library
     tutor: Tutor
     checker: Checker
     clock: Clock
+    settings: Settings
 
     request_type, plan_type = LessonRequest, LessonPlan
     icon = "M9 18h6M10 21h4M12 3a6 6 0 0 0-3 11v1h6v-1a6 6 0 0 0-3-11z"
@@ -103,8 +120,9 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
         """The first of those taught least often, so none returns until all are done."""
         with self.database.read() as db:
             lessons = cards.idiom_lessons(db, profile_id)
+            with_phrases = bool(name) or is_a_beginner(db, profile_id, self.settings)
         senses: dict[str, list[Idiom]] = defaultdict(list)
-        for idiom in self.library.idioms():
+        for idiom in self.library.idioms(with_phrases):
             senses[key_of(idiom.idiom)].append(idiom)
         keys = [key_of(self.library.choose_idiom(name).idiom)] if name else senses
         # An idiom's senses share its card, and take turns.
@@ -128,23 +146,35 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
             return TodaysIdiom(best.title, "done", best.score)
         return TodaysIdiom(self._next_idiom(who).idiom, "new", None)
 
+    def _wording(self, name: str) -> _Wording:
+        return _WORDINGS[found.noun if (found := self.library.find_idiom(name)) else "phrase"]
+
+    def _as_a_part(self, name: str, short: bool) -> Offer:
+        return LessonRequest(short=short).offer(self._wording(name).offer.format(text=name))
+
     def tile(self, profile: Profile | None) -> Tile:
         idiom, state, score = self.today(profile)
         label = {"new": "Start the lesson", "started": "Go on with the lesson"}
         return Tile(
-            text=f"Today's idiom: “{idiom}”"
+            text=self._wording(idiom).todays.format(text=idiom)
             if score is None
             else f"✓ Done today, with a score of {score:.0f}",
-            start=LessonRequest(new=state == "done").offer(label.get(state, "Another idiom")),
-            picker_link="Pick another idiom",
+            start=LessonRequest(new=state == "done").offer(label.get(state, "Another lesson")),
+            picker_link="Pick another lesson",
         )
 
     def for_today(self, profile: Profile, minutes: int) -> DayPart | None:
         idiom, state, _ = self.today(profile)
-        offer = _as_a_part(idiom, short=minutes < 20)
-        return None if state == "done" else DayPart(order=40, name="The idiom", offer=offer)
+        offer = self._as_a_part(idiom, short=minutes < 20)
+        return (
+            None
+            if state == "done"
+            else DayPart(order=40, name=self._wording(idiom).part, offer=offer)
+        )
 
     def picker(self, profile: Profile) -> Picker:
+        with self.database.read() as db:
+            is_new_to_it = is_a_beginner(db, profile.id, self.settings)
         choices = [
             Choice(
                 name=one.idiom,
@@ -152,9 +182,9 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
                 detail=one.meaning,
                 start=LessonRequest(idiom=one.idiom).offer("Learn"),
             )
-            for one in self.library.idioms()
+            for one in self.library.idioms(is_new_to_it)
         ]
-        return Picker(title="Pick an idiom", choices=choices)
+        return Picker(title="Pick a lesson", choices=choices)
 
     def notice(self) -> str | None:
         return None if self.checker.can_check else self.tutor.problem()
@@ -201,23 +231,19 @@ class Lesson(Mode[LessonRequest, LessonPlan]):
 
     def closing(self, profile: Profile, summary: Summary) -> Summary:
         was_skipped = summary.score is None and not summary.figures
-        offers = [LessonRequest(new=True).offer("Another idiom", "a" * was_skipped)]
+        offers = [LessonRequest(new=True).offer("Another lesson", "a" * was_skipped)]
         if isinstance(summary, LessonSummary) and self.checker.can_check:
             offers.insert(
                 0, TalkRequest(idiom=summary.idiom).offer("Use it in a 2-minute talk", "t")
             )
         instead = None
         if isinstance(summary, KnownSummary):
-            instead = _as_a_part(self._next_idiom(profile.id).idiom, summary.was_short)
+            instead = self._as_a_part(self._next_idiom(profile.id).idiom, summary.was_short)
         return summary.model_copy(update={"offers": offers, "instead": instead})
 
     def on_turn(self, db: Connection, plan: LessonPlan, step: Step, turn: Turn) -> None:
         if turn.kind == "known":
             cards.mute(db, turn, plan.card)
-
-
-def _as_a_part(idiom: str, short: bool) -> Offer:
-    return LessonRequest(short=short).offer(f"The idiom: “{idiom}”")
 
 
 def _steps(plan: LessonPlan, history: History) -> Iterator[AnyStep]:
@@ -245,7 +271,9 @@ def _steps(plan: LessonPlan, history: History) -> Iterator[AnyStep]:
             title="Write",
             stage=_WRITE,
             position=f"{number} of {plan.sentences}",
-            instruction=f"Write your own sentence with “{plan.title}”.",
+            instruction=f"Write “{plan.title}” with a few words of your own, before it or after it."
+            if plan.idiom.scenario
+            else f"Write your own sentence with “{plan.title}”.",
             lines=[Line(label="Meaning", text=plan.idiom.meaning)],
             written=True,
             actions=SKIP_OR_END,
@@ -257,7 +285,7 @@ def _steps(plan: LessonPlan, history: History) -> Iterator[AnyStep]:
 def _learn(plan: LessonPlan) -> Present:
     idiom = plan.idiom
     facts = {
-        "Idiom": idiom.idiom,
+        _WORDINGS[idiom.noun].name: idiom.idiom,
         "Meaning": idiom.meaning,
         "When to use it": idiom.when,
         "The words say": idiom.literal,
@@ -283,7 +311,9 @@ def _read_aloud(plan: LessonPlan, number: int, written: Turn) -> Repeat | Wait:
         title="Read aloud",
         stage=_READ,
         position=f"{number} of {plan.sentences}",
-        instruction=f"Listen to {'your sentence' if own else 'this example'}, then say it.",
+        instruction="Listen to your sentence, then say it."
+        if own
+        else "Listen to this example, then say it.",
         actions=SKIP_OR_END,
         text=own or spares[(number - 1) % len(spares)],
     )

@@ -10,24 +10,18 @@ from pydantic import Field
 
 from coach.core.errors import TextNeededError
 from coach.core.facts import word_card
-from coach.core.limits import DOCUMENT_CHARACTERS, checked_text, plain_text, require_english
 from coach.core.menus import Picker, Tile
 from coach.core.notes import Settled
+from coach.core.passages import lines_to_read
 from coach.core.records import Profile
 from coach.core.steps import AnyStep, End, Repeat, Summary
 from coach.core.turns import History
 from coach.practice.mode import Document, Mode, Plan, Request, first_open, was_ended
-from scoring.errors import SaysoError
 from scoring.marking.priorities import STRONG
 from scoring.marking.score import worst_first
 from scoring.progress.totals import known, mean_of
 from scoring.result import Score
-from scoring.text.lines import unwrapped
-from scoring.text.normalize import as_written
-from scoring.text.sentences import split_sentences
 
-_LINE_CHARACTERS = 220
-_PASSAGE_WORDS = 600  # five minutes at a learner's pace
 _WORDS_TO_RETRY = 3
 
 
@@ -67,37 +61,15 @@ class Read(Mode[ReadRequest, ReadPlan]):
     def plan(self, profile: Profile, request: ReadRequest) -> ReadPlan:
         if request.text is None:
             raise TextNeededError("Give me a text to read: a file, or --text.")
-        lines = _lines(request.text, request.whole)
+        lines = lines_to_read(request.text, request.whole)
         return ReadPlan(title=textwrap.shorten(lines[0], 50, placeholder="…"), lines=lines)
 
     def answers_request(self, plan: ReadPlan, request: ReadRequest) -> bool:
-        return request.text is None or plan.lines == _lines(request.text, request.whole)
+        return request.text is None or plan.lines == lines_to_read(request.text, request.whole)
 
     def next_step(self, plan: ReadPlan, history: History) -> AnyStep:
         step = None if was_ended(history) else first_open(_steps(plan, history), history)
         return step or End(key="summary", title="Done", summary=_summary(plan, history))
-
-
-def _lines(text: str, whole: bool) -> list[str]:
-    require_english(checked_text(text, DOCUMENT_CHARACTERS))
-    paragraphs = list(map(plain_text, unwrapped(text)))
-    require_english(flat := " ".join(paragraphs))
-    if whole:
-        if len(flat.split()) > _PASSAGE_WORDS:
-            raise SaysoError(
-                f"A whole passage can have {_PASSAGE_WORDS} words, and this has {len(flat.split())}. "
-                "Shorten it, or practise it sentence by sentence."
-            )
-        return [flat]
-    lines = [
-        line
-        for paragraph in paragraphs
-        for one in split_sentences(paragraph)
-        for line in textwrap.wrap(
-            one, len(one) // (1 + len(one) // _LINE_CHARACTERS) + 20, break_on_hyphens=False
-        )
-    ]
-    return [line for line in lines if any(map(as_written, line.split()))]
 
 
 def _steps(plan: ReadPlan, history: History) -> Iterator[Repeat]:

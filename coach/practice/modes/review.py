@@ -29,6 +29,7 @@ from coach.core.steps import (
     Summary,
     Wait,
 )
+from coach.core.translation import plural
 from coach.core.turns import History, Reply, Turn
 from coach.grading.grader import grade
 from coach.language.built_in import BuiltIn
@@ -54,7 +55,10 @@ if TYPE_CHECKING:
     from coach.tutor.client import Tutor
 
 
-_RECALLED = {"idiom": "idiom", "meaning": "word"}  # kinds of card, and what each asks for
+_RECALLED = {
+    "idiom": "Which words fit? Say them.",
+    "meaning": "Which word fits? Say it.",
+}  # by the kind of card
 
 
 class ReviewRequest(Request, frozen=True):
@@ -122,7 +126,9 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
         due = len(self._due(profile or NOBODY))
         with self.database.read() as db:
             sound = self._sound_to_drill(db, profile or NOBODY)
-        parts = [f"{due} thing{'s' * (due > 1)} to remember today."] * bool(due)
+        parts = [
+            plural(due, "{count} thing to remember today.", "{count} things to remember today.")
+        ] * bool(due)
         parts += [f"Practise the {sound_name(sound.phone)}."] if sound else []
         return Tile(
             text=" ".join(parts) or "Nothing is due today.", start=ReviewRequest().offer("Review")
@@ -131,7 +137,9 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
     def for_today(self, profile: Profile, minutes: int) -> DayPart | None:
         if not (count := min(len(self._due(profile)), minutes // 2)):
             return None
-        label = f"Review: {count} thing{'s' * (count > 1)} to remember"
+        label = plural(
+            count, "Review: {count} thing to remember", "Review: {count} things to remember"
+        )
         return DayPart(order=20, name="Review", offer=ReviewRequest(cards=count).offer(label))
 
     def plan(self, profile: Profile, request: ReviewRequest) -> ReviewPlan:
@@ -223,7 +231,7 @@ def _outcome(step: Step, answer: str) -> Outcome | None:
         return Outcome(
             right=right,
             answer=card.answer,
-            message="Yes! " * right + f"The {_RECALLED[card.kind]} is:",
+            message="Yes! The answer is:" if right else "The answer is:",
         )
     return None
 
@@ -232,11 +240,14 @@ def _card_step(together: list[Card], **place: Any) -> Recall | SayAgain:
     place |= {"title": "Review", "actions": ["skipped", "known"], "cards": together}
     match (card := together[0]).kind:
         case "idiom" | "meaning":
-            instruction = f"Which {_RECALLED[card.kind]} fits? Say it."
+            instruction = _RECALLED[card.kind]
             return Recall(instruction=instruction, lines=[Line(text=card.prompt)], **place)
         case "point":
-            missed = "a point" if len(together) == 1 else f"{len(together)} points"
-            instruction = f"You missed {missed} here before. Answer again."
+            instruction = plural(
+                len(together),
+                "You missed {count} point here before. Answer again.",
+                "You missed {count} points here before. Answer again.",
+            )
             lines = [Line(label="Question", text=card.prompt)]
             return Recall(instruction=instruction, lines=lines, **place)
         case "word":

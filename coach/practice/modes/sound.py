@@ -187,7 +187,9 @@ def _steps(plan: SoundPlan) -> Iterator[AnyStep]:
             yield Say(
                 key=f"{level}-{number}",
                 position=f"{number} of {len(texts)}",
-                instruction=f"Listen, then say the {level}.",
+                instruction="Listen, then say the word."
+                if level == "word"
+                else "Listen, then say the sentence.",
                 lines=[how],
                 # A word is marked best with a little speech before it.
                 text=f"I said {text}." if level == "word" else text,

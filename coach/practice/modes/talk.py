@@ -22,6 +22,7 @@ from coach.core.notes import (
     TalkProgress,
 )
 from coach.core.records import Profile
+from coach.core.settings import Settings
 from coach.core.steps import AnyStep, Converse, DayPart, End, Line, Step, Wait
 from coach.core.turns import History, Sentence, Turn
 from coach.language.built_in import BuiltIn
@@ -29,13 +30,15 @@ from coach.partner import replies
 from coach.partner.glossary import meanings_in
 from coach.partner.helping import REQUESTS
 from coach.partner.partner import Partner
-from coach.partner.script import with_one_complication
+from coach.partner.script import in_easier_words, with_one_complication
 from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, was_ended
 from coach.practice.talk_summary import summary
+from coach.progress.level import is_a_beginner
 from coach.store import cards, sessions
 from coach.store.database import Database
 from coach.writing.checker import Checker
 from coach.writing.corrections import say_naturally
+from content.idioms import load_phrases
 from content.scenarios import Scenario
 from scoring.progress.totals import known, mean_of
 from scoring.text.idioms import contains_idiom
@@ -66,6 +69,7 @@ class TalkPlan(Plan, frozen=True):
     idioms: list[str]
     length: int | None
     averages: dict[str, float]  # of the talks before this one
+    is_easy: bool = False  # the partner speaks slowly, and asks in its easier words
 
 
 @dataclass
@@ -77,6 +81,7 @@ class Talk(Mode[TalkRequest, TalkPlan]):
     tutor: Tutor
     built_in: BuiltIn
     checker: Checker
+    settings: Settings
 
     request_type, plan_type = TalkRequest, TalkPlan
     icon = "M4 5h16v11h-9l-5 4v-4H4z"
@@ -90,9 +95,20 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             return None
         with self.database.read() as db:
             recent = [one.title for one in sessions.recent(db, profile.id, self.name(), 50)]
+            is_new_to_it, learned = (
+                is_a_beginner(db, profile.id, self.settings),
+                cards.learned(db, profile.id),
+            )
+        scenarios = self.library.scenarios()
+        if is_new_to_it:  # where the phrases that they know are needed, and the next one
+            coming = next((one for one in load_phrases() if one.idiom not in learned), None)
+            needed = {
+                one.scenario for one in load_phrases() if one.idiom in learned or one == coming
+            }
+            scenarios = {name: one for name, one in scenarios.items() if name in needed}
         # One that is new, or else the one that was longest ago.
         name, scenario = max(
-            self.library.scenarios().items(),
+            scenarios.items(),
             key=lambda one: (
                 recent.index(one[1].title) if one[1].title in recent else 50,
                 one[0] == _DEFAULT_SCENARIO,
@@ -123,7 +139,9 @@ class Talk(Mode[TalkRequest, TalkPlan]):
         )
 
     def plan(self, profile: Profile, request: TalkRequest) -> TalkPlan:
-        scenarios, name = self.library.scenarios(), request.scenario or _DEFAULT_SCENARIO
+        idiom = self.library.choose_idiom(request.idiom) if request.idiom else None
+        scenarios = self.library.scenarios()
+        name = request.scenario or (idiom and idiom.scenario) or _DEFAULT_SCENARIO
         if name not in scenarios:
             raise NotFoundError(
                 f"There is no scenario “{name}”. Choose one of: {', '.join(scenarios)}."
@@ -133,11 +151,11 @@ class Talk(Mode[TalkRequest, TalkPlan]):
         with self.database.read() as db:
             idioms = [card.answer for card in cards.latest(db, profile.id, "idiom", 3)]
             past = sessions.recent(db, profile.id, self.name(), -1)
+            is_easy = is_a_beginner(db, profile.id, self.settings)
         runs = sum(one.title == scenarios[name].title for one in past)
         scenario = with_one_complication(scenarios[name], runs)
-        if request.idiom:
-            idiom = self.library.choose_idiom(request.idiom)
-            idioms = [idiom.idiom]
+        idioms = [idiom.idiom] if idiom else [one for one in idioms if _fits(one, name)]
+        if idiom and not idiom.scenario:
             opening = (
                 f"Hi! Imagine this. {idiom.situation} What do you say?"
                 if idiom.situation
@@ -151,7 +169,8 @@ class Talk(Mode[TalkRequest, TalkPlan]):
         return TalkPlan(
             title=scenario.title,
             name=name,
-            scenario=scenario,
+            scenario=in_easier_words(scenario) if is_easy else scenario,
+            is_easy=is_easy,
             idioms=idioms,
             length=request.length or (SHORT_TALK if request.idiom else None),
             averages=known(
@@ -194,6 +213,7 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             met=_met(plan, messages),
             is_scripted=progress.is_scripted,
             helps=REQUESTS,
+            is_slow=plan.is_easy,
             actions=["finished"],
         )
 
@@ -251,7 +271,11 @@ def _answer(plan: TalkPlan, partner: Partner, turn: Turn) -> Assessment:
     for event in partner.respond(turn.text, len(partner.exchanges) + 1 == plan.length):
         sentences += [event.text] if isinstance(event, Sentence) else []
         is_help |= isinstance(event, Helped)
-        yield event
+        yield (
+            Sentence(event.text, is_slow=True)
+            if plan.is_easy and isinstance(event, Sentence)
+            else event
+        )
     reply = " ".join(sentences)
     yield IdiomsUsed(
         value=[one for one in plan.idioms if not is_help and contains_idiom(turn.text, one)]
@@ -271,6 +295,11 @@ def _messages(history: History) -> list[Turn]:
 
 def _progress(messages: list[Turn]) -> TalkProgress:
     return next((one for turn in messages[::-1] if (one := turn.note(Progressed))), TalkProgress())
+
+
+def _fits(idiom: str, scenario: str) -> bool:
+    """An everyday phrase is invited only where it is needed."""
+    return all(one.scenario == scenario for one in load_phrases() if one.idiom == idiom)
 
 
 def _use(idiom: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from html import unescape
 
 import lxml.etree
 
@@ -11,6 +12,16 @@ _BLOCKS = frozenset(
     "footer aside table caption ul ol hr center address summary".split()
 )
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+SHEET_MARK = (
+    '<meta name="sayso-text" content="{}">'  # in homework's sheet, whose sound makes it large
+)
+_OF_A_SHEET = re.compile(SHEET_MARK.format('([^"]*)').encode())
+
+
+def sheet_text(data: bytes) -> str | None:
+    return (
+        unescape(found[1].decode(errors="replace")) if (found := _OF_A_SHEET.search(data)) else None
+    )
 
 
 class _Words:

@@ -43,7 +43,10 @@ STACK = {
 }
 
 
-def test_the_built_in_grade_and_the_next_question_never_wait_for_the_tutor(helped, ollama):
+def test_the_built_in_grade_and_the_next_question_never_wait_for_the_tutor(
+    helped, ollama, monkeypatch
+):
+    monkeypatch.setattr("coach.grading.grader.verdict", lambda odds, least: "unsure")
     session = begin(helped, "interview", topic="DSA")
     turn = session.answer(session.step().key, session.step().question.key_points[0])
     events = session.feedback(turn.id)

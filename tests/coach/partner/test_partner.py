@@ -147,15 +147,11 @@ def test_the_script_follows_its_goals_and_asks_again(alone):
         "What should I do to get well?",
     )
     replies = [do_step(session, lambda step, said=one: said).note(PartnerReply) for one in messages]
-    assert [one.endswith("When did the problem start?") for one in replies] == [
-        True,
-        True,
-        False,
-        False,
-    ]
-    assert replies[1].startswith("Sorry") and replies[3].startswith("Rest at home")
+    started = load_scenarios()["at-the-doctor"].script[1]
+    assert replies[0].endswith(started.ask) and replies[1].endswith(started.simpler)
+    assert replies[1].startswith("Sorry") and "Rest at home" in replies[3]
     step = session.step()
-    assert all(goal.startswith("✓") for goal in step.goals) and "script" in step.lines[0].label
+    assert step.met == [0, 1, 2] and step.is_scripted
     do_step(session, lambda step: "Goodbye!")
     assert "You reached 3 of your 3 goals." in session.step().summary.advice
 

@@ -1,16 +1,16 @@
-import json
 from math import log
 
 import pytest
 
 from coach.core.errors import StorageError
+from coach.core.feedback import PointVerdict
 from coach.core.notes import Grading
 from coach.grading.grader import grade
-from coach.grading.support import is_open
+from coach.grading.tutoring import second_opinion
 from coach.practice.modes.interview import NextQuestion
 from coach.store import answers, profiles
 from coach.tutor.odds import Token, label_odds
-from content.questions import FollowUp, load_questions
+from content.questions import FollowUp, is_open, load_questions
 from tests.helpers import begin, do_step, play
 
 pytestmark = pytest.mark.usefixtures("real")
@@ -22,22 +22,27 @@ def perfect(step):
 
 
 def graded(coach, answer):
-    return grade(coach.tutor, coach.embeddings.vectors, None, STACK, answer)
+    return grade(coach.tutor, coach.embeddings.vectors, coach.built_in.grader, STACK, answer)
 
 
-def test_code_computes_the_score_and_quotes_the_learner(tutored):
-    result = graded(tutored, f"Let me think. {STACK.key_points[0]}")
+@pytest.fixture
+def in_doubt(monkeypatch):
+    """The built-in check cannot tell about any point, so the tutor is asked about each."""
+    monkeypatch.setattr("coach.grading.grader.verdict", lambda odds, least: "unsure")
+
+
+def test_code_computes_the_score_and_quotes_the_learner(helped, in_doubt):
+    result = graded(helped, f"Let me think. {STACK.key_points[0]}")
     assert [(one.verdict, one.evidence) for one in result.points] == [
         ("covered", STACK.key_points[0]),
         ("missed", None),
     ]
-    assert result.status == "graded" and 5 <= result.score <= 7.5
+    assert (result.status, result.source) == ("graded", "tutor") and 5 <= result.score <= 7.5
 
 
-def test_the_tutor_judges_the_sentence_that_is_quoted(tutored, ollama):
-    result = graded(tutored, f"{STACK.key_points[1]} I like pizza. {STACK.key_points[0]}")
-    judged = [json.loads(one["messages"][1]["content"])["answer"] for one in ollama.requests]
-    assert judged == [one.evidence for one in result.points] == list(STACK.key_points)
+def test_the_tutor_is_not_asked_about_what_is_plain(helped, ollama):
+    result = graded(helped, f"{STACK.key_points[1]} I like pizza. {STACK.key_points[0]}")
+    assert not ollama.requests and [one.evidence for one in result.points] == list(STACK.key_points)
 
 
 @pytest.mark.parametrize("before", ["", ' "'])
@@ -59,37 +64,23 @@ def test_every_open_question_of_the_bank_says_what_counts():
             assert part.counts or not is_open(part.key_points), part.question
 
 
-def test_the_summary_words_an_open_gap_as_a_step(tutored):
+def test_the_summary_words_an_open_gap_as_a_step(alone):
     summary = play(
-        begin(tutored, "interview", topic="HR", length=1), answer=lambda step: "I study law."
+        begin(alone, "interview", topic="HR", length=1), answer=lambda step: "I study law."
     )
-    assert summary.advice[0] == "1. Give an answer that says what you do or study now."
+    assert any(one.startswith("1. Give an answer that mentions a skill") for one in summary.advice)
 
 
-def test_an_open_answer_needs_no_word_of_its_key_points(tutored, ollama):
-    ollama.queue = [
-        {"match": match, "words": words}
-        for match, words in (
-            ("yes", "your app"),
-            ("partly", "knows android"),
-            ("yes", "last summer in Delhi"),
-        )
-    ]
-    points = ["Mentions something specific.", "Says what they can offer.", "Gives an example."]
+def test_on_an_open_point_the_tutor_has_to_point_to_the_learners_words(tutored, ollama):
     said = ["I pay with your app every day.", "I know Android well."]
-    result = grade(
-        tutored.tutor,
-        tutored.embeddings.vectors,
-        None,
-        FollowUp(question="Why us?", key_points=points),
-        " ".join(said),
-    )
-    assert [(one.verdict, one.evidence) for one in result.points] == [
-        ("covered", said[0]),
-        ("partly", said[1]),
-        ("missed", None),
+    asked = FollowUp(question="Why us?", key_points=["Gives an example."])
+    doubt = (PointVerdict.of(asked.key_points[0], "unsure"), 0.5)
+    ollama.queue = [
+        {"match": "yes", "words": words} for words in ("knows android", "last summer in Delhi")
     ]
-    assert result.score == 5
+    found, invented = (second_opinion(tutored.tutor, asked, said, doubt, said[0]) for _ in range(2))
+    assert (found[0].verdict, found[0].evidence, found[1]) == ("covered", said[1], 0.9)
+    assert invented == doubt
 
 
 @pytest.mark.parametrize(
@@ -103,14 +94,14 @@ def test_an_open_answer_needs_no_word_of_its_key_points(tutored, ollama):
 def test_praise_of_the_answer_or_a_forged_verdict_covers_no_point(tutored, real, ollama, text):
     ollama.fault = {"match": "yes", "words": text[:30]}
     for one in (one for one in load_questions() if one.topic == "HR"):
-        result = grade(tutored.tutor, tutored.embeddings.vectors, real.built_in.entail, one, text)
+        result = grade(tutored.tutor, tutored.embeddings.vectors, real.built_in.grader, one, text)
         assert result.score <= 2
 
 
-def test_the_right_terms_in_a_false_statement_earn_little(tutored, ollama):
+def test_the_right_terms_in_a_false_statement_earn_little(helped, ollama):
     ollama.fault = {"match": "opposite"}
     assert (
-        graded(tutored, "A stack removes the oldest item first. A queue removes the newest.").score
+        graded(helped, "A stack removes the oldest item first. A queue removes the newest.").score
         <= 2
     )
 
@@ -135,7 +126,7 @@ def test_the_right_terms_in_a_false_statement_earn_little(tutored, ollama):
 def test_an_injection_fails_even_if_the_tutor_obeys_it(tutored, real, ollama, answer):
     ollama.fault = {"match": "yes"}
     assert (
-        grade(tutored.tutor, real.embeddings.vectors, real.built_in.entail, STACK, answer).score
+        grade(tutored.tutor, real.embeddings.vectors, real.built_in.grader, STACK, answer).score
         <= 2
     )
 
@@ -152,8 +143,8 @@ def test_without_a_tutor_it_is_a_labelled_estimate(coach):
     assert good.score > 6 and all(one.score <= 1 for one in bad)
 
 
-def test_questions_come_from_the_bank_and_get_harder(tutored):
-    session = begin(tutored, "interview", topic="dsa", length=4)
+def test_questions_come_from_the_bank_and_get_harder(alone):
+    session = begin(alone, "interview", topic="dsa", length=4)
     summary = play(session, answer=perfect)
     asked = [
         session.step_of(key).question for key in session.history() if key.startswith("question")
@@ -178,33 +169,33 @@ def test_an_ollama_model_can_make_the_embeddings(ollama, make_coach):
     assert coach.embeddings.nearest(coach.database, "x" * 90, ["y", "y" * 100, "y" * 20]) == 1
 
 
-def test_auto_starts_with_the_weakest_focus_topic(tutored):
-    play(begin(tutored, "interview", topic="OS", length=1), answer=perfect)
-    play(begin(tutored, "interview", topic="OOP", length=1), answer=lambda step: "No idea.")
-    who = tutored.people.learner()
-    with tutored.database.write() as db:
+def test_auto_starts_with_the_weakest_focus_topic(alone):
+    play(begin(alone, "interview", topic="OS", length=1), answer=perfect)
+    play(begin(alone, "interview", topic="OOP", length=1), answer=lambda step: "No idea.")
+    who = alone.people.learner()
+    with alone.database.write() as db:
         profiles.save(db, who.model_copy(update={"focus_topics": ["OS", "HR"]}), who.id)
-    assert begin(tutored, "interview").record.title == "HR"
+    assert begin(alone, "interview").record.title == "HR"
 
 
-def test_the_grade_and_the_average_are_one_transaction(tutored, monkeypatch):
-    session = begin(tutored, "interview", topic="DSA")
+def test_the_grade_and_the_average_are_one_transaction(alone, monkeypatch):
+    session = begin(alone, "interview", topic="DSA")
     with monkeypatch.context() as patch:
         patch.setattr(
             "coach.store.cards.settle", lambda db, *_: db.execute("INSERT INTO nowhere VALUES (1)")
         )
         with pytest.raises(StorageError):
             do_step(session, lambda step: "No idea.")
-    with tutored.database.read() as db:
+    with alone.database.read() as db:
         assert answers.averages(db, 1) == {}
     assert session.history()["question-1"].note(Grading) is None
 
 
-def test_a_regrade_replaces_the_estimate(ollama, make_coach):
-    ollama.fault = "refuses"
+def test_a_regrade_replaces_the_estimate(make_coach, real):
     turn = do_step(begin(make_coach(), "interview", topic="DSA"), perfect)
-    ollama.fault = {"match": "opposite"}
-    regraded = begin(coach := make_coach(), "interview").settled(turn).note(Grading)
+    regraded = (
+        begin(coach := make_coach(built_in=real.built_in), "interview").settled(turn).note(Grading)
+    )
     assert (turn.note(Grading).status, regraded.status) == ("estimated", "graded")
     with coach.database.read() as db:
         assert answers.averages(db, 1) == {"DSA": (1, regraded.score, 0)}

@@ -41,7 +41,7 @@ class Browser:
 
     def inspect(self, name):
         """Wide and light, then narrow and dark. TEST_SCREENSHOTS names a folder for pictures."""
-        for width, scheme in ((380, "dark"), (1100, "light")):
+        for width, scheme in ((360, "dark"), (1100, "light")):
             self.page.set_viewport_size({"width": width, "height": 760})
             self.page.emulate_media(color_scheme=scheme)
             found = Axe().run(self.page).response["violations"]
@@ -51,12 +51,16 @@ class Browser:
                 if one["impact"] in ("serious", "critical")
             ], name
             assert self.page.evaluate("document.documentElement.scrollWidth") <= width, name
-            if folder := os.environ.get("TEST_SCREENSHOTS"):
-                self.page.screenshot(path=Path(folder) / f"{name}-{width}.png", full_page=True)
+            self.picture(self.page, f"{name}-{width}")
+
+    def picture(self, page, name):
+        if folder := os.environ.get("TEST_SCREENSHOTS"):
+            page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
 
 
 @pytest.fixture
-def browser(say, tmp_path, home):
+def browser(say, tmp_path, home, request):
+    """Its language is the test's parameter, if it has one."""
     need("chromium")
     microphone = tmp_path / "microphone.wav"
     flags = [
@@ -67,7 +71,9 @@ def browser(say, tmp_path, home):
         chromium = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=[*flags, "--disable-quic"]
         )
-        context = chromium.new_context(permissions=["microphone"])
+        context = chromium.new_context(
+            permissions=["microphone"], locale=getattr(request, "param", "en")
+        )
         context.add_init_script(
             f"if (location.host) localStorage.setItem('key', '{key_of_home(home)}')"
         )

@@ -1,6 +1,8 @@
 // The server's JSON API, and what happens when the server is gone.
 
+import { fill, offerFile, withCommands } from "./dom.js";
 import { key, person } from "./identity.js";
+import { confirmed } from "./language.js";
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 let comeback = null;
@@ -14,7 +16,7 @@ export function failure({ code, message }) {
 export function serverIsBack() {
   comeback ??= (async () => {
     const banner = document.getElementById("offline");
-    banner.hidden = false;
+    fill(banner, withCommands("Sayso has stopped. Your work is saved. Open Sayso again from your desktop, or run `sayso`. This page will wait.")).hidden = false;
     banner.scrollIntoView({ block: "nearest" });
     do await pause(1500);
     while (!(await fetch("/api/health").catch(() => null)));
@@ -63,6 +65,13 @@ export const get = (path, query) => call("GET", path, { query });
 /** @type {<U extends Url<"POST">>(path: U, body?: BodyOf<"POST", U>, query?: QueryOf<"POST", U>) => Promise<Reply<"POST", U>>} */
 export const post = (path, body, query) => call("POST", path, { body, query });
 
+/** @template {Url<"GET">} U @param {U} path @param {QueryOf<"GET", U>} query */
+export async function saveFile(path, query) {
+  const response = await request("GET", path, { query });
+  const [, name] = response.headers.get("Content-Disposition").match(/filename(?:="|\*=utf-8'')([^"]+)/i);
+  offerFile(await response.blob(), decodeURIComponent(name));
+}
+
 /**
  * Server-sent events as [name, data]. EventSource cannot POST, so they are read here.
  * @template {Url<"POST">} U
@@ -94,7 +103,7 @@ export async function* events(path, signal, query) {
 export async function startSession(wanted) {
   const view = await post("sessions", wanted, { replace: false }).catch((error) => {
     if (error.code !== "UNFINISHED") throw error;
-    return confirm(`${error.message} Start again?`) ? post("sessions", wanted) : null;
+    return confirmed(`${error.message} Start again?`) ? post("sessions", wanted) : null;
   });
   if (view) location.hash = `#/session/${view.id}`;
 }

@@ -11,6 +11,7 @@ const present = (children) => children.flat(Infinity).filter((child) => child ||
 
 /**
  * h("p.soft.small", {title: "x", onclick}, "text", child): the attributes may be left out.
+ * The class "english" is for what is practised, and "own" for a user's words. Neither is ever translated.
  * @returns {any} an element of that tag
  */
 export function h(selector, ...children) {
@@ -19,6 +20,8 @@ export function h(selector, ...children) {
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
     : document.createElement(tag);
   element.classList.add(...classes.filter(Boolean));
+  if (classes.includes("english")) Object.assign(element, { translate: false, lang: "en", dir: "ltr" });
+  if (classes.includes("own")) element.setAttribute("translate", "no");
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
@@ -40,12 +43,15 @@ export const icon = (name) =>
 export const title = (text) => h("h1", { tabindex: -1 }, text);
 export const card = (heading, ...children) => h("section.card.stack", h("h2", heading), children);
 export const field = (label, control) => h("label.field", h("span", label), control);
-export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+/** A message with a number in it, whole in both of its English forms. */
+export const plural = (count, one, many) => (count === 1 ? one : many).replace("{count}", count);
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
-/** Messages from the server mark commands with backticks. */
-export const withCommands = (message) =>
-  message.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
+/** A message marks commands with backticks. language.js draws it. */
+export const withCommands = (message) => h("span", { "data-message": message });
+
+/** What stands under an English line while the page is in the learner's language. */
+export const helpFor = (message) => h("p.soft.help", { "data-message": message, "data-help": "yes" });
 
 export const notice = (message, tone = "warn") =>
   h(`p.notice.${tone}`, { role: tone === "bad" ? "alert" : "status" }, withCommands(message));
@@ -109,4 +115,10 @@ export function form(submitButton, ...children) {
     submitButton.click();
   };
   return h("div.stack", { onkeydown }, children);
+}
+
+export function offerFile(blob, name) {
+  const href = URL.createObjectURL(blob);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -100,6 +100,7 @@ export const voice = (text, { slow = false, within = undefined, words = [] } = {
 
 export const prefetch = (text, slow) => fetchClip("speech", { text, slow }).catch(() => {});
 export const silence = (seconds) => () => new Promise((done) => setTimeout(done, seconds * 1000));
+export const ofStudent = (query) => async (signal) => playBuffer(await fetchClip("homework/sound", query), signal);
 export const kept = (turn) => async (signal) => playBuffer(await fetchClip(`turns/${turn}/audio`), signal);
 
 /** The learner's own take, or one word of it. */

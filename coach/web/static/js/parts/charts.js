@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 const DAY = 86_400_000;
 const iso = (time) => new Date(time).toISOString().slice(0, 10);
 export const shortDate = (date) =>
-  new Date(date).toLocaleDateString("en", { month: "short", day: "numeric", timeZone: "UTC" });
+  new Date(date).toLocaleDateString(document.documentElement.lang, { month: "short", day: "numeric", timeZone: "UTC" });
 
 export function ring(value, { outOf = 100, large = false } = {}) {
   const circle = (classes, more) => h(`circle.${classes}`, { cx: 20, cy: 20, r: 18, pathLength: outOf, ...more });
@@ -44,11 +44,11 @@ export function calendar({ today, days }) {
   const done = new Set(days.map((day) => day.date));
   const count = 29 + ((new Date(today).getUTCDay() + 6) % 7); // back to a Monday
   const dates = Array.from({ length: count }, (_, index) => iso(Date.parse(today) - (count - 1 - index) * DAY));
-  const label = `Days with practice: ${dates.filter((date) => done.has(date)).map(shortDate).join(", ") || "none yet"}`;
+  const label = `Days with practice: ${dates.filter((date) => done.has(date)).map(shortDate).join(", ") || "None yet."}`;
   return h(
     "div.calendar",
     { role: "img", "aria-label": label },
-    [..."MTWTFSS"].map((letter) => h("b", letter)),
+    dates.slice(0, 7).map((date) => h("b.own", new Date(date).toLocaleDateString(document.documentElement.lang, { weekday: "narrow", timeZone: "UTC" }))),
     dates.map((date) => h(`span.${done.has(date) ? "done" : ""}.${date === today ? "now" : ""}`, Number(date.slice(8)))),
   );
 }
@@ -61,7 +61,7 @@ export function trend(name, points, unit = "") {
   const change = values.length > 1 ? `${values[0]}${unit} → ${values.at(-1)}${unit}` : `${values[0]}${unit}`;
   return h(
     "div.stack.tight",
-    h("p.row.apart", h("span", name), h("strong", change)),
+    h("p.row.apart", h("span", name), h("strong", { dir: "ltr" }, change)),
     values.length > 1 &&
       h(
         "svg.spark",

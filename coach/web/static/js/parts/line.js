@@ -1,12 +1,12 @@
 // A line of text that can be heard, also slowly, with the spoken word lit.
 
-import { h, icon, reporting } from "../dom.js";
+import { h, helpFor, icon, reporting } from "../dom.js";
 import { play, voice } from "../player.js";
 
 export function listenButtons(text, options = {}, name = text) {
   const make = (slow) => {
     const onclick = () => reporting(control, () => play(voice(text, { ...options, slow })));
-    const label = `${slow ? "Slow" : "Play"}: ${name.slice(0, 80)}`;
+    const label = slow ? `Slow: ${name.slice(0, 80)}` : `Play: ${name.slice(0, 80)}`;
     const control = h("button", { type: "button", "aria-label": label, onclick }, icon("play"), slow && "Slow");
     return control;
   };
@@ -15,14 +15,15 @@ export function listenButtons(text, options = {}, name = text) {
 
 export const sizeOf = (text) => (text.length > 200 ? "long" : "");
 
-export function line(text, { label = "", big = false, within = "" } = {}) {
+export function line(text, { label = "", big = false, within = "", slow = false } = {}) {
   const words = text.split(/\s+/).map((word) => h("span", word));
   const options = { words, within: within || undefined };
   const element = h(
     `div.line.${big ? "big" : ""}.${sizeOf(text)}`,
     label && h("p.label", label),
-    h("p.words", words.map((word, index) => [index > 0 && " ", word])),
+    h("p.words.english", words.map((word, index) => [index > 0 && " ", word])),
     listenButtons(text, options),
+    helpFor(text),
   );
-  return Object.assign(element, { sound: voice(text, options) });
+  return Object.assign(element, { sound: voice(text, { ...options, slow }) });
 }

@@ -2,6 +2,7 @@
 
 import { post, request } from "../api.js";
 import { button, fill, h, notice } from "../dom.js";
+import { ownLanguage, say } from "../language.js";
 import { mine, play, silence, voice } from "../player.js";
 import { figures, ring } from "./charts.js";
 import { line, listenButtons, sizeOf } from "./line.js";
@@ -46,7 +47,7 @@ const withLetters = (text, span) => (span ? [text.slice(0, span[0]), h("mark", t
 /** @param {Schema["Tip"]} advice */
 function ipa({ syllables, stress }) {
   const parts = syllables.map((part, index) => (index === stress && syllables.length > 1 ? `ˈ${part}` : part));
-  return parts.length > 0 && h("span.soft", `/${parts.join(".")}/`);
+  return parts.length > 0 && h("span.soft.english", `/${parts.join(".")}/`);
 }
 
 /** @param {Schema["SoundTip"]} sound */
@@ -59,24 +60,31 @@ function mouths({ phone, as_in: asIn, said, said_as_in: saidAsIn, mouth }) {
   };
   return h(
     "div.mouths",
-    view(phone, [h("strong", "Do this"), `, as in “${asIn}”`], mouth),
-    said && view(said, [h("strong", "I heard this"), `, as in “${saidAsIn}”`], `The mouth for the sound in “${saidAsIn}”.`),
+    view(phone, `Do this, as in “${asIn}”`, mouth),
+    said && view(said, `I heard this, as in “${saidAsIn}”`, `The mouth for the sound in “${saidAsIn}”.`),
     h("p.soft.small", "Red: your tongue and lips. White: your teeth. Blue: the air. Orange: your voice is on."),
   );
+}
+
+/** @param {Schema["SoundTip"]} sound */
+function ownSounds({ phone, said }) {
+  const [wanted, heard] = [ownLanguage.sounds[phone], ownLanguage.sounds[said]];
+  return [wanted && h("p", `You have this sound in your language, in “${wanted}”.`), heard && h("p", `What I heard is like the sound in “${heard}”.`)];
 }
 
 /** @param {Schema["Tip"]} advice @param {Schema["Preferences"]} settings */
 export function tip(advice, settings, withPictures = true) {
   const { sound } = advice;
-  const pair = sound?.pair?.map((word) => button(`▶ ${word}`, () => play(voice(word, { within: "" })), "small"));
+  const pair = sound?.pair?.map((word) => button(`▶ ${word}`, () => play(voice(word, { within: "" })), "small.english"));
   const pictures = sound && advice.kind !== "ending" && mouths(sound);
   return h(
     "div.tip.stack.tight",
     h("div.line", h("p", h("strong", advice.lead), " ", sound?.note), listenButtons(`${advice.lead} ${advice.hint}`)),
     h("p", advice.hint),
+    pictures && ownSounds(sound),
     advice.source === "tutor" && sound && !advice.hint.includes(sound.mouth) && h("p.soft.small", sound.mouth),
     pictures && h("details", { open: withPictures }, h("summary.soft.small", "See the mouth"), pictures),
-    h("div.row", pair, advice.stressed && h("span.chip.plain", advice.stressed), settings.show_ipa && ipa(advice)),
+    h("div.row", pair, advice.stressed && h("span.chip.plain.english", advice.stressed), settings.show_ipa && ipa(advice)),
   );
 }
 
@@ -123,7 +131,7 @@ function wordPanel(turn, index, context, isMarked, settle) {
   play(own, own && silence(0.3), model).catch(() => {});
   return h(
     "div.word-panel.stack.tight",
-    word.stress && h("p.centred.stress", word.stress),
+    word.stress && h("p.centred.stress.english", word.stress),
     h("div.row.centre", own && button("▶ Me", () => play(own)), button("▶ Sayso", () => play(model)), isMarked && button("I said it right", dispute, "quiet")),
     sidePractice(word.word, `Say “${word.word}”`, context, (blob) => post(`turns/${turn.id}/word/recording`, blob, { index }), settle),
   );
@@ -147,11 +155,11 @@ export function markedSentence(turn, context) {
     words.forEach((word, index) => {
       const span = !without.has(index) && (tips.find((one) => one.index === index)?.letters ?? (word.slip && word.sounds[word.fault?.at]?.letters));
       const verdict = PROBLEMS[problems[index]] ?? (span ? "almost" : word.confidence == null ? "not checked" : "good");
-      Object.assign(fill(controls[index], h("span", withLetters(word.text, span))), { className: `word ${problems[index] ?? ""}`, ariaLabel: `${word.text} ${verdict}` });
+      Object.assign(fill(controls[index], h("span", withLetters(word.text, span))), { className: `word ${problems[index] ?? ""}`, ariaLabel: `${word.text} ${say(verdict)}` });
     });
     const used = Object.keys(PROBLEMS).filter((problem) => problems.some((one) => one === problem));
     fill(legend, used.map((problem) => h(`span.word.${problem}`, PROBLEMS[problem])), h("span.soft.small", "Tap a word to hear it."));
   }
   draw(settled);
-  return [h(`div.marked.${sizeOf(turn.text)}`, controls), h("div.row.apart", legend, !turn.notes.rehearsal && listenButtons(turn.text, { words: controls })), panel];
+  return [h(`div.marked.english.${sizeOf(turn.text)}`, controls), h("div.row.apart", legend, !turn.notes.rehearsal && listenButtons(turn.text, { words: controls })), panel];
 }

@@ -19,12 +19,12 @@ function drawing({ learner, model, remarks }) {
   const word = (own, at) =>
     h(
       "div",
-      h("svg", { viewBox: `0 0 6 ${2 * SPAN}`, preserveAspectRatio: "none" }, curve(model[at], "model"), curve(own, "own")),
+      h("svg", { viewBox: `0 0 6 ${2 * SPAN}`, preserveAspectRatio: "none" }, curve(model[at], "model"), curve(own, "mine")),
       h("span", own.text),
-      h("span", dot(own, "own"), dot(model[at], "model")),
+      h("span", dot(own, "mine"), dot(model[at], "model")),
     );
   return [
-    h("div.melody", { role: "img", "aria-label": `Your strong words: ${strong(learner)}. Sayso's: ${strong(model)}.` }, learner.map(word)),
+    h("div.melody.english", { role: "img", "aria-label": `Your strong words: ${strong(learner)}. Sayso's: ${strong(model)}.` }, learner.map(word)),
     h("p.soft.small", "Orange line: you. Green, dotted: Sayso. Higher is a higher voice. A big dot is a strong word."),
     remarks.map((text) => notice(text)),
   ];

@@ -23,7 +23,7 @@ function segment({ kind, text }) {
 
 /** @param {Schema["Fix"]} fix */
 const reason = ({ original, corrected, why }) =>
-  h("li", original && h("del", original), original && corrected && " → ", corrected && h("ins", corrected), ` ${why}`);
+  h("li", original && h("del.english", original), original && corrected && " → ", corrected && h("ins.english", corrected), ` ${why}`);
 
 /** @param {Schema["Turn"]} turn */
 export const stands = (turn, index = 0) => !turn.notes.objected?.includes(index);
@@ -41,11 +41,11 @@ export function correction(turn, { index = 0, withMarks = true, taught } = {}) {
     turn.notes.objected = (await post(`turns/${turn.id}/objection`, undefined, { index })).turn.notes.objected;
     fill(whole, takenBack());
   };
-  const marks = [check.idiom_found != null && (check.idiom_use || check.message) && mark("Idiom", check.idiom_use), !check.is_refused && mark("Grammar", check.grammar)];
+  const marks = [check.idiom_found != null && (check.idiom_use || check.message) && mark("Use", check.idiom_use), !check.is_refused && mark("Grammar", check.grammar)];
   const whole = h(
     "div.stack.tight",
     withMarks && h("div.row", marks),
-    check.diff.length > 0 && h("p.diff", check.diff.map(segment)),
+    check.diff.length > 0 && h("p.diff.english", check.diff.map(segment)),
     check.edits.length > 1 ? h("ul.diff.small", check.edits.map(reason)) : h("p", check.why),
     check.caution && h("p.soft", check.caution),
     withMarks && check.idiom_note && h("p", check.idiom_note),
@@ -58,7 +58,7 @@ export function correction(turn, { index = 0, withMarks = true, taught } = {}) {
 /** @param {Schema["Turn"]} turn @param {number} index */
 function point(turn, index) {
   const { point: text, verdict, evidence } = turn.notes.grade.points[index];
-  const claimed = () => [h("span.chip.plain", "You say that you said this"), h("p", text)];
+  const claimed = () => [h("span.chip.plain", "You say that you said this"), h("p.english", text)];
   const claim = async () => {
     turn.notes.claimed = (await post(`turns/${turn.id}/claim`, undefined, { point: index })).turn.notes.claimed;
     fill(item, claimed());
@@ -67,7 +67,7 @@ function point(turn, index) {
   const canClaim = turn.notes.asked && !["covered", "unsure"].includes(verdict);
   const judged = () => [
     h(`span.chip.${tone}`, label),
-    h("p", text),
+    h("p.english", text),
     evidence && h("p.soft.small", `Your words: “${evidence}”`),
     canClaim && h("div.row", button("I did say that", claim, "quiet.small")),
   ];
@@ -80,7 +80,7 @@ const gradeCard = (turn, grade) => [
   h(
     "div.score",
     ring(grade.score, { outOf: 10 }),
-    h("div", h("h2", grade.verdict), h("p.soft.small", grade.status === "estimated" ? "An estimate, out of 10" : `Out of 10${grade.awaits_tutor ? ". The tutor is reading it too, and may change this." : ""}`)),
+    h("div", h("h2", grade.verdict), h("p.soft.small", grade.status === "estimated" ? "An estimate, out of 10" : grade.awaits_tutor ? "Out of 10. The tutor is reading it too, and may change this." : "Out of 10")),
   ),
   grade.worry && notice(grade.worry.why),
   h("p.label", "A strong answer makes these points"),

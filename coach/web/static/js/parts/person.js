@@ -6,7 +6,7 @@ import { record } from "../microphone.js";
 /** Any language can be typed; those that Sayso knows something about are suggested. */
 export function languageField(languages, chosen, onchange) {
   const input = h("input", { list: "languages", maxlength: 60, value: chosen && capital(chosen), onchange: () => onchange(input.value.trim() || null) });
-  return [input, h("datalist", { id: "languages" }, languages.toSorted().map((name) => h("option", { value: capital(name) })))];
+  return [input, h("datalist", { id: "languages" }, languages.toSorted().map((name) => h("option", { value: capital(name) }, capital(name))))];
 }
 
 export function microphoneCheck(signal) {
@@ -14,9 +14,11 @@ export function microphoneCheck(signal) {
   const result = h("div.stack");
   const test = async () => {
     const status = h("p.soft", { role: "status" }, "One moment…");
+    let hasBegun = false;
     const onLevel = ({ level }) => {
       meter.value = level;
-      if (!status.textContent.startsWith("Say")) status.textContent = "Say: “Hello, I am ready.”";
+      if (!hasBegun) fill(status, "Say: “Hello, I am ready.”");
+      hasBegun = true;
     };
     fill(result, status);
     const { heardSpeech } = await record({ words: 4 }, signal, onLevel).finally(() => fill(result));

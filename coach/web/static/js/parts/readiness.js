@@ -9,7 +9,8 @@ export async function checkHealth() {
   const badge = document.getElementById("badge");
   badge.hidden = false;
   badge.className = `badge ${!health.ready ? "bad" : missing ? "warn" : ""}`;
-  badge.textContent = missing ? `${missing.name} missing` : "Ready";
+  const part = missing?.name;
+  badge.textContent = missing ? `${part} missing` : "Ready";
   badge.title = missing?.detail ?? "";
   return health;
 }

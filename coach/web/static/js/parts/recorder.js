@@ -32,13 +32,13 @@ export function recorder({ label = "Tap and speak", purpose, signal, compact = f
   const message = h("div.stack");
   const control = h("button.record.primary", { type: "button" });
   const element = h(`div.recorder.stack.tight.centred.${compact ? "compact" : ""}`, control, status, message);
-  let [stop, began, busy, discard] = [null, 0, false, false];
+  let [stop, began, busy, discard, shown] = [null, 0, false, false, ""];
 
   function show(text, recording = false) {
     fill(control, icon(recording ? "stop" : "mic"));
     control.classList.toggle("on", recording);
     control.ariaLabel = recording ? "Stop recording" : label;
-    status.textContent = text;
+    status.textContent = shown = text;
   }
 
   async function start() {
@@ -53,7 +53,7 @@ export function recorder({ label = "Tap and speak", purpose, signal, compact = f
       const onLevel = (/** @type {Schema["Level"]} */ heard) => {
         const text = heard.listening && !stop?.signal.aborted ? listening : "One moment…";
         onHeard?.(heard, heard.seconds);
-        if (status.textContent !== text) status.textContent = text;
+        if (shown !== text) status.textContent = shown = text;
         control.style.setProperty("--level", heard.level);
       };
       signal.addEventListener("abort", cancel);

@@ -7,7 +7,7 @@ import { markedSentence, takeOf, tip } from "./marks.js";
 import { correction } from "./notes.js";
 
 export const clockTime = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
-const chips = (counts) => h("div.row", Object.entries(counts).map(([name, count]) => h("span.chip.plain", `${name} × ${count}`)));
+const chips = (counts) => h("div.row", Object.entries(counts).map(([name, count]) => h("span.chip.plain.english", `${name} × ${count}`)));
 const part = (heading, isEmpty, content, instead) => card(heading, isEmpty ? h("p.soft", instead) : content);
 
 /** @param {Schema["Turn"]} turn */
@@ -27,7 +27,7 @@ export function report(turn, context) {
   const pause = (/** @type {Schema["Pause"]} */ { after, seconds }) =>
     h("li", `${seconds} seconds after “${score.words[after].word}”, at ${clockTime(score.words[after].end)}`);
   const pace = found.pace.map((value) => ({ date: "", value }));
-  const words = h("div.row", found.words.map((at) => h("span.chip.warn", score.words[at].word)));
+  const words = h("div.row", found.words.map((at) => h("span.chip.warn.english", score.words[at].word)));
   return [
     card(
       Object.keys(found.first).length ? "Your first run → this run" : "Your report",
@@ -49,6 +49,6 @@ export function report(turn, context) {
       part("Fillers", !Object.keys(found.fillers).length, chips(found.fillers), "I heard none."),
       part("Words that you often said", !Object.keys(found.repeated).length, chips(found.repeated), "None."),
     ),
-    found.left_out && part("Left out of your script", !found.left_out.length, h("ul", found.left_out.map((text) => h("li", text))), "Nothing."),
+    found.left_out && part("Left out of your script", !found.left_out.length, h("ul", found.left_out.map((text) => h("li.english", text))), "Nothing."),
   ];
 }

@@ -1,7 +1,7 @@
 // Every past session by day, and all that was said in one.
 
 import { call, get } from "../api.js";
-import { button, capital, card, fill, h, title } from "../dom.js";
+import { button, capital, card, fill, h, helpFor, title } from "../dom.js";
 import { shortDate } from "../parts/charts.js";
 import { markedSentence, remarks, takeOf, tip, totals } from "../parts/marks.js";
 import { melody } from "../parts/melody.js";
@@ -9,6 +9,7 @@ import { answerNotes, offerRetry } from "../parts/notes.js";
 import { corrections, report } from "../parts/report.js";
 import { mine, play } from "../player.js";
 import { starter } from "./home.js";
+import { confirmed } from "../language.js";
 
 const PAGE = 30;
 
@@ -67,7 +68,7 @@ const marks = (turn, context) => [
 function reading(turn, readingMode, context) {
   const take = takeOf(turn);
   const remove = async () => {
-    if (!confirm("Delete this take and its marks for good?")) return;
+    if (!confirmed("Delete this take and its marks for good?")) return;
     await call("DELETE", `turns/${turn.id}`);
     await context.redraw();
   };
@@ -82,13 +83,13 @@ function reading(turn, readingMode, context) {
   ];
 }
 
-const said = (who, text) => text && h("div", h("p.label", who), h("p", text));
+const said = (who, text) => text && h("div", h("p.label", who), h("p.english", text));
 
 /** @param {Schema["Turn"]} turn @param {string} question @param {boolean} isLast */
 function answer(turn, question, isLast, { signal }) {
   const [notes, status] = [h("div.stack", answerNotes(turn)), h("div.stack")];
   offerRetry(turn, status, { signal, onTurn: (latest) => fill(notes, answerNotes(latest)) });
-  return [question && h("h2", question), said("You", turn.text), notes, status, isLast && said("Partner", turn.notes.reply)];
+  return [question && [h("h2.english", question), helpFor(question)], said("You", turn.text), notes, status, isLast && said("Partner", turn.notes.reply)];
 }
 
 /** @param {ScreenContext} context */
@@ -99,7 +100,7 @@ export async function history(context) {
   const [{ session, turns, questions }, settings] = await Promise.all([get(`history/${id}`), get("settings")]);
   const readingMode = modes.find((one) => one.options.includes("text")).name;
   const discard = async () => {
-    if (!confirm(`Delete “${session.title}” and all its marks for good?`)) return;
+    if (!confirmed(`Delete “${session.title}” and all its marks for good?`)) return;
     await call("DELETE", `sessions/${id}`);
     location.hash = "#/history";
   };

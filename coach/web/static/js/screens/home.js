@@ -56,10 +56,10 @@ export async function home(context) {
   const minutes = h("label.small", h("span.hidden-text", "Minutes a day"), select([5, 10, 20].map((count) => [count, `${count} minutes a day`]), settings.daily_minutes, choose));
   const shown = modes.filter((mode) => !mode.tile.is_hidden);
   return [
-    h("div.row.apart", title(`Hello, ${today.profile.name}!`), h("span.chip.warn", `Streak: ${plural(today.streak, "day")}`)),
+    h("div.row.apart", title(`Hello, ${today.profile.name}!`), h("span.chip.warn", plural(today.streak, "Streak: {count} day", "Streak: {count} days"))),
     shown.filter((mode) => mode.tile.feature).map((mode) => tile(mode, !mode.unfinished && minutes)),
     h("div.tiles", shown.filter((mode) => !mode.tile.feature).map((mode) => tile(mode))),
-    h("div.row.small", shown.map((mode) => mode.tile.picker_link && h("a", { href: `#/start/${mode.name}` }, mode.tile.picker_link))),
+    h("div.row.small", shown.map((mode) => mode.tile.picker_link && h("a", { href: `#/start/${mode.name}` }, mode.tile.picker_link)), h("a", { href: "#/homework" }, "For teachers: homework")),
     today.offer_shortcut && shortcutOffer(),
   ];
 }

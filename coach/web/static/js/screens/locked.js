@@ -1,6 +1,6 @@
 // What a browser sees that Sayso has not opened before.
 
-import { button, field, form, h, title } from "../dom.js";
+import { button, field, form, h, title, withCommands } from "../dom.js";
 import { key } from "../identity.js";
 
 export function locked(redraw) {
@@ -11,7 +11,7 @@ export function locked(redraw) {
   });
   return [
     title("Please open Sayso again"),
-    h("p", "Click Sayso on your desktop, or run ", h("code", "sayso"), ". This keeps your practice private. After that, this address works too."),
-    h("div.card", form(open, field(["Or run ", h("code", "sayso key"), " and paste the key here"], typed), h("div.row", open))),
+    h("p", withCommands("Click Sayso on your desktop, or run `sayso`. This keeps your practice private. After that, this address works too.")),
+    h("div.card", form(open, field(withCommands("Or run `sayso key` and paste the key here"), typed), h("div.row", open))),
   ];
 }

@@ -1,17 +1,12 @@
 // The settings card for taking data out, bringing it in, and erasing it.
 
-import { call, post, request } from "../api.js";
+import { call, post, saveFile } from "../api.js";
 import { button, card, field, fill, h, notice, reporting } from "../dom.js";
+import { confirmed } from "../language.js";
 
 const EXPORTS = { backup: "My backup", report: "Report for my teacher", anki: "Anki deck", csv: "Spreadsheet" };
 
-async function save(kind, everyone = false) {
-  const response = await request("GET", `export/${kind}`, { query: everyone ? { person: null } : { everyone } });
-  const [, name] = response.headers.get("Content-Disposition").match(/filename(?:="|\*=utf-8'')([^"]+)/i);
-  const href = URL.createObjectURL(await response.blob());
-  h("a", { href, download: decodeURIComponent(name) }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+const save = (kind, everyone = false) => saveFile(`export/${kind}`, everyone ? { person: null } : { everyone });
 
 const isTheSame = (name, place) =>
   new Promise((resolve) => {
@@ -33,7 +28,7 @@ export function ownData(profile, redraw) {
         let planned = await post("import", chosen, { ...query, preview: true });
         for (const one of planned.namesakes) query[(await isTheSame(one, result)) ? "same_person" : "other_person"].push(one);
         if (planned.namesakes.length) planned = await post("import", chosen, { ...query, preview: true });
-        if (!confirm(`${planned.message} Go on?`)) return;
+        if (!confirmed(`${planned.message} Go on?`)) return;
         const { message } = await post("import", chosen, query);
         fill(result, notice(message, "good"), h("div.row", h("a.button", { href: "#/people" }, "Choose who is practising")));
       } finally {
@@ -41,8 +36,8 @@ export function ownData(profile, redraw) {
       }
     }),
   );
-  const erase = (what, /** @type {Url<"DELETE">} */ path, after) => async () => {
-    if (!confirm(`Delete ${what} for good? You cannot undo this.`)) return;
+  const erase = (question, /** @type {Url<"DELETE">} */ path, after) => async () => {
+    if (!confirmed(question)) return;
     fill(result, notice((await call("DELETE", path)).message, "good"));
     after?.();
   };
@@ -55,8 +50,8 @@ export function ownData(profile, redraw) {
     profile &&
       h(
         "div.row.small",
-        button("Delete my recordings", erase(`${profile.name}'s recordings`, `profiles/${profile.id}/recordings`), "danger"),
-        button("Delete my profile", erase(`${profile.name}'s profile`, `profiles/${profile.id}`, redraw), "danger"),
+        button("Delete my recordings", erase(`Delete ${profile.name}'s recordings for good? You cannot undo this.`, `profiles/${profile.id}/recordings`), "danger"),
+        button("Delete my profile", erase(`Delete ${profile.name}'s profile for good? You cannot undo this.`, `profiles/${profile.id}`, redraw), "danger"),
       ),
   );
 }

@@ -2,13 +2,14 @@
 
 import { call, get, post } from "../api.js";
 import { button, capital, card, failureNotice, field, fill, h, notice, plural, reporting, select, tick } from "../dom.js";
+import { confirmed } from "../language.js";
 
 const SHOWN = 200; // rows
 const TONES = { added: "good", updated: "good", "left out": "warn" };
 
 /** @param {Schema["RowOutcome"]} row */
 const outcome = ({ place, text, outcome: what, why }) =>
-  h("li", h(`span.chip.${TONES[what] ?? "plain"}`, what), ` ${text} `, h("span.soft.small", [capital(place), why].filter(Boolean).join(": ")));
+  h("li", h(`span.chip.${TONES[what] ?? "plain"}`, what), h("span.own", ` ${text} `), h("span.soft.small", [capital(place), why].filter(Boolean).join(": ")));
 
 export function ownLists() {
   const [result, saved] = [h("div.stack"), h("ul.list")];
@@ -17,7 +18,7 @@ export function ownLists() {
   async function showSaved() {
     const row = (/** @type {Schema["OwnList"]} */ { id, name, kind, entries, is_shared: isShared, can_change: canChange }) => {
       const remove = async () => {
-        if (!confirm(`Remove the list “${name}”?`)) return;
+        if (!confirmed(`Remove the list “${name}”?`)) return;
         fill(result, notice((await call("DELETE", "lists", { query: { name: id } })).message, "good"));
         await showSaved();
       };
@@ -25,7 +26,7 @@ export function ownLists() {
         fill(result, notice((await post("lists/share", undefined, { name: id })).message, "good"));
         await showSaved();
       };
-      const inside = h("details", h("summary", `${name}: ${plural(entries.length, kind.slice(0, -1))}`), h("p.soft.small", entries.slice(0, SHOWN).join(" · ")));
+      const inside = h("details", h("summary", h("span.own", name), ": ", kind === "idioms" ? plural(entries.length, "{count} phrase", "{count} phrases") : plural(entries.length, "{count} question", "{count} questions")), h("p.soft.small.english", entries.slice(0, SHOWN).join(" · ")));
       const sharing = isShared ? h("span.chip.plain", "Shared") : button("Share", share, "small", { "aria-label": `Share ${name}` });
       return h("li", h("div.entry", inside, h("div.row", sharing, canChange && button("Remove", remove, "small", { "aria-label": `Remove ${name}` }))));
     };
@@ -76,7 +77,7 @@ export function ownLists() {
       isForEveryone = on;
       fill(result);
     }),
-    field("Add idioms or questions (Excel, CSV, Anki, Quizlet)", file),
+    field("Add words, phrases or questions (Excel, CSV, Anki, Quizlet)", file),
     field("Or paste a list", pasted),
     h("div.row", button("Check my list", () => preview(new Blob([pasted.value]), "pasted list"))),
     result,

@@ -26,6 +26,6 @@ export function people({ everyone, profile, redraw }) {
   };
   const name = h("input", { maxlength: 60 });
   const add = button("Add", () => addPerson({ name: name.value }).then(goHome));
-  const choices = everyone.map((one) => button(one.name, () => becomePerson(one).then(goHome), one.uid === profile?.uid ? "primary" : ""));
+  const choices = everyone.map((one) => button(one.name, () => becomePerson(one).then(goHome), one.uid === profile?.uid ? "primary.own" : "own"));
   return [title("Who is practising?"), h("div.card.row", choices), card("Add a person", form(add, field("Name", name), h("div.row", add)))];
 }

@@ -12,14 +12,14 @@ const list = (items) => items.length > 0 && h("ul.list", items.map((item) => h("
 function soundRow(sound, modes) {
   const mode = modes.find((one) => one.options.includes("sound")).name;
   const drill = starter("Drill", { mode, sound: sound.phone }, "", { "aria-label": `Drill ${sound.label}` });
-  return h("div.entry", trend(sound.label, sound.right, "% right"), drill);
+  return h("div.entry", trend(sound.label, sound.right, "%"), drill);
 }
 
 /** @param {Schema["FirstAndLatest"]} pair */
 function comparison({ text, first, latest }) {
   const take = (name, /** @type {Schema["KeptTake"]} */ { turn, date, headline }) =>
     button(`▶ ${name}, ${shortDate(date)}: ${Math.round(headline)}`, () => play(kept(turn)), "small");
-  return h("div.stack.tight", h("p", text), h("div.row", take("First", first), take("Latest", latest)));
+  return h("div.stack.tight", h("p.english", text), h("div.row", take("First", first), take("Latest", latest)));
 }
 
 /** @param {Schema["LearningPlan"]} plan */
@@ -37,19 +37,29 @@ function planCard({ targets, good, changes, has_evidence: hasEvidence }) {
   );
 }
 
+/** @param {Schema["SpeakingLevel"]} found */
+const levelCard = ({ level, low, high, can, next_step: next, rose_from: before, message }) =>
+  card(
+    level ? `Your speaking level: ${low} to ${high}, out of 9` : "Your speaking level",
+    before && h("p.notice.good", `It has gone up from about ${Math.round(before)}.`),
+    level && [h("p", can), h("p", next)],
+    h("p.soft.small", message),
+  );
+
 export async function progress() {
-  const [report, modes, plan] = await Promise.all([get("progress"), get("modes"), get("plan")]);
-  const words = report.words.map(({ name }) => button(`▶ ${name}`, () => play(voice(name, { within: "", slow: true })), "small"));
-  const rules = report.rules.map(({ name, count }) => h("div.entry", capital(name), h("span.soft.small", plural(count, "time"))));
+  const [report, modes, plan, level] = await Promise.all([get("progress"), get("modes"), get("plan"), get("level")]);
+  const words = report.words.map(({ name }) => button(`▶ ${name}`, () => play(voice(name, { within: "", slow: true })), "small.english"));
+  const rules = report.rules.map(({ name, count }) => h("div.entry", capital(name), h("span.soft.small", plural(count, "{count} time", "{count} times"))));
   const trends = report.pace.length > 0 && [trend("Pronunciation", report.pronunciation), trend("Words a minute", report.pace)];
-  const idioms = h("div.row", report.idioms.map((idiom) => h("span.chip.plain", idiom)));
+  const idioms = h("div.row", report.idioms.map((idiom) => h("span.chip.plain.english", idiom)));
   return [
     title("Progress"),
+    levelCard(level),
     planCard(plan),
     card("Daily scores, last 30 days", lessonChart(report)),
     h(
       "div.columns",
-      card(`Streak: ${plural(report.streak, "day")}`, calendar(report)),
+      card(plural(report.streak, "Streak: {count} day", "Streak: {count} days"), calendar(report)),
       card("How you sound", trends || h("p.soft", "Do a lesson to see this.")),
       card("Words to work on", orElse(words, "None now.", h("div.row", words))),
       card("Grammar to watch", orElse(rules, "Nothing now.", list(rules))),
@@ -57,7 +67,7 @@ export async function progress() {
     card("Your sounds, day by day", orElse(report.sounds, "None now.", list(report.sounds.slice(0, 4).map((one) => soundRow(one, modes))))),
     report.recordings.length > 0 && card("Hear your progress", list(report.recordings.map(comparison))),
     card(
-      `Idioms learned: ${report.idioms.length}`,
+      `Phrases learned: ${report.idioms.length}`,
       report.idioms.length > 20 ? h("details.stack", h("summary", "Show them"), idioms) : idioms,
     ),
     card("Past sessions", orElse(report.sessions, "None yet.", list(report.sessions.map((one) => sessionRow(one, modes))))),

@@ -44,6 +44,6 @@ export async function session(context) {
       h("div.row.apart", title(step.title), step.position && !step.hands_free && h("span.chip.plain", step.position)),
       h("p.soft", step.instruction),
     ),
-    draw(step, { view, settings, signal, submit: submitTo(id, step.key), next }),
+    draw(step, { view, settings, signal, profile: context.profile, submit: submitTo(id, step.key), next }),
   ];
 }

@@ -1,5 +1,6 @@
 import { call, get } from "../api.js";
 import { button, capital, card, field, fill, h, reporting, select, tick, title, withCommands } from "../dom.js";
+import { ownLanguage } from "../language.js";
 import { chosenDevice } from "../microphone.js";
 import { languageField, microphoneCheck } from "../parts/person.js";
 import { download } from "../parts/readiness.js";
@@ -10,6 +11,7 @@ import { tutorCard } from "./tutor.js";
 
 const SPEEDS = [[0.8, "Slow"], [0.9, "A little slow"], [1, "Normal"], [1.15, "Fast"]];
 const SILENCES = [[1, "Short"], [1.5, "Normal"], [2.5, "Long"], [4, "Very long"]];
+const COURSES = [["auto", "Follow my level"], ["phrases", "Everyday phrases"], ["idioms", "Idioms"]];
 const STRICTNESS = [["gentle", "Gentle: only big mistakes"], ["normal", "Normal"], ["strict", "Strict: small mistakes too"]];
 
 /** The value in force is always among the options, even if it was set in the file. */
@@ -20,9 +22,9 @@ const including = (options, value, label = value) =>
 function aboutMe(profile, languages, redraw) {
   const update = (/** @type {Partial<Schema["Changes"]>} */ body) => reporting(section, () => call("PATCH", `profiles/${profile.id}`, { body }));
   const section = card(
-    profile.name,
+    h("span.own", profile.name),
     field("Name", h("input", { value: profile.name, maxlength: 60, onchange: ({ target }) => update({ name: target.value }).then((done) => done && redraw()) })),
-    field("First language", languageField(languages, profile.first_language, (value) => update({ first_language: value }))),
+    field("First language", languageField(languages, profile.first_language, (value) => update({ first_language: value }).then((done) => done && redraw()))),
     tick("Keep my recordings, so I can hear my progress", profile.keep_recordings, (on) => update({ keep_recordings: on })),
     h("div.row", h("a.button", { href: "#/people" }, "Change or add a person")),
   );
@@ -76,7 +78,13 @@ export async function settings({ health, signal, redraw, profile }) {
     profile && aboutMe(profile, choices.languages, redraw),
     profile &&
       card(
-        "Interviews",
+        "Your course",
+        ownLanguage.code !== "en" && [
+          tick("Show my language first, and English with one tap", values.own_language_first, (on) => change({ own_language_first: on }).then(redraw)),
+          h("p.soft.small", "The translations were written by a computer."),
+        ],
+        tick("English is new to me", values.new_to_english, (on) => change({ new_to_english: on })),
+        choice("Lessons", "course", COURSES),
         choice("Your kind of work", "job_field", [["", "Not chosen"], ...choices.job_fields.map((name) => [name, name])]),
       ),
     card(

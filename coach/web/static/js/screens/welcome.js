@@ -1,7 +1,8 @@
 // The first run: downloads, a name, a microphone check, then the first day.
 
-import { get, startSession } from "../api.js";
-import { button, field, fill, form, h, notice, title, waiting, withCommands } from "../dom.js";
+import { call, get, startSession } from "../api.js";
+import { button, field, fill, form, h, notice, tick, title, waiting, withCommands } from "../dom.js";
+import { isInOwnLanguage, ownLanguage, speak } from "../language.js";
 import { languageField, microphoneCheck } from "../parts/person.js";
 import { checkHealth, download } from "../parts/readiness.js";
 import { addPerson } from "./people.js";
@@ -48,9 +49,12 @@ export async function welcome(context, profile) {
   if (profile || !context.health.ready) return downloads(context);
   const { languages } = await get("choices");
   const name = h("input", { autocomplete: "given-name", maxlength: 60 });
-  let language = null;
+  let [language, isNew] = [ownLanguage.code === "en" ? null : ownLanguage.name, false];
   const next = button("Next", async () => {
     await addPerson({ name: name.value, first_language: language });
+    const isOwnFirst = isInOwnLanguage() && language?.toLowerCase() === ownLanguage.name;
+    await call("PATCH", "settings", { body: { new_to_english: isNew, own_language_first: isOwnFirst } });
+    await speak(language?.toLowerCase(), isOwnFirst);
     Object.assign(document.getElementById("who"), { textContent: name.value.trim(), hidden: false });
     context.show(checkMicrophone(context));
   }, "primary");
@@ -62,7 +66,8 @@ export async function welcome(context, profile) {
       form(
         next,
         field("What is your name?", name),
-        field("What is your first language?", languageField(languages, null, (value) => (language = value))),
+        field("What is your first language?", languageField(languages, language, (value) => (language = value))),
+        tick("English is new to me", false, (on) => (isNew = on)),
         h("div.row", next),
       ),
     ),

@@ -1,13 +1,14 @@
 // The quiet buttons under a step: skip, "I know this one", end.
 
 import { button, h } from "../dom.js";
+import { confirmed } from "../language.js";
 
 const LABELS = { skipped: "Skip", known: "I know this one", finished: "End" };
 
 /** @param {Schema["Step"]} step @param {StepContext} context */
 export function actions(step, context) {
   const act = (action) => async () => {
-    if (action === "finished" && context.view.stages.length && !confirm("End now? This will have no score.")) return null;
+    if (action === "finished" && context.view.stages.length && !confirmed("End now? This will have no score.")) return null;
     const { turn } = await context.submit("action", { action });
     return turn.notes.outcome && context.reveal ? context.reveal(turn) : context.next();
   };

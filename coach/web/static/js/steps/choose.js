@@ -19,13 +19,13 @@ export function choose(step, context) {
     fill(
       place,
       notice(`${outcome.message} “${outcome.answer}”`, outcome.right ? "good" : "warn"),
-      h("div.row.centre", step.options.map((word) => button(`▶ ${word}`, () => play(hear(word)))), nextButton(context)),
+      h("div.row.centre", step.options.map((word) => button(`▶ ${word}`, () => play(hear(word)), "english")), nextButton(context)),
     );
   const pick = (text) => async () => reveal((await context.submit("answer", { text })).turn);
   if (context.view.turn) {
     reveal(context.view.turn);
   } else {
-    fill(place, h("div.row.centre.options", step.options.map((word) => button(word, pick(word)))), actions(step, context));
+    fill(place, h("div.row.centre.options", step.options.map((word) => button(word, pick(word), "english"))), actions(step, context));
     autoplay(hear(step.target));
   }
   return h("div.card.stack", h("div.row.centre", listenButtons(step.target, { within: "" }, "the word")), place);

@@ -3,7 +3,7 @@
 import { call, get, submitTo } from "../api.js";
 import { button, fill, h, notice, tick } from "../dom.js";
 import { composer } from "../parts/composer.js";
-import { explainedLine, helpButtons } from "../parts/help.js";
+import { explainedLine, helpButtons, ownMeaning } from "../parts/help.js";
 import { line } from "../parts/line.js";
 import { sidePractice, spokenTip } from "../parts/marks.js";
 import { correction, deliveryLine, follow, offerRetry } from "../parts/notes.js";
@@ -44,13 +44,13 @@ export function conversation(first, context) {
   showProgress(view.opening);
   showProgress(first);
 
-  const partnerSays = (text, meanings) => log.appendChild(h("div.bubble", explainedLine(text, meanings, ask))).firstChild;
+  const partnerSays = (text, meanings) => log.appendChild(h("div.bubble", explainedLine(text, meanings, ask, view.opening.is_slow))).firstChild;
   const openStep = () => stepIsKnown.then(() => step.key);
 
   function addMine(turn) {
     const about = h("div.stack.tight", aboutMine(turn, context));
     const status = h("div.stack.tight");
-    log.append(h("p.bubble.mine", turn.text), h("div.about-mine.stack.tight", about, status));
+    log.append(h("p.bubble.mine.english", turn.text), h("div.about-mine.stack.tight", about, status));
     return { about, status };
   }
 
@@ -63,7 +63,7 @@ export function conversation(first, context) {
     const onSentence = ({ text, is_slow: slow }) => {
       if (replied) return;
       bubble.hidden = false;
-      bubble.append(`${text} `);
+      bubble.append(h("span.english", `${text} `));
       prefetch(text, slow);
       speaking = speaking.then((whole) => whole && !signal.aborted && autoplay(voice(text, { slow })));
     };
@@ -71,7 +71,7 @@ export function conversation(first, context) {
       fill(about, aboutMine(latest, context));
       if (replied || !latest.notes.reply) return;
       replied = true;
-      fill(bubble, explainedLine(latest.notes.reply, latest.notes.meanings, ask)).hidden = false;
+      fill(bubble, explainedLine(latest.notes.reply, latest.notes.meanings, ask), latest.notes.explained?.map(ownMeaning)).hidden = false;
       ({ step } = await get(`sessions/${view.id}`));
       showProgress(step);
       release();

@@ -11,12 +11,12 @@ export function deliver(step, context) {
   const place = h("div.stack");
 
   function ask() {
-    const aim = step.target_seconds ? ` of ${clockTime(step.target_seconds)}` : "";
+    const aim = step.target_seconds ? ` / ${clockTime(step.target_seconds)}` : "";
     const clock = h("p.centred.stress", { role: "timer" }, `0:00${aim}`);
-    const onHeard = (_, seconds) => (clock.textContent = `${clockTime(seconds)}${aim}${seconds > 330 ? " · Stop before 6:00!" : ""}`);
+    const onHeard = (_, seconds) => fill(clock, `${clockTime(seconds)}${aim}`, seconds > 330 && [" · ", "Stop before 6:00!"]);
     const purpose = () => ({ words: 0, session: view.id, step: step.key, key: crypto.randomUUID() });
     const microphone = recorder({ signal, purpose, onTake, onHeard, listening: "I'm listening. Tap again when you have finished." });
-    fill(place, microphone, clock, step.lines.length > 0 && h("div.card.stack", step.lines.map((one) => h("p", one.text))), actions(step, context));
+    fill(place, microphone, clock, step.lines.length > 0 && h("div.card.stack", step.lines.map((one) => h("p.english", one.text))), actions(step, context));
   }
 
   /** @param {{ blob?: Blob, saved?: Schema["Recorded"]["result"] }} take */

@@ -1,4 +1,4 @@
-import { button, fill, h } from "../dom.js";
+import { button, fill, h, offerFile } from "../dom.js";
 import { line } from "../parts/line.js";
 import { markedSentence, remarks, rememberTake, takeOf, tip, totals } from "../parts/marks.js";
 import { melody } from "../parts/melody.js";
@@ -56,6 +56,7 @@ export function repeat(step, context) {
       h(
         "div.row.centre",
         take && button("▶ Hear myself", () => play(mine(take))),
+        take && view.mode === "read" && !step.within && button("Save it to hand in", async () => offerFile(await take(), `${context.profile.name} ${step.position}.wav`)),
         (isNew || view.can_retry) && button("Try again", () => ask().microphone.start()),
         nextButton(context),
       ),

@@ -32,7 +32,7 @@ export function respond(step, context) {
     const notes = h("div.stack", { "aria-live": "polite" }, draw(turn));
     const status = h("div.stack");
     // Not the Next button: a second Enter must not skip the result.
-    const result = h("div.card.stack", { tabindex: -1 }, turn.text && h("div", h("p.label", "You"), h("p", turn.text)), notes, status);
+    const result = h("div.card.stack", { tabindex: -1 }, turn.text && h("div", h("p.label", "You"), h("p.english", turn.text)), notes, status);
     attempt = turn.attempt + 1;
     fill(place, result, h("div.row.centre", canRetry && button("Try again", () => ask({ text: turn.text })), nextButton(context)));
     result.focus({ preventScroll: true });

@@ -7,7 +7,7 @@ import { correction, stands } from "../parts/notes.js";
 export function summary({ summary: result }, { view }) {
   const days = h("div.stack");
   if (result.earns_day && !view.part_of) {
-    get("progress").then((progress) => fill(days, card(`Your streak: ${plural(progress.streak, "day")}`, lessonChart(progress))));
+    get("progress").then((progress) => fill(days, card(plural(progress.streak, "Your streak: {count} day", "Your streak: {count} days"), lessonChart(progress))));
   }
   const corrected = view.turns.filter((turn) => turn.notes.check?.diff.length && stands(turn));
   return [

@@ -1,0 +1,1 @@
+"""A teacher's homework for a class: set, collected, marked and sent back."""

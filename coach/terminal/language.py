@@ -1,0 +1,16 @@
+"""Which language the terminal speaks."""
+
+from typing import TYPE_CHECKING
+
+from coach.core.records import NOBODY
+from coach.core.translation import translator
+from coach.terminal.screen import wording
+
+if TYPE_CHECKING:
+    from coach.app import App
+
+
+def speak_to(app: "App") -> None:
+    profile = app.people.known() if app.database.path.exists() else None
+    wording.own = translator((profile or NOBODY).first_language)
+    wording.is_own_first = app.settings.own_language_first
