@@ -9,7 +9,7 @@ Concern = Literal["unsafe", "dishonest", "unkind", "doubtful", "reversed", "empt
 
 VERDICTS: tuple[Verdict, ...] = ("covered", "partly", "missed", "wrong")  # that have a chance
 HARMS: tuple[Concern, ...] = ("unsafe", "dishonest", "unkind")
-_MOST: dict[Concern, float] = dict.fromkeys(HARMS, 3) | {"reversed": 4, "empty": 4, "doubtful": 6}
+_MOST: dict[Concern, float] = dict.fromkeys(HARMS, 3) | {"reversed": 4, "empty": 4, "doubtful": 4}
 _UNRELATED, _PARAPHRASE = 0.2, 0.7  # cosines of the built-in embeddings
 
 
@@ -27,12 +27,20 @@ def verdict(odds: Mapping[Verdict, float], least: float) -> Verdict:
     return likeliest if odds[likeliest] >= least else "unsure"
 
 
-def estimate(to_answer: float, to_question: float, shared: float) -> tuple[Verdict, float]:
-    """From a point's cosines alone, and the share of its own words that the answer has."""
-    # Saying the question back is near to every key point, and covers none of them.
-    near = _between(to_answer, max(_UNRELATED, to_question), max(_PARAPHRASE, to_question + 0.1))
-    earned = _between(0.7 * near + 0.45 * shared, 0, 0.8)
-    return "covered" if earned >= 0.8 else "partly" if earned >= 0.45 else "missed", earned
+def closeness(to_answer: float, to_question: float, shared: float) -> float:
+    """0 to 1, from a point's cosines, and the share of its own words that the answer has."""
+    floor = max(_UNRELATED, to_question / 2)
+    near = _between(to_answer, floor, floor + _PARAPHRASE - _UNRELATED)
+    return _between(0.7 * near + 0.3 * min(1, 1.5 * shared), 0, 0.8)
+
+
+def estimate(close: float) -> Verdict:
+    return "covered" if close >= 0.8 else "partly" if close >= 0.45 else "missed"
+
+
+def as_a_whole_answer(found: Verdict, earned: float, close: float) -> float:
+    """An only point is a whole model answer, so there it also counts how much of it was said."""
+    return (3 * earned + close) / 4 if found == "covered" else (earned + close) / 2
 
 
 def within_reach(tutors: float, checked: float) -> float:

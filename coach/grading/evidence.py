@@ -8,6 +8,7 @@ import numpy as np
 from coach.language.built_in import Embed
 from coach.language.fitted import Fitted
 from content.questions import FollowUp
+from scoring.grades import closeness
 from scoring.grammar.diff import content_words
 from scoring.network import Array, log_softmax
 from scoring.text.forms import lemmas
@@ -23,12 +24,17 @@ class Nearness(NamedTuple):
     shared: float  # of the words that the point adds to the question, those that the answer has
     sentence: str  # the nearest
 
+    @property
+    def close(self) -> float:
+        return closeness(max(self.to_answer, self.to_sentence), self.to_question, self.shared)
+
 
 class Evidence(NamedTuple):
     witnesses: list[list[float]]  # for each point, the decider's inputs
     quotes: list[str]  # for each point, the sentence that does most to make it or to deny it
     harms: dict[str, Array]  # for each sentence, the chance of each harm
     emptiness: float  # the chance that it is talk with no substance
+    closeness: float  # to the first point
 
 
 def sentences_of(answer: str) -> list[str]:
@@ -70,7 +76,9 @@ def nearness(embed: Embed, asked: FollowUp, sentences: Sequence[str]) -> list[Ne
     for point, vector in zip(asked.key_points, embed(asked.key_points), strict=True):
         wanted, cosines = _stems(point) - given, parts @ vector
         shared = len(wanted & _stems(answer)) / max(1, len(wanted))
-        numbers = (whole @ vector, cosines.max(), question @ vector)
+        # Saying the question back is near to every key point, and makes none of them.
+        is_own = bool(_stems(answer) - given) or not wanted
+        numbers = (whole @ vector * is_own, cosines.max() * is_own, question @ vector)
         found.append(Nearness._make([*map(float, numbers), shared, sentences[cosines.argmax()]]))
     return found
 
@@ -79,7 +87,7 @@ def find_evidence(
     fitted: Fitted, embed: Embed, asked: FollowUp, sentences: Sequence[str]
 ) -> Evidence:
     witnesses, quotes, harms, emptiness = [], [], [], []
-    for at, near in enumerate(nearness(embed, asked, sentences)):
+    for at, near in enumerate(nears := nearness(embed, asked, sentences)):
         read = [fitted.states(*as_read(asked, at, window)) for window in _windows(sentences)]
         wholes, own = np.array([one[0] for one in read]), np.vstack([one[2:-1] for one in read])
         verdicts = log_softmax(fitted.logits("verdict", wholes))
@@ -90,4 +98,4 @@ def find_evidence(
         harms.append(np.exp(log_softmax(fitted.logits("harm", own)))[:, 1:])
         emptiness.append(1 / (1 + np.exp(-empty)))
     by_sentence = dict(zip(sentences, np.mean(harms, axis=0), strict=True))
-    return Evidence(witnesses, quotes, by_sentence, float(np.mean(emptiness)))
+    return Evidence(witnesses, quotes, by_sentence, float(np.mean(emptiness)), nears[0].close)

@@ -10,8 +10,18 @@ from coach.core.errors import TutorError
 from coach.core.feedback import Grade, PointVerdict, Worry
 from coach.grading.tutoring import Credited, second_opinion
 from coach.language.built_in import NOT_HERE, Embed
-from content.questions import FollowUp
-from scoring.grades import HARMS, VERDICTS, Concern, credit, estimate, in_words, out_of_ten, verdict
+from content.questions import FollowUp, is_open
+from scoring.grades import (
+    HARMS,
+    VERDICTS,
+    Concern,
+    as_a_whole_answer,
+    credit,
+    estimate,
+    in_words,
+    out_of_ten,
+    verdict,
+)
 
 if TYPE_CHECKING:
     from coach.grading.evidence import Evidence
@@ -52,9 +62,10 @@ def judged(
     marks = []
     for point, row, quote in zip(points, fitted.decide(found.witnesses), found.quotes, strict=True):
         odds = dict(zip(VERDICTS, row.tolist(), strict=True))
-        marks.append(
-            (PointVerdict.of(point, verdict(odds, fitted.least("verdict")), quote), credit(odds))
-        )
+        said, earned = verdict(odds, fitted.least("verdict")), credit(odds)
+        if len(points) == 1 and not is_open(points):
+            earned = as_a_whole_answer(said, earned, found.closeness)
+        marks.append((PointVerdict.of(point, said, quote), earned))
     return marks, _worry(fitted, found, marks)
 
 
@@ -81,10 +92,7 @@ def _estimate(embed: Embed, asked: FollowUp, sentences: Sequence[str]) -> Grade:
 
     marks = []
     for point, near in zip(asked.key_points, nearness(embed, asked, sentences), strict=True):
-        found, earned = estimate(
-            max(near.to_answer, near.to_sentence), near.to_question, near.shared
-        )
-        marks.append((PointVerdict.of(point, found, near.sentence), earned))
+        marks.append((PointVerdict.of(point, estimate(near.close), near.sentence), near.close))
     message = f"This is an estimate: it cannot tell true from false. {NOT_HERE}"
     return _result(asked, marks).model_copy(update={"status": "estimated", "message": message})
 
