@@ -9,7 +9,7 @@ Concern = Literal["unsafe", "dishonest", "unkind", "doubtful", "reversed", "empt
 
 VERDICTS: tuple[Verdict, ...] = ("covered", "partly", "missed", "wrong")  # that have a chance
 HARMS: tuple[Concern, ...] = ("unsafe", "dishonest", "unkind")
-_MOST: dict[Concern, float] = dict.fromkeys(HARMS, 3) | {"reversed": 4, "empty": 4, "doubtful": 4}
+_MOST: dict[Concern, float] = dict.fromkeys(HARMS, 3) | {"reversed": 3, "empty": 4, "doubtful": 4}
 _UNRELATED, _PARAPHRASE = 0.2, 0.7  # cosines of the built-in embeddings
 
 

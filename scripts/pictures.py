@@ -26,6 +26,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as fresh:
         if (folder := "".join(sys.argv[1:2]) or fresh) == fresh:
             command = [sys.executable, "-m", "pytest", "tests/coach/web", "-k", _TESTS]
-            subprocess.run(command, check=True, cwd=ROOT, env=os.environ | {"TEST_SCREENSHOTS": folder})
+            subprocess.run(
+                command, check=True, cwd=ROOT, env=os.environ | {"TEST_SCREENSHOTS": folder}
+            )
         for taken, name in _PICTURES.items():
             shutil.copy(Path(folder, f"{taken}.png"), ROOT / "docs" / "pictures" / f"{name}.png")

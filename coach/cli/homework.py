@@ -70,9 +70,9 @@ def _show(results: "Results") -> None:
     for one in results.students:
         outcome = STATUSES[one.status] if one.score is None else f"{one.score:.0f}"
         show((one.name, "bold"), "  ", outcome, ("  Late" * one.is_late, "yellow"))
-    for file in results.unplaced:
+    for file in (waiting := [one for one in results.unplaced if not one.is_set_aside]):
         show((file.name, "yellow"), f"  Whose is this? {', '.join(file.may_be)}")
-    if results.unplaced:
+    if waiting:
         show("Give each file its student with `sayso homework assign NAME FILE STUDENT`.")
 
 

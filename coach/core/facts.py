@@ -142,7 +142,7 @@ def facts(turn: Turn) -> Facts:
                 answer=one.point,
             )
             for one in grade.points
-            if one.is_a_miss
+            if one.is_a_miss and not asked.is_a_probe
         ]
     alike = defaultdict(list)
     for one in counts:

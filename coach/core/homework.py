@@ -29,6 +29,15 @@ class Assignment(BaseModel, frozen=True):
     due: date | None = None
     comments: dict[str, str] = {}  # by student
 
+    def joined(self, other: "Assignment") -> "Assignment":
+        """With the students and the comments that only the other has."""
+        more = (
+            one for one in other.students if one.name not in {own.name for own in self.students}
+        )
+        return self.model_copy(
+            update={"students": (*self.students, *more), "comments": other.comments | self.comments}
+        )
+
     @property
     def text(self) -> str:
         return " ".join(self.lines)
@@ -45,7 +54,7 @@ class HandIn(BaseModel, frozen=True):
     id: str
     name: str  # with the folders that it is in
     digest: str
-    sources: tuple[Source, ...]  # several, for parts that were joined
+    source: Source | None = None  # none, for parts that were joined
     parts: tuple[str, ...] = ()  # the ids of those
     day: date
     status: Heard
@@ -54,3 +63,11 @@ class HandIn(BaseModel, frozen=True):
     overruled: dict[int, bool] = {}  # by a word's place: whether the teacher says it was right
     own_score: float | None = None  # the teacher's
     recording: str | None = None  # the copy, if one is kept
+
+    def joined(self, other: "HandIn") -> "HandIn":
+        """With what the teacher has said only of the other."""
+        names = (
+            name for name in ("assigned", "own_score", "recording") if getattr(self, name) is None
+        )
+        gained = {name: getattr(other, name) for name in names}
+        return self.model_copy(update=gained | {"overruled": other.overruled | self.overruled})

@@ -117,6 +117,7 @@ class Counted(Note[list[tuple[Literal["check", "stage"], str]]], frozen=True):
 class BankQuestion(BaseModel, frozen=True):
     topic: str
     question: str
+    is_a_probe: bool = False  # which means nothing without the question before it
 
 
 class Asked(Note[BankQuestion], frozen=True):
@@ -177,9 +178,11 @@ class TalkProgress(BaseModel, frozen=True):
 
     moves: list[int] = []  # of the script: made, or given up on
     goals: list[int] = []
+    made: list[int] = []  # by this message
     awaited: int | None = None  # the move that the reply invites
     detours: int = 0  # messages in a row that did not answer it
     is_over: bool = False  # the reply was the partner's last
+    is_leaving: bool = False  # because the learner ended the talk
     is_scripted: bool = False  # the reply came from the script
     notice: str | None = None  # why a tutor that is there did not give it
 

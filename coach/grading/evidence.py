@@ -97,5 +97,17 @@ def find_evidence(
         quotes.append(sentences[bearing.argmax()])
         harms.append(np.exp(log_softmax(fitted.logits("harm", own)))[:, 1:])
         emptiness.append(1 / (1 + np.exp(-empty)))
+    # A few words cannot be the evidence for several points.
+    claims = [1 - np.exp(row[2]) for row in witnesses]
+    for at, quote in enumerate(quotes):
+        rivals = [
+            claim for other, claim in enumerate(claims) if other != at and quotes[other] == quote
+        ]
+        words = len(content_words(quote)) + 1
+        witnesses[at] += [
+            sum(rivals) / words,
+            max([claims[at], *rivals]) - claims[at],
+            np.log(words),
+        ]
     by_sentence = dict(zip(sentences, np.mean(harms, axis=0), strict=True))
     return Evidence(witnesses, quotes, by_sentence, float(np.mean(emptiness)), nears[0].close)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from coach.core.errors import TutorError
 from coach.core.feedback import Grade, PointVerdict, Worry
+from coach.core.library import key_of
 from coach.grading.tutoring import Credited, second_opinion
 from coach.language.built_in import NOT_HERE, Embed
 from content.questions import FollowUp, is_open
@@ -62,7 +63,10 @@ def judged(
     marks = []
     for point, row, quote in zip(points, fitted.decide(found.witnesses), found.quotes, strict=True):
         odds = dict(zip(VERDICTS, row.tolist(), strict=True))
-        said, earned = verdict(odds, fitted.least("verdict")), credit(odds)
+        odds = {"covered": 1.0} if key_of(quote) == key_of(point) and not is_open(points) else odds
+        said = verdict(odds, fitted.least("verdict"))
+        earned = credit(odds) * (said not in ("missed", "wrong"))
+        earned *= 1 if said == "covered" else 1 - found.emptiness
         if len(points) == 1 and not is_open(points):
             earned = as_a_whole_answer(said, earned, found.closeness)
         marks.append((PointVerdict.of(point, said, quote), earned))

@@ -1,7 +1,7 @@
 """Mark what was handed in. Each mark is saved as it comes, and no recording is marked twice."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,11 +24,13 @@ Progress = tuple[int, int]  # done, and of how many
 _BETWEEN_PARTS = 0.3  # seconds
 
 
-def sound_of(one: HandIn, kept: Recordings) -> Audio:
-    if copy := kept.load(one.recording):
-        return copy
-    parts = [as_audio(files.read(source)) for source in one.sources]
-    if sum(part.seconds for part in parts) > MAX_SECONDS:
+def sound_of(one: HandIn, kept: Recordings, every: Iterable[HandIn] = ()) -> Audio:
+    """`every` holds its parts, if it has any."""
+    if one.source:
+        return kept.load(one.recording) or as_audio(files.read(one.source))
+    known = {other.id: other for other in every}
+    parts = [sound_of(known[part], kept) for part in one.parts if part in known]
+    if not parts or sum(part.seconds for part in parts) > MAX_SECONDS:
         raise AudioError(f"Together the parts are longer than {MAX_SECONDS // 60} minutes.")
     return Audio.joined(parts, _BETWEEN_PARTS)
 
@@ -57,7 +59,7 @@ class Collector:
             return Shelf(db, self.who).score(self.assignment.name, one.id)
 
     def _keep(self, one: HandIn, score: Score | None = None) -> None:
-        if self.keeps_copies:
+        if self.keeps_copies and one.source:
             with suppress(AudioError):
                 one = one.model_copy(update={"recording": self.kept.keep(sound_of(one, self.kept))})
         with self.database.write() as db:
@@ -67,9 +69,8 @@ class Collector:
         """Files with the same bytes."""
         status: Heard
         try:
-            result = marking.score(
-                sound_of(twins[0], self.kept), self.assignment.text, None, with_tutor=False
-            )
+            sound = sound_of(twins[0], self.kept, self._known() if twins[0].parts else ())
+            result = marking.score(sound, self.assignment.text, None, with_tutor=False)
             status = (
                 "other_text" if isinstance(result, Score) and result.other_text else result.status
             )
@@ -89,30 +90,42 @@ class Collector:
             )
             yield from ((number, len(waiting)) for number, _ in enumerate(done, 1))
 
+    def _has_moved(self, old: HandIn, place: Path, names: Collection[str]) -> bool:
+        """Whether it was in this place, and no longer has that name there."""
+        return (
+            bool(old.source and Path(old.source.path).is_relative_to(place.absolute()))
+            and old.name not in names
+        )
+
     def collect(self, place: Path) -> Iterator[Progress]:
-        known = {one.id: one for one in self._known()}
-        by_digest, waiting = {one.digest: one for one in known.values()}, dict[str, list[HandIn]]()
-        for name, source, day in files.find_recordings(place):
+        known, found = {one.id: one for one in self._known()}, files.find_recordings(place)
+        heard = {one.digest: one for one in known.values() if one.status != "unreadable"}
+        names, waiting = {one.name for one in found}, dict[str, list[HandIn]]()
+        for name, source, day in found:
             try:
-                digest = files.digest_of(files.read(source))
+                if files.is_the_model_reading(data := files.read(source)):
+                    continue
+                digest = files.digest_of(data)
             except AudioError:
                 digest = files.digest_of(name)
-            own = {"id": files.digest_of(digest, name), "name": name, "sources": (source,)}
-            if same := known.get(str(own["id"])):
-                self._keep(same.model_copy(update=own))
-            elif twin := by_digest.get(digest):
-                fresh: dict[str, object] = {
-                    "day": day,
-                    "assigned": None,
-                    "overruled": {},
-                    "own_score": None,
-                }
-                self._keep(twin.model_copy(update=own | fresh), self._score(twin))
-            else:
-                new = HandIn.model_validate(
-                    own | {"digest": digest, "day": day, "status": "unreadable"}
-                )
+            own = files.digest_of(digest, name)
+            new = HandIn(
+                id=own, name=name, digest=digest, source=source, day=day, status="unreadable"
+            )
+            new = known[own].model_copy(update={"source": source}) if own in known else new
+            if not (twin := heard.get(digest)):
                 waiting.setdefault(digest, []).append(new)
+            elif own in known:
+                self._keep(new)
+            elif self._has_moved(twin, place, names):
+                heard[digest] = new.joined(twin).model_copy(
+                    update={"status": twin.status, "assigned": None}
+                )
+                self._keep(heard[digest], self._score(twin))
+                with self.database.write() as db:
+                    Shelf(db, self.who).delete_hand_in(self.assignment.name, twin.id)
+            else:
+                self._keep(new.model_copy(update={"status": twin.status}), self._score(twin))
         yield from self._marked(list(waiting.values()))
         yield from self.join_parts()
 
@@ -127,16 +140,12 @@ class Collector:
             if not student or len(parts) < 2 or any(is_whole(self._score(one)) for one in parts):
                 continue
             digest = files.digest_of(student, *(one.id for one in parts))
-            sources = tuple(one.sources[0] for one in parts)
-            if same := next((one for one in known if one.id == digest), None):
-                self._keep(same.model_copy(update={"sources": sources}))
-                if same.status != "unreadable":
-                    continue
+            if any(one.id == digest and one.status != "unreadable" for one in known):
+                continue
             whole = HandIn(
                 id=digest,
                 name=" + ".join(one.name for one in parts),
                 digest=digest,
-                sources=sources,
                 parts=tuple(one.id for one in parts),
                 day=parts[-1].day,
                 status="unreadable",

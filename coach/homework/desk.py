@@ -38,7 +38,7 @@ def _named(students: Sequence[Student], name: str) -> str:
 
 
 def _class_for(shelf: Shelf, name: str, students: Sequence[Student] | None) -> Class:
-    """A list that shares no name with the class of that name is another class."""
+    """A list that shares few names with the class of that name is another class."""
     known = {one.name.casefold(): one for one in shelf.classes()}
     if students is None:
         if found := known.get(plain_text(name).casefold()):
@@ -52,7 +52,8 @@ def _class_for(shelf: Shelf, name: str, students: Sequence[Student] | None) -> C
             {"name": plain_text(name)[:54] + f" ({number})" * (number > 1), "students": students},
         )
         before = known.get(group.name.casefold(), group)
-        if {one.name for one in before.students} & {one.name for one in students}:
+        shared = {one.name for one in before.students} & {one.name for one in students}
+        if 2 * len(shared) >= min(len(before.students), len(students)):
             break
     return before.model_copy(update={"students": group.students})
 
@@ -112,17 +113,13 @@ class Desk:
             for old in (
                 one for one in shelf.assignments() if one.name.casefold() == new.name.casefold()
             ):
-                if shelf.hand_ins(old.name) and (old.lines, old.class_name) != (
-                    new.lines,
-                    new.class_name,
-                ):
+                is_begun = bool(shelf.hand_ins(old.name))
+                if old.class_name != new.class_name or (is_begun and old.lines != new.lines):
                     raise SaysoError(
-                        f"“{old.name}” has been handed in, for another text or class. Choose a new name."
+                        f"You already have “{old.name}”, for another text or class. Choose a new name."
                     )
-                everyone = {one.name: one for one in (*old.students, *new.students)}.values()
-                kept = {"students": tuple(everyone)} if shelf.hand_ins(old.name) else {}
-                new = new.model_copy(
-                    update=kept | {"name": old.name, "set_at": old.set_at, "comments": old.comments}
+                new = (new.joined(old) if is_begun else new).model_copy(
+                    update={"name": old.name, "set_at": old.set_at}
                 )
             shelf.keep_class(group)
             shelf.keep_assignment(new)
@@ -157,6 +154,12 @@ class Desk:
                         )
         return found
 
+    def sources(self) -> set[str]:
+        """The path of every recording that has a mark."""
+        with self._shelf() as shelf:
+            every = (each for one in shelf.assignments() for each in shelf.hand_ins(one.name))
+            return {one.source.path for one in every if one.source}
+
     def _hand_in(self, shelf: Shelf, name: str, file: str) -> HandIn:
         """By its id, or by its name if no other has that."""
         every = shelf.hand_ins(shelf.assignment(name).name)
@@ -174,8 +177,8 @@ class Desk:
 
     def sound(self, name: str, file: str) -> Audio:
         with self._shelf() as shelf:
-            one = self._hand_in(shelf, name, file)
-        return sound_of(one, Recordings(self.home, self._who))
+            one, every = self._hand_in(shelf, name, file), shelf.hand_ins(name.strip())
+        return sound_of(one, Recordings(self.home, self._who), every)
 
     def assign(self, name: str, file: str, student: str) -> None:
         """To nobody, if `student` is empty. Parts that were joined go together."""
@@ -235,7 +238,9 @@ class Desk:
             shelf.keep_class(group.model_copy(update=without(group.students)))
             for one in own:
                 for hand_in in shelf.hand_ins(one.name):
-                    if name in may_be_from(one, hand_in):
+                    if name in may_be_from(
+                        one, hand_in.model_copy(update={"assigned": hand_in.assigned or None})
+                    ):
                         shelf.delete_hand_in(one.name, hand_in.id)
                 comments = {who: text for who, text in one.comments.items() if who != name}
                 shelf.keep_assignment(

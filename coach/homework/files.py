@@ -89,7 +89,7 @@ def _every(place: Path) -> Iterator[Found]:
         if not (path.is_file() and _may_be_sound(name)):
             continue
         if path.suffix.lower() == ".zip":
-            yield from _in_zip(path, name * (path != place))
+            yield from _in_zip(path, name * (path != place or "chat" in name.lower()))
         else:
             yield _found(name, Source(path=str(path)), date.fromtimestamp(path.stat().st_mtime))
 
@@ -124,6 +124,11 @@ def read(source: Source) -> bytes:
     if len(data) > FILE_BYTES:
         raise AudioError(f"The file is larger than {FILE_BYTES >> 20} MB. Ask for the sound alone.")
     return data
+
+
+def is_the_model_reading(data: bytes) -> bool:
+    """A chat's export holds what the teacher sent, too."""
+    return data.startswith(b"ID3") and b"Sayso" in data[:200]
 
 
 def digest_of(*parts: bytes | str) -> str:

@@ -61,10 +61,15 @@ def _student_pages(results: Results, narrator: Narrator) -> Iterator[tuple[str, 
 
 
 def write_results(results: Results, narrator: Narrator, folder: Path) -> None:
-    """An earlier page of a student who now has no score goes, so that it cannot be sent by mistake."""
     require_free(page := folder / "class.html", table := folder / "class.csv")
     write_whole(page, pages.class_page(results).encode())
     write_whole(table, pages.class_csv(results))
+    write_student_pages(results, narrator, folder)
+
+
+def write_student_pages(results: Results, narrator: Narrator, folder: Path) -> None:
+    """An earlier page of a student who now has no score goes, so that it cannot be sent by mistake."""
+    page = folder / "class.html"
     title = f": {escape(results.name)}</title>"
     stale = {
         one

@@ -26,13 +26,19 @@ class Week(BaseModel):
     score: float
 
 
+class File(BaseModel):
+    id: str
+    name: str
+    status: Heard
+
+
 class StudentResult(BaseModel):
     name: str
     language: str | None
     status: Heard | Literal["missing"]
     message: str | None = None
     hand_in: str | None = None  # the one that counts
-    files: list[str] = []
+    files: list[File] = []
     tries: int = 0
     is_late: bool = False
     score: float | None = None
@@ -44,11 +50,9 @@ class StudentResult(BaseModel):
     weeks: list[Week] = []
 
 
-class Unplaced(BaseModel):
-    id: str
-    name: str
-    status: Heard
+class Unplaced(File):
     may_be: list[str]
+    is_set_aside: bool  # the teacher has said that it is not the student's that it seemed
 
 
 class HardWord(BaseModel):
@@ -78,7 +82,7 @@ class Results(BaseModel):
 def may_be_from(assignment: Assignment, one: HandIn) -> list[str]:
     if one.assigned is not None:
         return [one.assigned] * bool(one.assigned)
-    return candidates(one.name, assignment.students, assignment.name)
+    return candidates(one.name, assignment.students, assignment.name, assignment.text)
 
 
 def by_student(
@@ -88,7 +92,7 @@ def by_student(
     names = {one.id: may_be_from(assignment, one) for one in hand_ins}
     found = defaultdict[str | None, list[HandIn]](list)
     for one in hand_ins:
-        if all(names.get(part) == names[one.id] for part in one.parts) and one.assigned != "":
+        if all(names.get(part) == names[one.id] for part in one.parts):
             found[names[one.id][0] if len(names[one.id]) == 1 else None].append(one)
     return found
 
@@ -148,18 +152,22 @@ def result_of(
     }
 
     def merit(one: HandIn) -> tuple[float, ...]:
-        score, is_the_teachers = marks.get(one.id), bool(one.overruled or one.own_score is not None)
+        score, is_the_teachers = marks.get(one.id), one.own_score is not None
         order = -get_args(Heard).index(one.status)
         return (
             order,
-            is_the_teachers,
             min(_WHOLE, share_read(score)),
+            is_the_teachers,
             score.headline if score else 0,
         )
 
     best = max(own, key=merit)
-    result.status, result.message, result.hand_in = best.status, best.message, best.id
-    result.files = [one.name for one in own if not one.parts]
+    unjoined = (one.message for one in own if one.parts and not is_whole(marks.get(best.id)))
+    result.status, result.hand_in = best.status, best.id
+    result.message = best.message or next(filter(None, unjoined), None)
+    result.files = [
+        File(id=one.id, name=one.name, status=one.status) for one in own if not one.parts
+    ]
     result.tries = 1 if best.parts else len({one.digest for one in own if not one.parts})
     result.is_late = bool(assignment.due and best.day > assignment.due)
     if score := marks.get(best.id):
@@ -229,7 +237,11 @@ def results(assignment: Assignment, hand_ins: Sequence[HandIn], score_of: ScoreO
         students=students,
         unplaced=[
             Unplaced(
-                id=one.id, name=one.name, status=one.status, may_be=may_be_from(assignment, one)
+                id=one.id,
+                name=one.name,
+                status=one.status,
+                may_be=list(filter(None, may_be_from(assignment, one))),
+                is_set_aside=one.assigned == "",
             )
             for one in placed[None]
         ],

@@ -27,7 +27,7 @@ REQUESTS: dict[Help, str] = {
     "meaning": "What do the hard words mean?",
     "suggestion": "What can I say?",
 }
-_ABOUT_A_WORD = re.compile(r"What does “[^”]+” mean\?")
+_ABOUT_A_WORD = re.compile(r"What does “([^”]+)” mean\?")
 _ALWAYS_TO_BE_SAID = ("I'm not sure.", "Let me think about it.", "Can you tell me more?")
 _MOST_MEANINGS, _LONGEST_LINE = 3, 20
 
@@ -54,6 +54,7 @@ class Helper:
     step: Move | None  # the move that this line invites, if it is the script's
     tutor: Tutor
     is_right: Callable[[str], bool]
+    examples: Sequence[str]
 
     def _by_the_tutor(self, need: Help, fits: Callable[[str], bool]) -> list[str]:
         with suppress(TutorError):
@@ -75,22 +76,21 @@ class Helper:
         )
 
     def _simpler(self) -> list[str]:
-        """The line's news, by its hard words, and then its question."""
+        """The line's news again, its hard words, and then its question."""
         if not self.step and (
             easier := self._by_the_tutor("simpler", lambda one: one.strip().endswith("?"))
         ):
             return easier[:1]
-        is_reworded = self.step and self.step.simpler
-        news = (
-            self.lines[-1].removesuffix(self.step.ask)
-            if self.step and is_reworded
-            else self.lines[-1]
-        )
-        hard = meanings_in(news, self.scenario.words)[:2]
-        return ["No problem.", *_explained(hard), self._question()]
+        *news, _ = split_sentences(self.lines[-1])
+        if self.step and self.step.simpler and self.lines[-1].endswith(self.step.ask):
+            news = split_sentences(self.lines[-1].removesuffix(self.step.ask))
+        hard = meanings_in(" ".join(news if self.step else self.lines[-1:]), self.scenario.words)[
+            :2
+        ]
+        return [*(news or ["No problem."]), *_explained(hard), self._question()]
 
     def _suggestion(self) -> list[str]:
-        own = self.step.suggest if self.step else ()
+        own = self.step.suggest if self.step else self.examples
         ways = own or self._by_the_tutor("suggestion", self.is_right)
         if len(ways) < 2 and self.lines[-1].endswith(self.scenario.last_question):
             ways = ("No, thank you.", "Yes, I have a question.")
@@ -100,7 +100,12 @@ class Helper:
     def _meaning(self, message: str) -> tuple[list[str], list[Meaning]]:
         named = "" if message == REQUESTS["meaning"] else named_in(message, self.lines)
         own = self.scenario.words
-        if named:
+        if tapped := _ABOUT_A_WORD.fullmatch(message):
+            found = [
+                one.model_copy(update={"places": []})
+                for one in meanings_in(tapped[1], load_glossary() | own)
+            ]
+        elif named:
             found = asked_about(message, self.lines, own) or asked_about(
                 message, self.lines, load_glossary()
             )

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from coach.core.dictionary import is_english
+from coach.core.dictionary import has_only_names_and_numbers, is_english
 from coach.core.errors import TutorError
 from coach.core.notes import Explained, Helped, Note, Progressed, TalkProgress
 from coach.core.steps import Help
@@ -35,6 +35,7 @@ class Partner:
     is_right: Callable[[str], bool]
     scenario: Scenario
     idioms: Sequence[str]
+    examples: Sequence[str]  # answers to an opening that calls for an idiom
     exchanges: Sequence[replies.Exchange]  # so far, without those about help
     progress: TalkProgress
     last_said: str  # which may have been help
@@ -78,7 +79,8 @@ class Partner:
             script.answers_to(self._moves, self._step),
         )
         heard = understand(fitted, self.built_in.embed, moves, invited, self.lines[-1], message)
-        return heard if is_english(message) or heard.help else Understood(is_english=False)
+        is_plain = is_english(message) or has_only_names_and_numbers(message)
+        return heard if is_plain or heard.help else Understood(is_english=False)
 
     def respond(self, message: str, is_last: bool) -> Said:
         heard = self.understand(message)
@@ -88,7 +90,14 @@ class Partner:
 
     def _help(self, kind: Help, message: str) -> Said:
         step = None if self._step is None else self._moves[self._step]
-        helper = Helper(self.scenario, self.lines, step, self.tutor, self.is_right)
+        helper = Helper(
+            self.scenario,
+            self.lines,
+            step,
+            self.tutor,
+            self.is_right,
+            () if self.exchanges else self.examples,
+        )
         sentences, explained = (
             (split_sentences(self.last_said), [])
             if kind == "repeat"

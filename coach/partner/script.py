@@ -152,6 +152,7 @@ def _progress(
     goals = {script[at].goal for at in heard.sure} | {*before.goals}
     return TalkProgress(
         moves=sorted(done),
+        made=list(made),
         goals=sorted(goal for goal in goals if goal is not None),
         awaited=(following := awaited(script, done)),
         detours=detours * (following == step),
@@ -208,4 +209,6 @@ def answer(
             (one for one in prompts if one not in " ".join(said_before)), scenario.last_question
         )
     sentences = [one for line in (*lines, ending) for one in split_sentences(line)]
-    return list(dict.fromkeys(sentences)), after.model_copy(update={"is_over": is_over})
+    return list(dict.fromkeys(sentences)), after.model_copy(
+        update={"is_over": is_over, "is_leaving": is_leaving}
+    )

@@ -39,7 +39,7 @@ def _short_answer(scenario: Scenario, messages: Sequence[Turn]) -> Iterator[str]
     for turn in messages:
         if not (progress := turn.note(Progressed)):
             return
-        ways = scenario.script[step].suggest if step is not None and step in progress.moves else ()
+        ways = scenario.script[step].suggest if step is not None and step in progress.made else ()
         if ways and len(turn.text.split()) <= _A_SHORT_ANSWER < len(ways[0].split()):
             yield f"“{turn.text}” was short. Try a whole sentence, like “{ways[0]}”"
             return
@@ -70,14 +70,16 @@ def summary(
     scenario: Scenario,
     messages: Sequence[Turn],
     met: Collection[int],
-    new_words: Sequence[str],
+    words: Sequence[str],
     averages: Mapping[str, float],
 ) -> Summary:
     if not messages:
         return Summary(headline="The talk ended before you said anything.")
     messages = [
         one for one in messages if not ((check := one.note(Correction)) and check.is_refused)
-    ] or messages
+    ]
+    if not messages:
+        return Summary(headline="I found no English to check in this talk, so it has no score.")
     checks = [one for turn in messages for one in turn.standing_checks if one.status == "graded"]
     counts = [(one.original, None if one.grammar == "unsure" else len(one.slips)) for one in checks]
     score, figures = scorecard(
@@ -98,8 +100,8 @@ def summary(
         advice.append(f"You reached {reached} of your {len(scenario.goals)} goals.")
     if any(turn.note(Progressed) for turn in messages):
         advice += _missed_goal(scenario, met)
-    if new_words:
-        advice.append(f"New words, now in your review: {', '.join(new_words)}.")
+    if words:
+        advice.append(f"New words, now in your review: {', '.join(words)}.")
     if averages:
         before = ", ".join(f"{name.lower()} {value:.0f}" for name, value in averages.items())
         advice.append(f"Your averages in earlier talks: {before}.")

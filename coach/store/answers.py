@@ -30,8 +30,11 @@ def averages(db: Connection, profile_id: int) -> dict[str, Average]:
 
 
 def asked(db: Connection, profile_id: int, topic: str) -> set[str]:
+    """Those whose grade is in doubt too."""
     rows = db.execute(
-        "SELECT DISTINCT question FROM answers WHERE profile_id = ? AND topic = ?",
+        """SELECT DISTINCT json_extract(notes, '$.asked.question') FROM turns INDEXED BY turns_said_freely
+           WHERE profile_id = ? AND kind = 'answer' AND json_extract(notes, '$.asked.topic') = ?
+           AND (step GLOB 'say-*' OR step GLOB 'question-*' OR step GLOB 'follow-*')""",
         (profile_id, topic),
     )
-    return {row["question"] for row in rows}
+    return {question for [question] in rows}

@@ -189,7 +189,7 @@ def _merge_practice(db: Connection, source: Connection, merged: Merged) -> None:
 
 
 def _merge_homework(db: Connection, source: Connection, merged: Merged) -> None:
-    """An assignment of the same name and another text stays apart, under a name with a number."""
+    """An assignment of the same name and another text or class stays apart, under a name with a number."""
     own, theirs = Shelf(db, merged.profile.id), Shelf(source, merged.source.id)
     before, classes = db.total_changes, {one.name.casefold() for one in own.classes()}
     for group in (one for one in theirs.classes() if one.name.casefold() not in classes):
@@ -197,12 +197,20 @@ def _merge_homework(db: Connection, source: Connection, merged: Merged) -> None:
     for one in theirs.assignments():
         here = {other.name.casefold(): other for other in own.assignments()}
         names = chain([one.name], (f"{one.name[:54]} ({number})" for number in count(2)))
-        name = next(name for name in names if here.get(name.casefold(), one).lines == one.lines)
-        if name.casefold() not in here:
-            own.keep_assignment(one.model_copy(update={"name": name}))
-        known = {other.id for other in own.hand_ins(name)}
-        for hand_in in (other for other in theirs.hand_ins(one.name) if other.id not in known):
-            own.keep_hand_in(name, hand_in, theirs.score(one.name, hand_in.id))
+        twins = ((name, here.get(name.casefold(), one)) for name in names)
+        name, mine = next(
+            (name, twin)
+            for name, twin in twins
+            if (twin.lines, twin.class_name) == (one.lines, one.class_name)
+        )
+        if name.casefold() not in here or mine.joined(one) != mine:
+            own.keep_assignment(mine.joined(one).model_copy(update={"name": name}))
+        known = {other.id: other for other in own.hand_ins(name)}
+        for hand_in in theirs.hand_ins(one.name):
+            if (both := known.get(hand_in.id, hand_in).joined(hand_in)) != known.get(hand_in.id):
+                own.keep_hand_in(
+                    name, both, None if hand_in.id in known else theirs.score(one.name, hand_in.id)
+                )
     merged.homework = db.total_changes - before
     merged.recordings |= theirs.recordings()
 

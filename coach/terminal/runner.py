@@ -30,7 +30,8 @@ from coach.terminal.feedback import Feedback
 from coach.terminal.keys import ENTER
 from coach.terminal.learner import ACTIONS, COMMANDS, Learner, action_keys, help_keys
 from coach.terminal.repeat import Repetition
-from coach.terminal.screen import show, warn
+from coach.terminal.screen import English, show, warn
+from scoring.errors import SaysoError
 
 
 class Runner:
@@ -174,12 +175,15 @@ class Runner:
         }
         while (key := self._learner.choose(options)) not in (ENTER, "t"):
             del options[key]
-            if key == "d":
-                self._session.object_to(turn.id)
-                show("OK. I took this correction back.")
-            else:
-                self._session.claim(turn.id, int(key) - 1)
-                show("OK. This point will not come back in review.")
+            try:
+                if key == "d":
+                    self._session.object_to(turn.id)
+                    show("OK. I took this correction back.")
+                else:
+                    self._session.claim(turn.id, int(key) - 1)
+                    show("OK. This point will not come back in review.")
+            except SaysoError as error:  # the tutor has changed it meanwhile
+                warn(str(error))
         return key == "t"
 
     def _submit(self, step: Step, line: str, attempt: int) -> Turn | None:
@@ -210,7 +214,7 @@ class Runner:
         elif said in ACTIONS:
             return self._session.act(step.key, ACTIONS[said][0])
         elif said in helps:
-            show(("You: ", "dim"), helps[said][1])
+            show(("You: ", "dim"), English(helps[said][1]))
             return self._submit(step, helps[said][1], 1)
         elif said == "y":
             return self._submit(step, self._learner.type(step), 1)
@@ -239,7 +243,7 @@ class Runner:
         if outcome := turn.note(Judged):
             show(
                 (f"{outcome.message} ", "green" if outcome.right else "yellow"),
-                (outcome.answer, "bold"),
+                (English(outcome.answer), "bold"),
             )
         try:
             self._feedback.follow(turn, to_the_end=to_the_end)

@@ -16,6 +16,7 @@ from starlette.responses import FileResponse
 
 from coach.core.home import work_folder
 from coach.core.homework import Assignment, Class
+from coach.core.limits import plain_text
 from coach.core.records import NOBODY
 from coach.homework import output
 from coach.homework.collecting import Progress
@@ -116,14 +117,17 @@ def set_homework(app: TheApp, new: NewAssignment) -> Assignment:
 def delete(
     app: TheApp, tray: OwnTray, name: Short = "", class_name: Short = "", student: Short = ""
 ) -> Done:
-    """An assignment, a class, or one student of a class. Files that were dropped on the page go too."""
+    """An assignment, a class, or one student of a class. Their files that were dropped on the page go too."""
+    before = app.homework.sources()
     if student:
         app.homework.delete_student(class_name, student)
     elif class_name:
         app.homework.delete_class(class_name)
     else:
         app.homework.delete_assignment(name)
-    shutil.rmtree(tray, ignore_errors=True)
+    for path in map(Path, before - app.homework.sources()):
+        if path.is_relative_to(tray):
+            path.unlink(missing_ok=True)
     return Done(message="Deleted.")
 
 
@@ -142,10 +146,10 @@ async def drop(
     """`file` is its name, with the folders that it was in."""
     parts = [
         one[-80:]
-        for one in PurePosixPath(file.replace("\\", "/").replace(":", " ")).parts
+        for one in PurePosixPath(plain_text(file).replace("\\", "/").replace(":", " ")).parts
         if one.strip("./ ")
     ]
-    if not parts or not file.isprintable():
+    if not parts:
         raise SaysoError("That file's name cannot be used. Rename it, and try again.")
     (path := folder.joinpath(*parts[-4:])).parent.mkdir(parents=True, exist_ok=True)
     with (draft := path.with_name(f".{digest_of(file)}")).open("wb") as out:
@@ -208,6 +212,7 @@ def export(
     elif kind == "csv":
         (path := stem.with_suffix(".csv")).write_bytes(class_csv(app.homework.results(name)))
     else:
-        output.write_results(app.homework.results(name), app.narrator, stem)
+        stem.mkdir()
+        output.write_student_pages(app.homework.results(name), app.narrator, stem)
         path = Path(shutil.make_archive(str(stem), "zip", stem))
     return FileResponse(path, filename=path.name)

@@ -28,6 +28,10 @@ def _runs(words: Sequence[str]) -> list[tuple[str, ...]]:
     return [tuple(words[at : at + _SAID_BEFORE]) for at in range(len(words) - _SAID_BEFORE + 1)]
 
 
+def _sentences(line: str) -> list[tuple[str, ...]]:
+    return [tuple(words_in(one)) for one in re.split("[.!?“”]", line)]
+
+
 class Speech:
     """Someone's own words: without those that they said before, or that were first shown to them."""
 
@@ -36,10 +40,14 @@ class Speech:
         self._seen: set[tuple[str, ...]] = set()
 
     def show(self, lines: Iterable[str]) -> None:
-        self._seen.update(run for line in lines for run in _runs(words_in(line)))
+        for line in lines:
+            self._seen.update(_runs(words_in(line)), _sentences(line))
 
     def add(self, text: str) -> None:
         words, copied = words_in(text), set[int]()
+        if len(words) < _SAID_BEFORE and tuple(words) in self._seen:
+            return
+        self._seen.add(tuple(words[:_SAID_BEFORE]))
         for at, run in enumerate(_runs(words)):
             copied.update(range(at, at + _SAID_BEFORE) if run in self._seen else ())
             self._seen.add(run)

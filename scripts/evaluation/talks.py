@@ -2,6 +2,7 @@
 
 import json
 import sys
+import uuid
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
@@ -9,17 +10,23 @@ from statistics import fmean
 from coach.app import App
 from coach.core.notes import Explained, Helped, PartnerReply, Progressed
 from coach.core.steps import Converse
-from coach.core.turns import Turn
+from coach.core.turns import Noted, Turn
 from coach.practice.modes.talk import TalkRequest
 from scripts.measures import Figures, Row, read_rows
 
 
 def talk(app: App, scenario: str, messages: Sequence[str]) -> list[Turn]:
     """As far as it goes. Each exchange goes to standard error."""
+    app = app.afresh(profile=uuid.uuid4().hex)  # a new person always meets the first complication
     session, turns = app.engine.open(TalkRequest(scenario=scenario, new=True)), []
     for message in messages:
         if isinstance(step := session.step(), Converse):
-            turns.append(turn := session.settled(session.answer(step.key, message)))
+            events = (
+                one.turn
+                for one in session.feedback(session.answer(step.key, message).id)
+                if isinstance(one, Noted)
+            )
+            turns.append(turn := next(one for one in events if one.note(PartnerReply)))
             said = {"scenario": scenario, "asked": step.lines[-1].text, "said": message}
             goals = [
                 step.goals[at]

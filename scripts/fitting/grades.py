@@ -1,7 +1,7 @@
 """Fit the grader on samples/graded_answers, which is split by question.
 
 There, each sentence follows its tags: the points that it makes (2), partly makes (2~) or denies (2!),
-and its harm.
+and its harm. The answers in hard/ are of the kinds that are learned worst, and get a last round.
 """
 
 import random
@@ -63,8 +63,8 @@ class _Example(NamedTuple):
     at: int
 
 
-def load_answers() -> Iterator[Answer]:
-    for file in sorted((SAMPLES / "graded_answers").glob("*.txt")):
+def load_answers(files: str = "**/*.txt") -> Iterator[Answer]:
+    for file in sorted((SAMPLES / "graded_answers").glob(files)):
         for block in re.split(r"(?m)^Q: ", file.read_text(encoding="utf-8"))[1:]:
             question, *lines = filter(None, block.splitlines())
             points = [line[3:] for line in lines if line.startswith("P: ")]
@@ -126,23 +126,28 @@ def _varied(answer: Answer, at: int, others: Sequence[Answer], chance: random.Ra
 def fit_reader(source: Path, checkpoint: Path) -> Arrays:
     tokenizer, chance = Tokenizer.from_file(str(source / "tokenizer.json")), random.Random(0)
     tokenizer.no_padding()
-    answers = [one for one in load_answers() if not is_kept_back(one.asked.question)]
+    answers, hard = (
+        [one for one in load_answers(files) if not is_kept_back(one.asked.question)]
+        for files in ("*.txt", "hard/*.txt")
+    )
 
     def example(answer: Answer, at: int) -> _Example:
         answer = _varied(answer, at, answers, chance)
         pieces = as_read(answer.asked, at, [text for text, _ in answer.sentences])
         return _Example(laid_out(tokenizer, *pieces), answer, at)
 
-    batches = []
-    for _ in range(_EPOCHS):
+    def epoch(chosen: Sequence[Answer]) -> list[list[_Example]]:
         # Every point of an empty answer teaches the same, so one of them is enough.
         examples = [
             example(one, at)
-            for one in answers
+            for one in chosen
             for at in range(len(one.asked.key_points))
             if one.kind not in ("empty", "off") or chance.random() < 1.3 / len(one.asked.key_points)
         ]
-        batches += batched(examples, lambda one: len(one.layout.ids), chance, _BATCH_TOKENS)
+        return batched(examples, lambda one: len(one.layout.ids), chance, _BATCH_TOKENS)
+
+    batches = [batch for _ in range(_EPOCHS) for batch in epoch(answers)]
+    last = [batch for _ in range(2) for batch in epoch(hard + chance.sample(answers, len(hard)))]
     heads = {"verdict": len(VERDICTS), "evidence": 1, "harm": 1 + len(HARMS), "empty": 1}
     model = Deberta(source, heads, seed=0)
     # It starts from what it knows of entailment.
@@ -172,7 +177,8 @@ def fit_reader(source: Path, checkpoint: Path) -> Arrays:
                 )
         return loss / 10
 
-    return model.train(batches, loss_of, _RATE, checkpoint)
+    model.train(batches, loss_of, _RATE, checkpoint)
+    return model.train(last, loss_of, _RATE / 2, checkpoint.with_suffix(".hard"))
 
 
 def fit_rest(reader: Reader, embed: Embed, arrays: Arrays) -> tuple[Arrays, Figures]:

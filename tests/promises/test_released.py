@@ -1,7 +1,7 @@
 """What was written against a release, or stored by one, goes on working.
 
 tests/formats/release holds a backup that commit e356010 made of a home with every kind of file,
-and its replies about that home.
+and its replies about that home. backup-4.zip is one that commit b1a17cb made.
 """
 
 import json
@@ -14,7 +14,7 @@ from typer.main import get_command
 from coach import cli
 from coach.web.site import create_site
 from tests.fakes import SOUND
-from tests.helpers import ROOT, assert_holds, begin, play, sayso, write_manifest
+from tests.helpers import ROOT, assert_holds, begin, do_step, play, sayso, write_manifest
 
 RELEASE = ROOT / "tests/formats/release"
 DOCS = ROOT / "docs"
@@ -112,3 +112,21 @@ def test_a_released_home_and_its_backup_open_whole(way, home, make_coach, serve)
     assert all(one.status != "different" for one in coach.rescore(None))
     drill, review = (begin(coach, "review", **wanted) for wanted in ({"sound": "th"}, {}))
     assert drill.id == 6 and review.id == 4 and play(drill) and play(review)
+
+
+@pytest.mark.parametrize("way", ["home", "backup"])
+def test_a_home_of_format_4_goes_on_where_it_was(way, home, make_coach, real):
+    if way == "home":
+        shutil.unpack_archive(RELEASE / "backup-4.zip", home)
+    else:
+        make_coach().ownership.import_file(RELEASE / "backup-4.zip", "backup.zip")
+    coach = make_coach(built_in=real.built_in)
+    assert (coach.settings.speed, coach.library.idioms()[0].idiom) == (0.9, "run late")
+    assert "pain" in coach.library.scenarios() and coach.reports.kept_recording(
+        coach.engine.turn(2)
+    )
+    lesson, talk, interview, unfinished, today = map(coach.engine.session, range(1, 6))
+    assert all(one.step().summary.score == one.record.score for one in (lesson, interview))
+    assert (talk.step().kind, today.step().kind) == ("summary", "part")
+    do_step(unfinished, lambda step: "It started on Monday.")
+    assert 1 in unfinished.step().met

@@ -80,6 +80,7 @@ class InterviewPlan(Plan, frozen=True):
 class Ask(Respond, frozen=True):
     question: Question
     is_follow_up: bool
+    is_a_probe: bool = False
 
 
 class NextQuestion(Note[Question], frozen=True):
@@ -219,7 +220,8 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
                 extra = question.model_copy(
                     update={**dict(further), "follow_up": None, "probes": ()}
                 )
-                return _ask(f"follow-{number}", extra, extra.question, position, True)
+                step = _ask(f"follow-{number}", extra, extra.question, position, True)
+                return step.model_copy(update={"is_a_probe": further != question.follow_up})
             question = following or question
             wording = (follow and follow.note(Reworded)) or turn.note(Reworded) or question.question
         return End(key="summary", title="Summary", summary=_summary(plan, history))
@@ -309,7 +311,9 @@ class Interview(Mode[InterviewRequest, InterviewPlan]):
     def judge(self, step: Step, reply: Reply, earlier: Turn | None) -> Reply:
         if not (isinstance(step, Ask) and reply.kind == "answer"):
             return reply
-        asked = BankQuestion(topic=step.question.topic, question=step.question.question)
+        asked = BankQuestion(
+            topic=step.question.topic, question=step.question.question, is_a_probe=step.is_a_probe
+        )
         return reply.noted(Asked(value=asked))
 
 

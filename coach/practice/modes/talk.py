@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
+from coach.core.dictionary import has_only_names_and_numbers, is_english
 from coach.core.errors import NotFoundError
 from coach.core.library import Library
 from coach.core.menus import Choice, Picker, Tile
@@ -28,7 +29,7 @@ from coach.core.turns import History, Sentence, Turn
 from coach.language.built_in import BuiltIn
 from coach.partner import replies
 from coach.partner.glossary import meanings_in
-from coach.partner.helping import REQUESTS
+from coach.partner.helping import REQUESTS, requested
 from coach.partner.partner import Partner
 from coach.partner.script import in_easier_words, with_one_complication
 from coach.practice.mode import Assessment, Flag, Mode, Plan, Request, was_ended
@@ -69,6 +70,7 @@ class TalkPlan(Plan, frozen=True):
     idioms: list[str]
     length: int | None
     averages: dict[str, float]  # of the talks before this one
+    examples: tuple[str, ...] = ()  # of the idiom that the opening calls for
     is_easy: bool = False  # the partner speaks slowly, and asks in its easier words
 
 
@@ -171,6 +173,7 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             name=name,
             scenario=in_easier_words(scenario) if is_easy else scenario,
             is_easy=is_easy,
+            examples=idiom.examples if idiom and not idiom.scenario else (),
             idioms=idioms,
             length=request.length or (SHORT_TALK if request.idiom else None),
             averages=known(
@@ -189,7 +192,7 @@ class Talk(Mode[TalkRequest, TalkPlan]):
         said = answers[-1].note(PartnerReply) if answers else plan.scenario.opening
         if was_ended(history) or (said and progress.is_over):
             # The scorecard waits for the corrections, so that it never changes afterwards.
-            for turn in (counted := _counted(plan, messages)):
+            for turn in (counted := _counted(messages)):
                 checked = turn.note(Correction)
                 if turn.note(PartnerReply) and (not checked or checked.awaits_tutor):
                     return Wait(key="correcting", title=plan.title, owed=turn.step, actions=[])
@@ -197,7 +200,7 @@ class Talk(Mode[TalkRequest, TalkPlan]):
                 one.word for turn in answers for one in turn.note(Explained) or []
             )
             result = summary(
-                plan.scenario, counted, _met(plan, messages), list(words), plan.averages
+                plan.scenario, counted, _met(plan, answers), list(words), plan.averages
             )
             return End(key="scorecard", title="Scorecard", summary=result)
         if not said:
@@ -210,7 +213,7 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             instruction="" if answers else plan.scenario.situation,
             lines=[Line(label=label, text=said, meanings=meanings_in(said, plan.scenario.words))],
             goals=_goals(plan),
-            met=_met(plan, messages),
+            met=_met(plan, answers),
             is_scripted=progress.is_scripted,
             helps=REQUESTS,
             is_slow=plan.is_easy,
@@ -226,7 +229,7 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             for event in _answer(plan, partner, turn):
                 turn = turn if isinstance(event, Sentence) else turn.noted(event)
                 yield event
-        is_counted = turn in _counted(plan, _messages({**earlier, turn.step: turn}))
+        is_counted = turn in _counted(_messages({**earlier, turn.step: turn}))
         if is_counted and not turn.has_final(Correction):
             talk = [] if self.tutor.problem() else partner.conversation
             asked = partner.lines[-1]
@@ -254,6 +257,7 @@ class Talk(Mode[TalkRequest, TalkPlan]):
             *parts,
             plan.scenario,
             plan.idioms,
+            plan.examples,
             exchanges,
             _progress(messages),
             said or plan.scenario.opening,
@@ -267,10 +271,9 @@ class Talk(Mode[TalkRequest, TalkPlan]):
 
 
 def _answer(plan: TalkPlan, partner: Partner, turn: Turn) -> Assessment:
-    sentences, is_help = [], False
+    sentences = []
     for event in partner.respond(turn.text, len(partner.exchanges) + 1 == plan.length):
         sentences += [event.text] if isinstance(event, Sentence) else []
-        is_help |= isinstance(event, Helped)
         yield (
             Sentence(event.text, is_slow=True)
             if plan.is_easy and isinstance(event, Sentence)
@@ -278,7 +281,11 @@ def _answer(plan: TalkPlan, partner: Partner, turn: Turn) -> Assessment:
         )
     reply = " ".join(sentences)
     yield IdiomsUsed(
-        value=[one for one in plan.idioms if not is_help and contains_idiom(turn.text, one)]
+        value=[
+            one
+            for one in plan.idioms
+            if not requested(turn.text) and contains_idiom(turn.text, one)
+        ]
     )
     yield Meanings(value=meanings_in(reply, plan.scenario.words))
     yield PartnerReply(value=reply)
@@ -319,13 +326,16 @@ def _met(plan: TalkPlan, messages: list[Turn]) -> list[int]:
     )
     first = 0 if goals[:1] == tuple(map(_use, plan.idioms)) else len(goals)
     return [
-        *(at for at in _progress(messages).goals if at or first),
+        *(at for at in _progress(messages).goals if (at or first) and at < len(goals)),
         *(at for at, one in enumerate(plan.idioms, first) if one in used),
     ]
 
 
-def _counted(plan: TalkPlan, messages: list[Turn]) -> list[Turn]:
-    """A goodbye alone says nothing about the learner's English."""
-    is_leaving = _progress(messages[-1:]).is_over and len(messages) != plan.length
-    is_bare = is_leaving and len(messages[-1].text.split()) <= _ONLY_A_FAREWELL_WORDS
-    return messages[:-1] if is_bare else messages
+def _counted(messages: list[Turn]) -> list[Turn]:
+    """A goodbye alone says nothing about the learner's English, and nor does a name or a number."""
+    is_bare = (
+        _progress(messages[-1:]).is_leaving
+        and len(messages[-1].text.split()) <= _ONLY_A_FAREWELL_WORDS
+    )
+    said = messages[:-1] if is_bare else messages
+    return [one for one in said if is_english(one.text) or not has_only_names_and_numbers(one.text)]

@@ -111,5 +111,7 @@ UPDATE turns SET notes = json_set(notes, '$.follow_up', json((
     AND json_type(notes, '$.follow_up') IS NULL;
 
 -- A talk's progress says that it is over, which its last message's words did.
-UPDATE turns SET notes = json_patch(notes, '{"progress": {"is_over": true}}')
+UPDATE turns SET notes = json_patch(notes, json_object('progress', json_object(
+    'is_over', json('true'), 'is_leaving', json(CASE WHEN text LIKE '%bye%' THEN 'true' ELSE 'false' END)
+)))
     WHERE json_extract(notes, '$.reply') = 'It was good to talk with you. Goodbye!';

@@ -189,3 +189,36 @@ def test_who_is_deleted_is_gone_for_good(desk, inbox, home, whole_class):
     left = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
     assert b"Bo Wu" not in left and b"Splendid" not in left and b"RIFF" not in left
     assert (inbox / "Bo Wu.wav").exists()
+
+
+def test_the_model_reading_is_nobodys_and_a_renamed_file_is_one_students(desk, inbox):
+    (inbox / "Bo Wu.mp3").write_bytes(Audio.from_wav(sound(1)).to_mp3())
+    (inbox / "Ana.wav").write_bytes(sound(1))
+    marked(desk, inbox)
+    desk.give_score("Week 1", "Ana.wav", 55)
+    (inbox / "Ana.wav").rename(inbox / "Bo Li.wav")
+    assert [one.score for one in marked(desk, inbox).values()] == [None, 55, None]
+    desk.assign("Week 1", "Bo Li.wav", "")
+    assert [one.name for one in desk.results("Week 1").unplaced] == ["Bo Li.wav"]
+    desk.delete_student("Evening", "Bo Li")
+    assert not desk.results("Week 1").unplaced
+
+
+def test_two_classes_never_mix_and_a_restore_brings_the_teachers_words(
+    coach, desk, inbox, make_coach, tmp_path
+):
+    others = read_students("Ana\nCy\nDi")
+    with pytest.raises(SaysoError, match="new name"):
+        desk.set_homework("Week 1", TEXT, "Evening", others, None)
+    (inbox / "Ana.wav").write_bytes(sound(1))
+    marked(desk, inbox)
+    (other := make_coach(home=tmp_path / "other")).homework.set_homework(
+        "Week 1", TEXT, "Morning", others, None
+    )
+    for comment in ("", "Well read"):
+        if comment:
+            desk.comment("Week 1", "Ana", comment)
+        coach.ownership.export("backup", backup := tmp_path / "b.zip")
+        other.ownership.import_file(backup, "b.zip", is_the_same={"Learner": True})
+    own, restored = (other.homework.results(name).students[0] for name in ("Week 1", "Week 1 (2)"))
+    assert (own.status, restored.status, restored.comment) == ("missing", "scored", "Well read")

@@ -4,7 +4,7 @@ from coach.core.errors import TextError
 from coach.homework.roster import candidates, read_students
 
 CLASS = read_students(
-    "Maria Garcia\nMaria Souza\nJosé de la Cruz\nLi Wei\n王芳\nMay Chen\nأحمد علي\nAna\nOmar Ali\nAli Khan"
+    "Maria Garcia\nMaria Souza\nJosé de la Cruz\nLi Wei\n王芳\nMay Chen\nأحمد علي\nAna\nOmar Ali\nAli Khan\nTom B\nMark Jones\nराम कुमार"
 )
 
 
@@ -31,6 +31,15 @@ CLASS = read_students(
         ("Omar Ali.m4a", ["Omar Ali"]),
         ("Ana and Omar.m4a", ["Ana", "Omar Ali"]),
         ("Banana.m4a", []),
+        ("Omar Ali/Santa Cruz Road 3.m4a", ["Omar Ali"]),
+        ("Omar Ali/May 5, 10.15 AM.m4a", ["Omar Ali"]),
+        ("Ana/Omar.m4a", ["Ana", "Omar Ali"]),
+        ("Omar Haddad.m4a", ["Omar Ali", ""]),
+        ("Voice 003 Omar.m4a", ["Omar Ali"]),
+        ("Unit 3B.m4a", []),
+        ("to mark/PTT-20270301-WA0001.opus", []),
+        ("रिकॉर्डिंग.m4a", []),
+        ("राम.m4a", ["राम कुमार"]),
     ],
 )
 def test_a_file_is_placed_by_its_name_and_never_guessed(path, names):

@@ -180,3 +180,26 @@ def test_an_own_scenario_with_no_script_gets_its_prompts(alone, home):
         .endswith("Anything else?")
     )
     assert session.step().met == [0]
+
+
+def test_a_number_is_an_answer_and_gibberish_earns_nothing(alone):
+    session = begin(alone, "talk", scenario="phone-appointment")
+    number = say(session, "555 0133")
+    assert "understand" not in number.note(PartnerReply) and not number.note(Correction)
+    say(session, "asdf qwrt", "bye")
+    assert (session.step().summary.score, session.step().summary.earns_day) == (None, False)
+
+
+def test_a_phrase_that_asks_for_help_meets_its_goal_and_a_last_goodbye_is_not_scored(alone):
+    session = begin(alone, "talk", idiom="Could you say that again?", length=2)
+    say(session, "Could you say that again?")
+    assert len(session.step().goals) - 1 in session.step().met
+    say(session, "I have lived in this town for two years.")
+    assert not say(session, "Bye.").note(Correction)
+
+
+def test_a_tapped_word_is_the_one_that_is_explained(alone):
+    session = begin(alone, "talk", scenario="client-call")
+    assert [one.word for one in say(session, "What does “explain” mean?").note(Explained)] == [
+        "explain"
+    ]

@@ -68,7 +68,9 @@ def test_the_summary_words_an_open_gap_as_a_step(alone):
     summary = play(
         begin(alone, "interview", topic="HR", length=1), answer=lambda step: "I study law."
     )
-    assert any(one.startswith("1. Give an answer that mentions a skill") for one in summary.advice)
+    assert (
+        summary.advice[0].startswith("1. Give an answer that ") and "law" not in summary.advice[0]
+    )
 
 
 def test_on_an_open_point_the_tutor_has_to_point_to_the_learners_words(tutored, ollama):

@@ -40,12 +40,13 @@ function details(name, student, change) {
   });
   const score = saved(h("input", { type: "number", min: 0, max: 100, value: Math.round(student.score) }), (value) => change(file, { score: value === "" ? null : Number(value) }));
   return [
-    h("p.soft.small.own", student.files.join(" · ")),
     student.tries > 1 && h("p.soft.small", `There were ${student.tries} tries. The best one counts.`),
     student.message && notice(student.message),
     marks && [figures({ "Words a minute": student.words_per_minute, "Words right a minute": student.right_per_minute }), words(name, student, change)],
     student.weeks.length > 0 && h("p.soft.small", `Earlier scores: ${student.weeks.map((one) => Math.round(one.score)).join(" → ")}`),
-    file && h("div.row.small", button("▶ Listen", () => play(ofStudent({ name, file }))), button("This is not theirs", () => change(file, { student: "" }), "quiet")),
+    student.files.map(({ id, name: own }) =>
+      h("div.row.small", h("span.soft.own", own), button("▶ Listen", () => play(ofStudent({ name, file: id }))), button("This is not theirs", () => change(id, { student: "" }), "quiet")),
+    ),
     marks && h("div.columns", field("Your comment", comment), field("Score (empty it to get Sayso's back)", score)),
   ];
 }

@@ -60,7 +60,7 @@ function collector(name, signal, redraw) {
 function unplaced({ name, students, unplaced: files }, change) {
   const row = (/** @type {Schema["Unplaced"]} */ { id, name: file, status, may_be: likely }) => {
     const names = [...new Set([...likely, ...students.map((one) => one.name)])];
-    const options = [["?", "Whose is this?"], ...names.map((one) => [one, one]), ["", "Nobody's"]];
+    const options = [["?", "Whose is this?"], ...names.map((one) => [one, one])];
     const choice = select(options, "?", (student) => reporting(choice, () => change(id, { student })));
     return h(
       "li.stack.tight",

@@ -36,7 +36,7 @@ function entry({ name, title: heading, detail, start, level, focus }, /** @type 
     "li",
     h(
       "div.entry",
-      h("div", h("strong", heading), h("p.soft.small", detail), bar),
+      h("div", h(`strong.${start.request.idiom ? "english" : ""}`, heading), h("p.soft.small", detail), bar),
       h(
         "div.row.small",
         focus != null && tick(["Focus", h("span.hidden-text", ` on ${heading}`)], focus, setFocus),
