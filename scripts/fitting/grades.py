@@ -30,7 +30,7 @@ from speech.models.adapters import Layout, laid_out
 from speech.models.language import Reader
 
 _EPOCHS, _RATE, _BATCH_TOKENS = 3, 8e-4, 700
-_VERDICTS_RIGHT, _HARMS_RIGHT, _EMPTY_RIGHT, _HARMS_MISSED = 0.92, 0.9, 0.95, 0.2
+_VERDICTS_RIGHT, _HARMS_RIGHT, _EMPTY_RIGHT, _HARMS_MISSED = 0.92, 0.9, 0.95, 0.16
 _COVERED, _PARTLY, _MISSED, _WRONG = range(len(VERDICTS))
 
 Tagged = tuple[str, frozenset[str]]
