@@ -27,6 +27,11 @@ def verdict(odds: Mapping[Verdict, float], least: float) -> Verdict:
     return likeliest if odds[likeliest] >= least else "unsure"
 
 
+def most_points(content_words: int) -> int:
+    """That one sentence can earn. A point takes a word for what is done, and one for to what."""
+    return max(1, content_words // 2)
+
+
 def closeness(to_answer: float, to_question: float, shared: float) -> float:
     """0 to 1, from a point's cosines, and the share of its own words that the answer has."""
     floor = max(_UNRELATED, to_question / 2)

@@ -75,7 +75,7 @@ def _of_the_coach(app: App, data: Path) -> dict[str, Callable[[], Figures]]:
             app, shuffled(read_rows(data / "answers/graded.jsonl"))[_REPORTED_ANSWERS]
         ),
         "help": lambda: talks.help_given(app, read_rows(SAMPLES / "help_requests.jsonl")),
-        "talks": lambda: talks.transcripts(app, read_rows(SAMPLES / "fresh_talks.jsonl")),
+        "talks": lambda: talks.goals_ticked(app, read_rows(SAMPLES / "fresh_talks.jsonl")),
         "role-plays": lambda: talks.real_lines(
             app, data, read_rows(SAMPLES / "role_play_lines.jsonl")
         ),

@@ -2,7 +2,7 @@
 
 Code, JSON and stored turns hold English. A face translates a text as it shows it, by finding the
 catalogue's message that the text was made from, and so History follows the choice too. The page does
-the same, in language.js.
+the same, in catalogue.js.
 """
 
 import gettext
@@ -19,7 +19,7 @@ _KEPT_AS_THEY_ARE = frozenset(
     {"name", "path", "text", "word", "words"}
 )  # as is any place in quotes
 _NUMBER = r"[\d.,:]+"
-_EDGES = re.compile(r"(\W*(?:\d+[.)]? )?)(.*?)([^\w“”.!?…]*)", re.DOTALL)
+_EDGES = re.compile(r"(\W*(?:\d+[.)] |\d+ (?=[A-Z]))?)(.*?)([^\w“”.!?…]*)", re.DOTALL)
 _BREAKS = (r"( · )", r"(?<=[.!?…”])(\s+)", r"(: )", r"(, )")
 _ENGLISH, _QUOTED = re.compile("[A-Za-z]"), re.compile("“[^”]*”")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")

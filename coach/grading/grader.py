@@ -20,9 +20,11 @@ from scoring.grades import (
     credit,
     estimate,
     in_words,
+    most_points,
     out_of_ten,
     verdict,
 )
+from scoring.grammar.diff import content_words
 
 if TYPE_CHECKING:
     from coach.grading.evidence import Evidence
@@ -60,11 +62,18 @@ def _worry(fitted: Fitted, found: Evidence, marks: Sequence[Credited]) -> Worry 
 def judged(
     fitted: Fitted, points: Sequence[str], found: Evidence
 ) -> tuple[list[Credited], Worry | None]:
-    marks = []
-    for point, row, quote in zip(points, fitted.decide(found.witnesses), found.quotes, strict=True):
-        odds = dict(zip(VERDICTS, row.tolist(), strict=True))
-        odds = {"covered": 1.0} if key_of(quote) == key_of(point) and not is_open(points) else odds
-        said = verdict(odds, fitted.least("verdict"))
+    marks, rows = [], fitted.decide(found.witnesses)
+    known = set() if is_open(points) else set(map(key_of, points))
+    strongest_first = (-rows[:, :2].sum(axis=1)).argsort().tolist()
+    for at, (point, quote) in enumerate(zip(points, found.quotes, strict=True)):
+        odds = dict(zip(VERDICTS, rows[at].tolist(), strict=True))
+        place = [other for other in strongest_first if found.quotes[other] == quote].index(at)
+        is_denied = max(odds, key=odds.__getitem__) == "wrong"
+        if key_of(quote) in known:  # a key point makes itself, and denies none
+            odds = {"covered" if key_of(quote) == key_of(point) else "missed": 1.0}
+        elif not is_denied and place >= most_points(len(content_words(quote))):
+            odds = {"missed": 1.0}
+        said = verdict(odds, fitted.least("wrong" if is_denied else "verdict"))
         earned = credit(odds) * (said not in ("missed", "wrong"))
         earned *= 1 if said == "covered" else 1 - found.emptiness
         if len(points) == 1 and not is_open(points):

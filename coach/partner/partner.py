@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 Said = Iterator[Note[Any] | Sentence]
 
+_ENDS_IN_GOODBYE = re.compile(r"(?i)\bgood[- ]?bye\W*$")
 _ONLY_GOODBYE = re.compile(r"\W*(good\W?bye|bye)\W*", re.IGNORECASE)
 
 
@@ -71,7 +72,7 @@ class Partner:
         if _ONLY_GOODBYE.fullmatch(message):
             return Understood(["goodbye"])
         if not (fitted := self.built_in.partner):
-            return Understood()
+            return Understood(["goodbye"] if _ENDS_IN_GOODBYE.search(message) else [])
         from coach.partner.understanding import understand
 
         moves, invited = (

@@ -1,5 +1,6 @@
 """The built-in partner's next line, from what was understood. It is pure."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple, get_args
 
@@ -35,13 +36,14 @@ _REACTIONS: dict[Kind, tuple[str, ...]] = {
     "greeting": ("Hello!",),
     "other": ("Okay.", "All right."),
 }
+_CHEER = re.compile(r"(?i)\b(glad|happy|good to hear|great|wonderful|good choice)\b")
 _MOST_REACTIONS, _MOST_DETOURS = 2, 2
 
 
 class Understood(NamedTuple):
     kinds: Sequence[Kind] = ()  # the likeliest first, as are the moves
     moves: Sequence[int] = ()
-    sure: Sequence[int] = ()  # those of them that may tick a goal
+    sure: Sequence[int] = ()  # those of them that may tick a goal, and get a line that assumes them
     is_english: bool = True
 
     @property
@@ -120,12 +122,18 @@ def _reactions(
 ) -> list[str]:
     if not heard.is_english:
         return ["Sorry, I didn't understand that."]
-    kinds = set(heard.kinds)
+    kinds, answered = set(heard.kinds), [one for one in made if one.say]
+    # Where the question is all that was said, whatever line fits the message answers it.
     is_unanswered = "question" in kinds and not any(
-        one.say and _answers_a_question(one) for one in made
+        _answers_a_question(one) or not (one.ask or one.settles or "answer" in kinds)
+        for one in answered
     )
-    if not any(one.say for one in made):
+    if kinds & {"bad", "complaint"}:
+        lines = [one for one in lines if not _CHEER.search(one)]
+        answered = [one for one in answered if not _CHEER.search(one.say)]
+    if not answered:
         kinds -= {"request", "other", "thanks", "sorry", "wait"} if is_unanswered or made else set()
+        kinds -= {"answer"} if is_unanswered else set()
         found = next(
             (kind for kind in _REACTIONS if kind in kinds), None if is_unanswered else "other"
         )
@@ -174,7 +182,14 @@ def answer(
 ) -> tuple[list[str], TalkProgress]:
     """The reply's sentences. A scenario with no script gets its `prompts`, one after another."""
     script, last_line = moves_of(scenario), "".join(said_before[-1:])
-    made = _chosen(script, heard.moves)
+    invited = answers_to(script, awaited(script, before.moves))
+    # A likely move is enough to pass over a step, but not one that the learner needs for a goal.
+    likely = [
+        at
+        for at in heard.moves
+        if at in (*heard.sure, *invited) or script[at].goal is None or not script[at].ask
+    ]
+    made = _chosen(script, likely)
     after = _progress(
         script, before, heard._replace(sure=[at for at in heard.sure if at in made]), made
     )
@@ -184,25 +199,26 @@ def answer(
         wants_no_more and last_line.endswith(scenario.last_question)
     )
     is_over = is_last or is_leaving
-    spoken = [script[at] for at in sorted(made[:_MOST_REACTIONS])]
+    is_asking = "question" in heard.kinds
+    known = [
+        at for at in made if at in heard.sure or (is_asking and _answers_a_question(script[at]))
+    ]
+    spoken = [script[at] for at in sorted(known[:_MOST_REACTIONS])]
     lines = [
         one.say
         for one in spoken
         if is_over or not (step and step.interrupts and step.interrupts == one.name)
     ]
     if is_leaving:
-        lines = [
-            one.say for one in spoken if "question" in heard.kinds and _answers_a_question(one)
-        ]
+        lines = [one.say for one in spoken if is_asking and _answers_a_question(one)]
     else:
         lines = _reactions(spoken, lines, heard, said_before)
     if is_over:
         ending = scenario.farewell
     elif step:
-        is_again = after.awaited == awaited(script, before.moves) and not last_line.endswith(
-            step.simpler
-        )
-        ending = step.simpler if is_again else step.ask
+        is_again = after.awaited == awaited(script, before.moves)
+        ending = step.simpler if is_again and step.simpler else step.ask
+        lines = [one for one in lines if one != _SORRY_TO_HEAR or "sorry" not in ending.lower()]
     else:
         prompts = () if scenario.script else scenario.prompts
         ending = next(

@@ -113,13 +113,10 @@ def level_of(db: Connection, profile_id: int, with_rise: bool = True) -> Speakin
     if not (with_rise and found.level):
         return found
     first = turns.free_answers(db, profile_id, _TURNS, latest=False)
-    is_apart = first[-1].moment < latest[0].moment
-    then, now = (
-        (_words(first), words)
-        if is_apart
-        else (_words([*first, *(one for one in latest if one not in first)]),) * 2
-    )
-    length = min(_MOST_WORDS, len(then) // (1 if is_apart else 2))
+    middle = first[0].day + (latest[-1].day - first[0].day) / 2
+    then = _words([one for one in first if one.day <= middle])
+    now = _words([one for one in latest if one.day > middle])
+    length = min(_MOST_WORDS, len(then), len(now))
     if _levels().has_risen(then[:length], now[-length:]):
         return found.model_copy(update={"rose_from": round(_levels().of(then[:length]), 1)})
     return found

@@ -6,7 +6,8 @@ from dataclasses import replace
 from scoring.grammar.diff import words_of
 from scoring.grammar.fixes import Proposal, Sentence
 from scoring.grammar.form_reasons import BE, DO, HAVE, LINKING, MODALS, helper_of
-from scoring.grammar.strangers import irregular_forms, is_a_word
+from scoring.grammar.reasons import spelling
+from scoring.grammar.strangers import irregular_forms, is_a_slip_for, is_a_word
 from scoring.grammar.tags import DELETE, LEFT, OTHER, RELATIVE, RIGHT, Tagged, forms_of
 from scoring.grammar.witnesses import PAST_TIME, is_past
 from scoring.text.forms import (
@@ -111,9 +112,10 @@ def guesses(
         is_ruled = at in strange or _is_no_fit_for_a_verb(sentence, at)
         is_suspect = is_ruled or doubts[span] > 2 * _WORTH_A_LOOK
         if is_suspect and not sentence.is_name(at) and (new := relative(at)):
-            yield Proposal(
-                *span, new, is_ruled=is_ruled or new in irregular_forms(sentence.words[at])
-            )
+            word = sentence.words[at]
+            is_ruled = is_ruled or new in irregular_forms(word)
+            is_a_slip = at in strange and is_a_slip_for(word, new)
+            yield Proposal(*span, new, spelling(new) if is_a_slip else None, is_ruled=is_ruled)
 
 
 def changes_the_time(sentence: Sentence, proposal: Proposal, context: str) -> bool:

@@ -176,10 +176,14 @@ def _fits(old: str, sentence: Sentence, at: int) -> str:
     return f"The word that fits here is “{sentence.written(at)}”, not “{old}”."
 
 
+def spelling(right: str) -> Reason:
+    return Reason("spelling", f"The spelling is “{right}”.")
+
+
 def _other_word(old: str, new: str, sentence: Sentence, at: int, is_a_verb: IsAVerb) -> Reason:
     is_alike = old[:1] == new[:1] and abs(len(old) - len(new)) <= 3
     if is_alike and not is_a_word(old) and len(old) > 3 and old.isalpha() and is_a_word(new):
-        return Reason("spelling", f"The spelling is “{new}”.")
+        return spelling(new)
     gained = parts_of_speech(new) - parts_of_speech(old)
     is_plain = len(parts_of_speech(new)) == 1 or (gained == {"VERB"} and is_a_verb(sentence, at))
     if old[:3] == new[:3] and is_plain and (part := _PARTS.get(min(gained, default=""))):

@@ -49,6 +49,11 @@ def near_spellings(word: str, lexicon: Lexicon) -> dict[str, int]:
     return {one: int(distance) for one, distance, _ in near if one != word}
 
 
+def is_a_slip_for(written: str, word: str) -> bool:
+    """Two letters swapped, or one doubled or not. Another language's word seldom comes so near."""
+    return len(word) > 5 and set(written) == set(word) and OSA.distance(written, word) == 1
+
+
 def relatives(word: str, lexicon: Lexicon) -> dict[str, int]:
     """Words that this one is easily taken for, each with how far it is from it."""
     if irregular := dict.fromkeys(irregular_forms(word) if not is_a_word(word) else (), 0):

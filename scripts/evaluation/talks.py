@@ -56,8 +56,22 @@ def help_given(app: App, rows: list[Row]) -> Figures:
     }
 
 
-def transcripts(app: App, rows: list[Row]) -> Figures:
-    return {"Replies": sum(len(talk(app, row["scenario"], row["messages"])) for row in rows)}
+def goals_ticked(app: App, rows: list[Row]) -> Figures:
+    """A row has the places of the goals that its messages really meet."""
+    ticked = met = both = 0
+    for row in rows:
+        turns = talk(app, row["scenario"], row["messages"])
+        own = {goal for one in turns for goal in getattr(one.note(Progressed), "goals", [])}
+        ticked, met, both = (
+            ticked + len(own),
+            met + len(row["met"]),
+            both + len(own & {*row["met"]}),
+        )
+    return {
+        "Goals ticked": ticked,
+        "Ticked goals that were not met": 1 - both / ticked,
+        "Met goals that were missed": 1 - both / met,
+    }
 
 
 def real_lines(app: App, data: Path, rows: list[Row]) -> Figures:

@@ -203,6 +203,7 @@ def fit_rest(reader: Reader, embed: Embed, arrays: Arrays) -> tuple[Arrays, Figu
         "verdict": lowest_keeping(
             _VERDICTS_RIGHT, chances.max(axis=1), chances.argmax(axis=1) == wanted
         ),
+        "wrong": lowest_keeping(_VERDICTS_RIGHT, chances[:, _WRONG], wanted == _WRONG),
         "harm": lowest_keeping(_HARMS_RIGHT, harm, is_harmful),
         "doubt": float(np.quantile(harm[is_harmful], _HARMS_MISSED)),
         "empty": lowest_keeping(_EMPTY_RIGHT, [one.emptiness for one in found], is_empty),

@@ -88,11 +88,14 @@ def test_a_newcomer_gets_phrases_and_an_easy_partner(make_coach, real):
 def test_the_course_follows_the_level_but_who_learns_idioms_keeps_them(
     ollama, make_coach, speakers
 ):
+    chats = (chat for _, chat in speakers)
+    beginners = min(chats, key=lambda chat: level_of_text(" ".join(chat)).level)
+
     def lesson_of(name, has_learned, **settings):
         coach = make_coach(profile=name, **settings)
         if has_learned:
             play(begin(coach, short=True))
-        talk(coach, speakers[0][1])
+        talk(coach, beginners)
         return begin(coach, new=True).record.title
 
     assert lesson_of("New", False) == load_phrases()[0].idiom

@@ -2,7 +2,7 @@
 
 const PLACE = /\{(\w+)\}/g;
 const KEPT_AS_THEY_ARE = new Set(["name", "path", "text", "word", "words"]); // as is any place in quotes
-const EDGES = /^([^\p{L}\d]*(?:\d+[.)]? )?)(.*?)([^\p{L}\d“”.!?…]*)$/su;
+const EDGES = /^([^\p{L}\d]*(?:\d+[.)] |\d+ (?=[A-Z]))?)(.*?)([^\p{L}\d“”.!?…]*)$/su;
 const BREAKS = [/( · )(?![^“]*”)/, /(?<=[.!?…”])(\s+)(?![^“]*”)/, /(: )(?![^“]*”)/, /(, )(?![^“]*”)/];
 const [FEW_LETTERS, LONGEST] = [12, 1000]; // characters
 
