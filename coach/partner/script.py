@@ -204,15 +204,19 @@ def answer(
         at for at in made if at in heard.sure or (is_asking and _answers_a_question(script[at]))
     ]
     spoken = [script[at] for at in sorted(known[:_MOST_REACTIONS])]
+    # A complication takes the place of the lines that would have let things go on.
+    is_cut = step and step.interrupts and not is_over and step.ask not in " ".join(said_before)
     lines = [
         one.say
         for one in spoken
-        if is_over or not (step and step.interrupts and step.interrupts == one.name)
+        if (is_asking and _answers_a_question(one))
+        or not (is_cut or any(one.say in line for line in said_before))
     ]
     if is_leaving:
         lines = [one.say for one in spoken if is_asking and _answers_a_question(one)]
     else:
-        lines = _reactions(spoken, lines, heard, said_before)
+        told = [one for one in spoken if is_cut or one.say in lines]
+        lines = _reactions(told, lines, heard, said_before)
     if is_over:
         ending = scenario.farewell
     elif step:

@@ -12,6 +12,7 @@ from coach.core.notes import Explained, Helped, PartnerReply, Progressed
 from coach.core.steps import Converse
 from coach.core.turns import Noted, Turn
 from coach.practice.modes.talk import TalkRequest
+from scoring.text.forms import lemmas
 from scripts.measures import Figures, Row, read_rows
 
 
@@ -40,15 +41,18 @@ def talk(app: App, scenario: str, messages: Sequence[str]) -> list[Turn]:
     return turns
 
 
+def _stems(text: str) -> set[str]:
+    return {min(lemmas(word), key=len) for word in text.lower().split()}
+
+
 def help_given(app: App, rows: list[Row]) -> Figures:
     """A row that wants "none" only looks like a request."""
     right: dict[bool, list[bool]] = {True: [], False: []}
     for row in rows:
         turn = talk(app, row["scenario"], [*row["before"], row["message"]])[-1]
-        explained = " ".join(one.word.lower() for one in turn.note(Explained) or [])
-        is_right = (turn.note(Helped) or "none") == row["wants"] and row.get(
-            "word", ""
-        ) in explained
+        explained = _stems(" ".join(one.word for one in turn.note(Explained) or []))
+        kind = turn.note(Helped) or "none"
+        is_right = kind == row["wants"] and _stems(row.get("word", "")) <= explained
         right[row["wants"] != "none"].append(is_right)
     return {
         "Requests that get the right help": fmean(right[True]),

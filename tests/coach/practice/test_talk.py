@@ -22,12 +22,13 @@ def test_the_reply_streams_before_the_correction(tutored):
     session = begin(tutored, "talk", scenario="client-call")
     events = list(session.feedback(session.answer("say-1", "She go to work.").id))
     assert events[0] == Sentence(text="That sounds nice.") and isinstance(events[1], Sentence)
-    assert events[3].turn.note(PartnerReply) and not events[3].turn.note(Correction)
+    reply = next(one for one in events[2:] if isinstance(one.note, PartnerReply))
+    assert not reply.turn.note(Correction)
     assert (events[-1].turn.note(Correction).corrected, events[-1].turn.note(Natural)) == (
         "She goes to work.",
         "Well, She goes to work.",
     )
-    assert session.step().lines[0].text == events[3].note.value
+    assert session.step().lines[0].text == reply.note.value
 
 
 def test_a_slow_correction_stands_back_for_the_next_reply(tutored, ollama):

@@ -114,6 +114,7 @@ def test_an_interview_with_a_fixed_transcript(app, browser):
     app.open("start/interview")
     browser.sees("Spend the next ten minutes")
     browser.inspect("topics")
+    browser.page.get_by_text("Other kinds of work").click()
     browser.button("Start DSA").click()
     browser.will_say("A stack removes the newest item.")
     browser.button("Tap and speak").click()
@@ -152,7 +153,7 @@ def test_home_review_read_progress_and_settings(app, browser, make_coach, clock,
         browser.inspect(path.replace("/", "-") or "home")
     page.get_by_label("Marking").select_option("strict")
     (tmp_path / "list.csv").write_text("idiom;meaning\nhit the hay;To go to bed.")
-    page.get_by_label("Add idioms").set_input_files(tmp_path / "list.csv")
+    page.get_by_label("Add words, phrases").set_input_files(tmp_path / "list.csv")
     browser.button("Add this list").click()
     browser.sees("list: 1 idiom")
     with page.expect_download() as download:
@@ -168,7 +169,7 @@ def test_home_review_read_progress_and_settings(app, browser, make_coach, clock,
     browser.button("Tap and speak").click()
     expect(page.get_by_label("Your answer")).not_to_be_empty()
     browser.button("Send").click()
-    browser.sees("Yes! The idiom is:")
+    browser.sees("Yes! The answer is:")
     browser.inspect("recall")
 
     app.open("progress")
