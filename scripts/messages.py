@@ -32,7 +32,7 @@ _PACKAGES = ("coach", "scoring", "speech")
 # What these hold is practised, is read by a model or a program, or is for a command's own output.
 _NOT_FOR_A_LEARNER = re.compile(
     r"coach/(app|__init__|cli|partner|tutor/(?!client)|transfer/(report|spreadsheet|deck)|web/(mouth|guard|site|sign_in|views|server))"
-    r"|coach/(setup/shortcut|audio/free_speech|practice/placement_lines|grading/(evidence|follow_ups|tutoring))"
+    r"|coach/(setup/shortcut|audio/free_speech|grading/(evidence|follow_ups|tutoring))"
     r"|coach/(adverts/questions|core/translation|homework/roster)|scoring/(text|phonetics|marking)|speech/models/(convert|graph)"
     r"|js/(catalogue|language|capture|identity)"
 )

@@ -49,7 +49,7 @@ def _pattern(message: str) -> re.Pattern[str]:
         inside = (
             _NUMBER
             if found[1] == "count"
-            else ".+?"
+            else "[^”]+?"
             if is_quoted
             else r"(?:“[^”]*”|(?![.!?] )[^“])+?"
         )

@@ -361,7 +361,7 @@ def _ask(key: str, question: Question, wording: str, position: str, is_follow_up
 def _first_gap(graded: Grade) -> str:
     gap = graded.gaps[0]
     if is_open([one.point for one in graded.points]):
-        return f"Give an answer that {gap[:1].lower() + gap[1:]}"
+        return f"Give an answer that does this: “{gap}”"
     return f"Say this in your own words: {gap}"
 
 

@@ -85,6 +85,7 @@ def test_no_english_is_left_but_what_is_practised(app, browser, monkeypatch):
     monkeypatch.setattr("coach.web.language.translator", lambda name: pseudo)
     left, settings = {}, app.settings
     names = [one.name for one in settings.needed_models] + [
+        str(app.database.path),
         str(settings.home),
         "a piece of cake",
         "I think so.",
@@ -95,7 +96,7 @@ def test_no_english_is_left_but_what_is_practised(app, browser, monkeypatch):
         expect(browser.page.locator("h1")).to_be_visible()
         for text in browser.page.evaluate(VISIBLE):
             own = re.sub(
-                "|".join([r"“[^”]*”|Ana|John|Cori|gemma\S*|HR", *map(re.escape, names)]), "", text
+                "|".join([r"“[^”]*”|Ana|gemma\S*|HR", *map(re.escape, names)]), "", text
             )
             if re.search("[A-Za-z]", own):
                 left[text] = screen

@@ -16,7 +16,7 @@ function pattern(message) {
   const escaped = message.replace(/[.*+?^$()|[\]\\]/g, "\\$&");
   const source = escaped.replace(PLACE, (_, name, at) => {
     const isQuoted = escaped.slice(0, at).split("“").length > escaped.slice(0, at).split("”").length;
-    return `(?<${name}>${name === "count" ? "[\\d.,:]+" : isQuoted ? ".+?" : "(?:“[^”]*”|(?![.!?] )[^“])+?"})`;
+    return `(?<${name}>${name === "count" ? "[\\d.,:]+" : isQuoted ? "[^”]+?" : "(?:“[^”]*”|(?![.!?] )[^“])+?"})`;
   });
   return new RegExp(`^${source}$`);
 }

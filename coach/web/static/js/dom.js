@@ -57,7 +57,7 @@ export const notice = (message, tone = "warn") =>
   h(`p.notice.${tone}`, { role: tone === "bad" ? "alert" : "status" }, withCommands(message));
 
 export function select(options, chosen, onchange) {
-  const items = options.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
+  const items = options.map(([value, text, isAName]) => h(isAName ? "option.own" : "option", { value, selected: value === chosen }, text));
   return h("select", { onchange: (event) => onchange(event.target.value) }, items);
 }
 

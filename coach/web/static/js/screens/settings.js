@@ -56,7 +56,7 @@ export async function settings({ health, signal, redraw, profile }) {
     });
   const choice = (label, name, options, after) =>
     field(label, select(including(options, values[name]), values[name], (value) => change({ [name]: typeof values[name] === "number" ? Number(value) : value }).then(after)));
-  const voices = choices.voices.map((name) => [name, capital(name.split("-")[1].replace("ljspeech", "Linda"))]);
+  const voices = choices.voices.map((name) => [name, capital(name.split("-")[1].replace("ljspeech", "Linda")), true]);
   const voiceBars = h("div.stack");
   const voiceSelect = select(voices, values.voice, (name) =>
     reporting(voiceSelect, async () => {
@@ -70,9 +70,9 @@ export async function settings({ health, signal, redraw, profile }) {
       await change({ voice: name }).then(redraw);
     }),
   );
-  const models = [["none", "No tutor"], ...choices.tutor_models.map((name) => [name.replace(/:latest$/, ""), name])];
+  const models = [["none", "No tutor"], ...choices.tutor_models.map((name) => [name.replace(/:latest$/, ""), name, true])];
   const microphone = devices.find((one) => one.deviceId === chosenDevice.get())?.label ?? chosenDevice.get();
-  const microphones = [["", "The usual one"], ...devices.map((one) => [one.label, one.label])];
+  const microphones = [["", "The usual one"], ...devices.map((one) => [one.label, one.label, true])];
   return [
     heading,
     profile && aboutMe(profile, choices.languages, redraw),
