@@ -20,7 +20,7 @@ _KEPT_AS_THEY_ARE = frozenset(
 )  # as is any place in quotes
 _NUMBER = r"[\d.,:]+"
 _EDGES = re.compile(r"(\W*(?:\d+[.)] |\d+ (?=[A-Z]))?)(.*?)([^\w“”.!?…]*)", re.DOTALL)
-_BREAKS = (r"( · )", r"(?<=[.!?…”])(\s+)", r"(: )", r"(, )")
+_BREAKS = (r"( · )", r"(?<=[.!?…”])(\s+)(?![a-z])", r"(: )", r"(, )")
 _ENGLISH, _QUOTED = re.compile("[A-Za-z]"), re.compile("“[^”]*”")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 _FEW_LETTERS, _LONGEST = 12, 1000  # characters
@@ -51,7 +51,7 @@ def _pattern(message: str) -> re.Pattern[str]:
             if found[1] == "count"
             else "[^”]+?"
             if is_quoted
-            else r"(?:“[^”]*”|(?![.!?] )[^“])+?"
+            else r"(?:“[^”]*”|(?![.!?] | · )[^“])+?"
         )
         return f"(?P<{found[1]}>{inside})"
 

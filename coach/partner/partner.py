@@ -15,7 +15,7 @@ from coach.core.turns import Sentence
 from coach.language.built_in import BuiltIn
 from coach.partner import replies, script
 from coach.partner.helping import Helper, requested
-from coach.partner.script import Understood
+from coach.partner.script import Kind, Understood
 from coach.tutor.messages import Message
 from content.scenarios import Move, Scenario
 from scoring.text.sentences import split_sentences
@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 
 Said = Iterator[Note[Any] | Sentence]
 
-_ENDS_IN_GOODBYE = re.compile(r"(?i)\bgood[- ]?bye\W*$")
-_ONLY_GOODBYE = re.compile(r"\W*(good\W?bye|bye)\W*", re.IGNORECASE)
+_ENDS_IN_GOODBYE = re.compile(
+    r"(?i)(\bgood\W?bye|(^|[.,!]) *(bye( bye)?|see you( later| soon)?))[.! ]*$"
+)
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,9 @@ class Partner:
     def understand(self, message: str) -> Understood:
         if kind := requested(message):
             return Understood([kind])
-        if _ONLY_GOODBYE.fullmatch(message):
-            return Understood(["goodbye"])
+        leaving: list[Kind] = ["goodbye"] if _ENDS_IN_GOODBYE.search(message) else []
         if not (fitted := self.built_in.partner):
-            return Understood(["goodbye"] if _ENDS_IN_GOODBYE.search(message) else [])
+            return Understood(leaving)
         from coach.partner.understanding import understand
 
         moves, invited = (
@@ -80,6 +80,8 @@ class Partner:
             script.answers_to(self._moves, self._step),
         )
         heard = understand(fitted, self.built_in.embed, moves, invited, self.lines[-1], message)
+        if leaving and not heard.help:
+            return heard._replace(kinds=[*heard.kinds, *leaving])
         is_plain = is_english(message) or has_only_names_and_numbers(message)
         return heard if is_plain or heard.help else Understood(is_english=False)
 

@@ -36,7 +36,7 @@ _REACTIONS: dict[Kind, tuple[str, ...]] = {
     "greeting": ("Hello!",),
     "other": ("Okay.", "All right."),
 }
-_CHEER = re.compile(r"(?i)\b(glad|happy|good to hear|great|wonderful|good choice)\b")
+_CHEER = re.compile(r"(?i)\b(glad|happy|good to hear|great|nice|wonderful|good choice)\b")
 _MOST_REACTIONS, _MOST_DETOURS = 2, 2
 
 

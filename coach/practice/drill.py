@@ -12,7 +12,7 @@ from coach.core.records import Profile
 from coach.core.steps import Choose, Line, Repeat
 from coach.progress import trends
 from coach.store.connection import Connection
-from coach.tips.sound_names import sound_name
+from coach.tips.sound_names import letters_of
 from content.sounds import Sound, load_sounds
 from scoring.text.normalize import bare
 
@@ -28,7 +28,7 @@ class Drill(BaseModel, frozen=True):
 
     @property
     def title(self) -> str:
-        return f"The {sound_name(self.phone)}"
+        return f"The “{letters_of(self.phone)}” in “{load_sounds()[self.phone].as_in}”"
 
 
 def choose_sound(name: str) -> Sound:

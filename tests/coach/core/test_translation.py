@@ -26,6 +26,7 @@ TEXTS = [
     ("2 of 4", "2 de 4"),
     ("a piece of cake", "a piece of cake"),
     ("1 days · 203 days", "1 día · 203 días"),
+    ("“th” in “this”, “o” in “hot”", "“th” en “this”, “o” en “hot”"),
     ("Hello, Next!", "¡Hola, Next!"),
     ("I heard “good” for “Next. {word}”.", "En vez de “Next. {word}” oí “good”."),
     (

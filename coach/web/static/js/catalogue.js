@@ -3,7 +3,7 @@
 const PLACE = /\{(\w+)\}/g;
 const KEPT_AS_THEY_ARE = new Set(["name", "path", "text", "word", "words"]); // as is any place in quotes
 const EDGES = /^([^\p{L}\d]*(?:\d+[.)] |\d+ (?=[A-Z]))?)(.*?)([^\p{L}\d“”.!?…]*)$/su;
-const BREAKS = [/( · )(?![^“]*”)/, /(?<=[.!?…”])(\s+)(?![^“]*”)/, /(: )(?![^“]*”)/, /(, )(?![^“]*”)/];
+const BREAKS = [/( · )(?![^“]*”)/, /(?<=[.!?…”])(\s+)(?![a-z])(?![^“]*”)/, /(: )(?![^“]*”)/, /(, )(?![^“]*”)/];
 const [FEW_LETTERS, LONGEST] = [12, 1000]; // characters
 
 const literals = (message) => message.split(/\{\w+\}/);
@@ -16,7 +16,7 @@ function pattern(message) {
   const escaped = message.replace(/[.*+?^$()|[\]\\]/g, "\\$&");
   const source = escaped.replace(PLACE, (_, name, at) => {
     const isQuoted = escaped.slice(0, at).split("“").length > escaped.slice(0, at).split("”").length;
-    return `(?<${name}>${name === "count" ? "[\\d.,:]+" : isQuoted ? "[^”]+?" : "(?:“[^”]*”|(?![.!?] )[^“])+?"})`;
+    return `(?<${name}>${name === "count" ? "[\\d.,:]+" : isQuoted ? "[^”]+?" : "(?:“[^”]*”|(?![.!?] | · )[^“])+?"})`;
   });
   return new RegExp(`^${source}$`);
 }

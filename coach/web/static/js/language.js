@@ -17,8 +17,12 @@ export const say = (text) => (isOwn ? own.say(text) : text);
 export const inOwnWords = (text) => own?.wholly(text);
 export const confirmed = (question) => confirm(say(question));
 
-/** The mark keeps a line right to left even where it begins with an English word. */
-const marked = (english) => (say(english) !== english && ownLanguage.direction === "rtl" ? "\u200f" : "") + say(english);
+/** Right to left, a line stays so even if it begins in English, each quote keeps its order, and arrows turn. */
+function marked(english) {
+  const own = say(english);
+  if (!isOwn || ownLanguage.direction !== "rtl") return own;
+  return (own === english ? own : `\u200f${own.replace(/“[^”]*”/g, "\u2068$&\u2069")}`).replaceAll("→", "←");
+}
 
 function exchange(node) {
   const known = originals.get(node);
