@@ -39,7 +39,7 @@ function entry({ name, title: heading, detail, start, level, focus }, /** @type 
       h("div", h(`strong.${start.request.idiom ? "english" : ""}`, heading), h("p.soft.small", detail), bar),
       h(
         "div.row.small",
-        focus != null && tick([h("span", { "aria-hidden": "true" }, "Focus"), h("span.hidden-text", `Focus on ${heading}`)], focus, setFocus),
+        focus != null && tick([h("span", { "aria-hidden": "true" }, "Focus"), h("span.hidden-text", `Focus on the topic ${heading}`)], focus, setFocus),
         starter(start.label, start.request, "", { "aria-label": `${start.label} ${heading}` }),
       ),
     ),
