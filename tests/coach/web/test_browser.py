@@ -155,7 +155,7 @@ def test_home_review_read_progress_and_settings(app, browser, make_coach, clock,
     (tmp_path / "list.csv").write_text("idiom;meaning\nhit the hay;To go to bed.")
     page.get_by_label("Add words, phrases").set_input_files(tmp_path / "list.csv")
     browser.button("Add this list").click()
-    browser.sees("list: 1 idiom")
+    browser.sees("list: 1 phrase")
     with page.expect_download() as download:
         browser.button("Report for my teacher").click()
     assert (

@@ -14,7 +14,7 @@ def test_a_teacher_sets_collects_and_sends_back(make_coach, real, say, serve, br
     page = browser.page
     page.goto(f"{serve(coach).base_url}/#/")
     page.get_by_role("link", name="For teachers").click()
-    page.get_by_label("Name of the homework").fill("Week 1/2 <b>")
+    page.get_by_label("Name of the homework").fill("Week 1/2 <Shops>")
     page.get_by_label("The text").fill(TEXT)
     page.get_by_label("Name of the class").fill("Evening class")
     page.get_by_label("Students, one").fill(
