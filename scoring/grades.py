@@ -45,7 +45,7 @@ def estimate(close: float) -> Verdict:
 
 def as_a_whole_answer(found: Verdict, earned: float, close: float) -> float:
     """An only point is a whole model answer, so there it also counts how much of it was said."""
-    weight = 0.4 if found == "covered" else 0.7
+    weight = 0.3 if found == "covered" else 0.7
     return weight * close + (1 - weight) * earned
 
 

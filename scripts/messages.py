@@ -17,7 +17,7 @@ from babel.messages.pofile import write_po
 
 from coach.core.translation import PLACE
 from content.catalogues import DOMAINS, LOCALES, languages, load_catalogue
-from content.fields import load_fields
+from content.fields import GENERAL, load_fields
 from content.idioms import load_idioms, load_phrases
 from content.practice import PATTERN_GUIDES
 from content.questions import DIFFICULTIES
@@ -155,7 +155,7 @@ def _of_the_content() -> Iterator[str]:
     yield from (one.why for one in load_set_errors())
     yield from (name for one in load_fields() for name in (one.name, *one.topics))
     yield from (text for guide in PATTERN_GUIDES.values() for text in guide)
-    yield from (*DIFFICULTIES, *map(str.title, LANGUAGES))
+    yield from (GENERAL, *DIFFICULTIES, *map(str.title, LANGUAGES))
 
 
 def template(domain: str) -> Catalog:

@@ -95,7 +95,7 @@ def test_no_english_is_left_but_what_is_practised(app, browser, monkeypatch):
         browser.page.wait_for_load_state("networkidle")
         expect(browser.page.locator("h1")).to_be_visible()
         for text in browser.page.evaluate(VISIBLE):
-            own = re.sub("|".join([r"“[^”]*”|Ana|gemma\S*|HR", *map(re.escape, names)]), "", text)
+            own = re.sub("|".join([r"“[^”]*”|Ana|gemma\S*", *map(re.escape, names)]), "", text)
             if re.search("[A-Za-z]", own):
                 left[text] = screen
 

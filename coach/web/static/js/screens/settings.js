@@ -94,10 +94,10 @@ export async function settings({ health, signal, redraw, profile }) {
       h("div.row", button("▶ Hear the voice", () => play(voice("Hello! This is my voice.")))),
     ),
     card(
-      "Listening",
+      "Microphone and marks",
       h(
         "div.columns",
-        choice("Marking", "strictness", STRICTNESS),
+        choice("Marking of your sounds", "strictness", STRICTNESS),
         choice("Silence before I stop listening", "silence_seconds", SILENCES),
         field("Microphone", select(including(microphones, microphone, `${microphone} (not plugged in)`), microphone, chosenDevice.set)),
       ),
