@@ -163,9 +163,8 @@ class Corrector:
             *guesses(sentence, attempt.tagged[1], strange_words(sentence, self.lexicon), relative),
         ):
             if twin := found.get(text := sentence.changed(one).text):
-                one = replace(
-                    twin, support=min(1, twin.support + one.support), is_ruled=one.is_ruled
-                )
+                support, reason = min(1, twin.support + one.support), twin.reason or one.reason
+                one = replace(twin, support=support, reason=reason, is_ruled=one.is_ruled)
             found[text] = one
         wanted = (one for one in found.values() if not _is_a_capital(one))
         return sorted(wanted, key=lambda one: (not one.reason, -one.support))

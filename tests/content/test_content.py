@@ -22,7 +22,7 @@ def test_there_is_a_year_of_whole_idioms():
     idioms = load_idioms()
     assert len({key_of(one.idiom) for one in idioms}) == len(idioms) == 365
     for one in idioms:
-        assert all(dict(one).values()) and len(set(one.examples)) == 3
+        assert all(one.model_dump(exclude={"scenario"}).values()) and len(set(one.examples)) == 3
         assert all(
             contains_idiom(text, one.idiom) and len(text.split()) <= 15 for text in one.examples
         ), one

@@ -28,7 +28,8 @@ def main(fault, home):
     next(practise(home + "-warm-up"))
     print("start", flush=True)
     if fault == "full":
-        resource.setrlimit(resource.RLIMIT_FSIZE, (250_000, 250_000))
+        room = 600_000  # bytes; the empty tables take about a third of it
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
         try:
             list(practise(home))
         except StorageError as error:

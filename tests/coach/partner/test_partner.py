@@ -101,9 +101,10 @@ def test_asking_for_help_alone_earns_no_day(alone):
 
 def test_the_advice_comes_from_the_talk(alone):
     session = begin(alone, "talk", scenario="at-a-restaurant")
-    say(session, "Water.", "She want the fish.", "Goodbye!")
+    say(session, "Water.", "She go home every day.", "I will have the fish.", "Goodbye!")
     advice = " ".join(session.step().summary.advice)
-    assert all(one in advice for one in ("“Water.”", "She wants the fish.", "Ask for the check."))
+    wanted = ("“Water.”", "She goes home every day.", "Ask for the check.")
+    assert all(one in advice for one in wanted), advice
 
 
 @pytest.mark.parametrize("name", load_scenarios())
@@ -142,12 +143,15 @@ def test_the_script_follows_its_goals_and_asks_again(alone):
     session = begin(alone, "talk", scenario="at-the-doctor")
     messages = (
         "My head hurts a lot.",
+        "Yes, the student can stay.",
         "Blorp zzyzx qwrt.",
         "It started on Sunday.",
         "What should I do to get well?",
     )
     replies = [do_step(session, lambda step, said=one: said).note(PartnerReply) for one in messages]
-    started = load_scenarios()["at-the-doctor"].script[1]
+    script = load_scenarios()["at-the-doctor"].script
+    started, complication = script[1], next(one for one in script if one.interrupts)
+    assert replies.pop(0).endswith(complication.ask)
     assert replies[0].endswith(started.ask) and replies[1].endswith(started.simpler)
     assert replies[1].startswith("Sorry") and "Rest at home" in replies[3]
     step = session.step()
@@ -163,6 +167,7 @@ def test_the_script_takes_over_when_the_tutor_stops(helped, ollama):
         .note(PartnerReply)
         .startswith("That sounds nice.")
     )
+    do_step(session, lambda step: "Yes, the student can stay.")
     ollama.fault = "refuses"
     turn = do_step(session, lambda step: "It start two days ago.")
     assert "when it started" in turn.note(PartnerReply) and turn.has_final(Correction)
