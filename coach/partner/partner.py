@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 Said = Iterator[Note[Any] | Sentence]
 
 _ENDS_IN_GOODBYE = re.compile(
-    r"(?i)(\bgood\W?bye|(^|[.,!]) *(bye( bye)?|see you( later| soon)?))[.! ]*$"
+    r"(?i)(\bgood\W?bye|(^|[.,!]) *(bye( bye)?|see you( later| soon)?))(?-i:,? [A-Z][a-z]+)?[.! ]*$"
 )
 
 

@@ -99,8 +99,7 @@ class Levels:
         return min(9, max(1, fmean(each)))
 
     def has_risen(self, first: Sequence[str], latest: Sequence[str]) -> bool:
-        """By over twice the noise. Each has to be a whole window or more."""
-        shortest = min(len(first), len(latest)) // WINDOW
-        return shortest > 0 and self.of(latest) - self.of(first) > 2 * self.noise / math.sqrt(
-            shortest
-        )
+        """By over twice the noise, which is the larger for fewer words."""
+        if (words := min(len(first), len(latest))) < FEWEST_WORDS:
+            return False
+        return self.of(latest) - self.of(first) > 2 * self.noise * math.sqrt(WINDOW / words)

@@ -42,7 +42,7 @@ def test_an_unchecked_message_is_not_counted_as_right(tutored, ollama):
     do_step(session := begin(tutored, "talk", length=2), lambda step: "I like tea.")
     ollama.fault = "refuses"
     summary = play(session, answer=lambda step: "She go home.")
-    assert "Accuracy" not in summary.figures and "1 of your 2 messages" in summary.advice[1]
+    assert "Accuracy" not in summary.figures and "1 of your 2 messages" in summary.advice[0]
 
 
 @pytest.mark.parametrize(
@@ -135,10 +135,10 @@ def test_yesterdays_unfinished_review_hides_no_card(coach, clock):
     assert begin(coach, "review").step().position == "1 of 2"
 
 
-def test_a_question_is_asked_once_for_all_of_its_missed_points(tutored, clock, real):
-    do_step(begin(tutored, "interview", topic="DSA"), lambda step: "No idea.")
+def test_a_question_is_asked_once_for_all_of_its_missed_points(alone, clock):
+    do_step(begin(alone, "interview", topic="DSA"), lambda step: "No idea.")
     clock.advance(days=1)
-    summary = play(session := begin(tutored, "review"), answer=lambda step: step.cards[0].answer)
+    summary = play(session := begin(alone, "review"), answer=lambda step: step.cards[0].answer)
     assert list(session.history()) == ["card-1"] and summary.headline == "You got 1 of 2 right."
 
 
@@ -161,7 +161,7 @@ def test_read_says_when_it_retries_only_some_marked_words(coach):
 
 def test_estimates_are_labelled_and_no_topic_is_both_strongest_and_weakest(coach, real):
     summary = play(begin(coach, "interview", topic="DSA", length=1), answer=lambda step: "No idea.")
-    assert "strongest" not in " ".join(summary.advice) and "(an estimate)" in summary.advice[-1]
+    assert "strongest" not in " ".join(summary.advice) and "is an estimate" in summary.advice[-1]
     assert (
         "2 estimated"
         in coach.engine.mode("interview").picker(coach.people.learner()).choices[0].detail
