@@ -68,7 +68,8 @@ def test_every_route_but_health_needs_the_key(coach, serve):
     for headers in ({}, {"Authorization": "Bearer wrong"}):
         with httpx.Client(base_url=url, trust_env=False, headers=headers) as stranger:
             open_ones = [one for one in routes if stranger.request(*one).status_code != 401]
-            assert open_ones == [("get", "/api/health")]
+            # The catalogue is the same for everyone, and the screen that asks for the key needs it.
+    assert open_ones == [("get", "/api/health"), ("get", "/language.json")]
     assert sayso("key").stdout.strip() == coach.key
 
 

@@ -64,11 +64,11 @@ def test_an_unsure_sentence_never_scores_better_than_a_corrected_one(others, spo
     assert unsure[0] <= corrected[0] and ("Accuracy" in unsure[1]) == bool(others)
 
 
-def test_a_verdict_sets_the_band_of_credit_and_closeness_the_place_in_it():
-    assert [grades.credit({"covered": 1}, close) for close in (0, 0.8)] == [0.65, 1]
-    assert grades.credit({"covered": 0.5, "wrong": 0.5}, 1) == pytest.approx(0.55)
-    assert grades.open_credit({"partly": 0.8, "missed": 0.2}) == 0.4
-    assert grades.closeness(0.9, 0.9, {"stack"}, set()) == 0  # the question, said back
+def test_credit_follows_the_chances_and_a_whole_answer_its_nearness_too():
+    assert [grades.credit({"covered": sure}) for sure in (0.03, 0.9)] == [0, 1]
+    assert grades.credit({"partly": 0.8, "missed": 0.2}) == pytest.approx(0.42, abs=0.01)
+    assert [grades.as_a_whole_answer("covered", 1, close) for close in (0, 1)] == [0.7, 1]
+    assert grades.closeness(0.4, 0.9, 0) == 0  # no nearer than the question is
 
 
 @pytest.mark.parametrize(
