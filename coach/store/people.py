@@ -43,6 +43,11 @@ class People:
         with self.database.read() as db:
             return self._chosen(db)
 
+    def first_language(self) -> str | None:
+        """Asking creates no database."""
+        profile = self.known() if self.database.path.exists() else None
+        return profile.first_language if profile else None
+
     def current(self) -> Profile | None:
         """None before anyone has practised; an error for a name that nobody has."""
         if (profile := self.known()) or not (everyone := self.every()):

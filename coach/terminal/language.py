@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from coach.core.records import NOBODY
 from coach.core.translation import translator
 from coach.terminal.screen import wording
 
@@ -11,6 +10,5 @@ if TYPE_CHECKING:
 
 
 def speak_to(app: "App") -> None:
-    profile = app.people.known() if app.database.path.exists() else None
-    wording.own = translator((profile or NOBODY).first_language)
+    wording.own = translator(app.people.first_language())
     wording.is_own_first = app.settings.own_language_first
