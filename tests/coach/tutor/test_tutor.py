@@ -3,7 +3,7 @@ import json
 import pytest
 
 from coach.core.notes import Correction, Grading
-from coach.grading.grader import _Judgement
+from coach.grading.tutoring import _Judgement
 from coach.tutor.examples import write_examples
 from coach.tutor.hints import hint_fault
 from coach.tutor.messages import as_data
@@ -187,7 +187,7 @@ def test_loopback_is_reached_directly_whatever_the_proxy(ollama, make_coach, mon
 def test_a_real_ollama_server(tmp_path, make_coach, real):
     need("ollama")
     with real_ollama(tmp_path) as host:
-        coach = make_coach(ollama_host=host, tutor_model="small")
+        coach = make_coach(ollama_host=host, tutor_model="small", built_in=real.built_in)
         assert coach.tutor.installed_models() == ["small:latest"]
         assert (
             "ollama pull gemma4:e2b"
