@@ -145,7 +145,8 @@ def _sheet_rows(
 
     sheet = replace(sheet, rows=_with_second_lines(sheet, account))
     first = list(sheet.rows.items())[:HEADER_WITHIN]
-    incomplete = first[0] if names_columns(first[0][1]) else (0, [])
+    below_titles = next((one for one in first if sum(map(bool, one[1])) > 1), first[0])
+    incomplete = below_titles if names_columns(below_titles[1]) else (0, [])
     start, header = next((one for one in first if is_header(one[1])), incomplete)
     body = {number: cells for number, cells in sheet.rows.items() if number > start}
     width = max(map(len, [header, *body.values()]))

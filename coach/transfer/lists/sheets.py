@@ -109,7 +109,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def _without_a_header(text: str, name: str) -> Sheet:
     """Nobody quotes the cells of a typed list."""
-    text = unnumbered(one_card_a_line(text))
+    text = unnumbered(one_card_a_line(re.sub("[\xa0\u202f]", " ", text)))
     lines, delimiter = dict(enumerate(text.split("\n"), 1)), delimiter_of(text)
     if delimiter not in tuple(DELIMITERS):
         parts = {

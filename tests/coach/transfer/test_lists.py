@@ -290,3 +290,13 @@ def test_a_list_as_libreoffice_shows_it(add, coach, name):
     add((CASES / "files" / name).read_bytes(), name)
     shown = [("half off", "50%"), ("Boxing Day", "26 December"), ("small change", "£4.50")]
     assert pairs(coach) == shown
+
+
+def test_no_break_spaces_part_a_typed_line_as_others_do(coach, add):
+    add("run late - To be later, sadly.\ntake\xa0turns\xa0-\u202fTo go one by one.\n", "a.txt")
+    assert pairs(coach) == LATE
+
+
+def test_a_header_that_lacks_a_column_is_no_entry_even_under_a_title(add):
+    with pytest.raises(SaysoError, match="its header lacks a column"):
+        add("Week 1,\nMeaning,Example sentence\nacostarse,I hit the hay.\napagar,Turn it off.\n")
