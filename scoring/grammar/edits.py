@@ -31,6 +31,16 @@ def _joined(edits: Sequence[Edit], old: Sentence, new: Sentence) -> Edit:
     )
 
 
+def _with_moves_apart(edits: Sequence[Edit]) -> Iterator[Edit]:
+    """In "I can to buy" made "can I buy", the "can" has moved, and only the "to" is extra."""
+    for before, edit in zip([None, *edits], edits, strict=False):
+        moved = len(before.new) if before and not (before.old or edit.new) else 0
+        if before and 0 < moved < len(edit.old) and _lower(edit.old[:moved]) == _lower(before.new):
+            yield replace(edit, old=edit.old[:moved])
+            edit = replace(edit, old=edit.old[moved:], old_at=edit.old_at + moved)
+        yield edit
+
+
 def _grouped(
     old: Sentence, new: Sentence, made: Sequence[Made]
 ) -> Iterator[tuple[Edit, Reason | None]]:
@@ -40,7 +50,7 @@ def _grouped(
         for one in made
         if one.reason and one.old.lower() != one.new.lower()
     ]
-    edits = find_edits(old.text, new.text)
+    edits = list(_with_moves_apart(find_edits(old.text, new.text)))
     while edits:
         for count in range(min(_MOST_PARTS, len(edits)), 0, -1):
             whole = _joined(edits[:count], old, new)

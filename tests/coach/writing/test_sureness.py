@@ -54,6 +54,7 @@ def test_beginners_errors_are_mended_and_right_english_is_not(alone, text, corre
             "I came yesterday in the morning.",
             "“in” here, not “at”",
         ),
+        ("Where I can to buy it?", "Where can I buy it?", "You do not need “to”"),
         ("I am today in very tired.", "I am today very tired.", "You do not need “in” here."),
     ],
 )
