@@ -12,13 +12,13 @@ from scoring.text.forms import tagged_forms
 A_OR_AN = Reason(
     "article", "Use “an” before a vowel sound, and “a” before other sounds: “an hour”, “a bus”."
 )
-_VERB_FORM = re.compile(r"\{(\w+)(?:~(\w+))?:(VB\w?|like)\}")
+_FORM = re.compile(r"\{(\w+)(?:~(\w+))?:(VB\w?|JJR|like)\}")
 
 
 class SetError(BaseModel, frozen=True):
     """The group `wrong` of `pattern` becomes `right`.
 
-    There, `\\g<name>` is a group, `{name:VBN}` a form of its verb, and `{turn~name:like}` is
+    There, `\\g<name>` is a group, `{name:VBN}` or `{name:JJR}` a form of its word, and `{turn~name:like}` is
     "turn" in the form that the group's verb has.
     """
 
@@ -33,13 +33,13 @@ def _filled(error: SetError, found: re.Match[str]) -> str | None:
     def form(slot: re.Match[str]) -> str:
         verb, model, tag = slot.groups()
         if not model:
-            return tagged_forms(found[verb].lower(), "VERB")[tag]
+            return tagged_forms(found[verb].lower(), "ADJ" if tag == "JJR" else "VERB")[tag]
         said = found[model].lower()
         tag = next(name for name, one in tagged_forms(said, "VERB").items() if one == said)
         return tagged_forms(verb, "VERB")[tag]
 
     try:
-        return found.expand(_VERB_FORM.sub(form, error.right))
+        return found.expand(_FORM.sub(form, error.right))
     except (KeyError, StopIteration):  # the word is no verb, so this is another sentence pattern
         return None
 

@@ -11,7 +11,13 @@ import numpy as np
 from scoring.grammar import witnesses
 from scoring.grammar.certain import SetError, certain_fixes
 from scoring.grammar.fixes import Proposal, Reason, Sentence
-from scoring.grammar.proposals import changes_the_time, guesses, is_british, proposals
+from scoring.grammar.proposals import (
+    changes_the_time,
+    guesses,
+    is_british,
+    loses_meaning,
+    proposals,
+)
 from scoring.grammar.strangers import is_a_word, relatives, strange_words
 from scoring.grammar.tags import Tagged
 from scoring.network import Array, Weights, sigmoid
@@ -131,6 +137,7 @@ class Corrector:
                 and _key(sentence, proposal) not in attempt.turned_down
                 and not changes_the_time(sentence, proposal, context)
                 and not is_british(sentence, proposal)
+                and not loses_meaning(sentence, proposal)
                 and len(_DOUBLED.findall(changed)) <= len(_DOUBLED.findall(text))
                 and all(words in changed.lower() for words in ruled)
                 and all(contains_idiom(changed, *one) for one in held())

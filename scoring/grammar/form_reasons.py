@@ -110,7 +110,8 @@ def form_reason(
     if new == forms_of(old).get("adverb"):
         return Reason("word endings", "To say how something is done, add -ly: “Speak slowly.”")
     is_small = new in _PAST_OF.get(old, ()) or any({old, new} <= one for one in _FAMILIES)
-    if not is_small and lemmas(old).isdisjoint(lemmas(new)):
+    has_no_plural = old == f"{new}s" and not parts_of_speech(old) and "NOUN" in parts_of_speech(new)
+    if not (is_small or has_no_plural) and lemmas(old).isdisjoint(lemmas(new)):
         return None
     nouns, adjectives = tagged_forms(new, "NOUN"), tagged_forms(new, "ADJ")
     can_be_a_verb = "VERB" in parts_of_speech(new) and "VERB" in parts_of_speech(old)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from scoring.grammar.diff import words_of
+from scoring.grammar.diff import content_words, meaning_changes, words_of
 from scoring.grammar.fixes import Proposal, Sentence
 from scoring.grammar.form_reasons import BE, DO, HAVE, LINKING, MODALS, helper_of
 from scoring.grammar.reasons import spelling
@@ -138,6 +138,18 @@ def changes_the_time(sentence: Sentence, proposal: Proposal, context: str) -> bo
         if is_past(new)
         else not any(lemmas(word) & {"let", "make", "help", "do"} for word in others)
     )
+
+
+def loses_meaning(sentence: Sentence, proposal: Proposal) -> bool:
+    """The tagger learned from annotators who knew what the speaker meant, and it does not."""
+    old, new = sentence.text[proposal.start : proposal.end].lower(), proposal.new.lower()
+    if proposal.reason or not is_a_word(old):
+        return False
+    following = sentence.word(sum(start < proposal.end for start, _ in sentence.spans))
+    if old in ("more", "most") and not new:
+        return following == tagged_forms(following, "ADJ").get("JJ")
+    is_dropped = not content_words(new)
+    return is_dropped and bool(meaning_changes(sentence.text, sentence.changed(proposal).text)[0])
 
 
 def is_british(sentence: Sentence, proposal: Proposal) -> bool:

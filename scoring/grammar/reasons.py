@@ -93,6 +93,8 @@ def _added(word: str, sentence: Sentence, at: int, is_a_verb: IsAVerb) -> Reason
     if word in ("a", "an") and following not in ("lot", "few", "little", "bit"):
         example = "I have a dog." if word == "a" else "I ate an egg."
         return Reason("article", f"Put “{word}” before one thing that you can count: “{example}”")
+    if word in ARTICLES and following == "little":  # "a little milk", or "a little brother"
+        return Reason("article", f"English needs “{word}” here.")
     if word in ARTICLES:
         return Reason("article", _THE if word == "the" else f"Say “a {following}”, with “a”.")
     if (
@@ -133,6 +135,8 @@ def _removed(word: str, sentence: Sentence, at: int) -> Reason:
 def _swapped(old: str, new: str, sentence: Sentence, at: int, is_a_verb: IsAVerb) -> Reason:
     if known := _SWAPS.get((old, new)):
         return known
+    if (old, new) == ("lot", "lots"):
+        return Reason("word choice", _fits(old, sentence, at))
     if {old, new} <= ARTICLES:
         return Reason(
             "article",

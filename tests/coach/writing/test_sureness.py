@@ -30,6 +30,9 @@ def report(coach):
         ("I go to work by walk.", "I go to work on foot."),
         ("Is very cold. I no want go out.", "It is very cold. I don't want to go out."),
         ("Please open the light.", "Please turn on the light."),
+        ("My room is more dirty.", "My room is dirtier."),
+        ("This bag is more big than mine.", "This bag is bigger than mine."),
+        ("I need more hot water.", None),
         ("There is a hair inside.", None),
         ("I take the boxes from the truck.", None),
         ("The team are playing well.", None),
@@ -54,12 +57,23 @@ def test_beginners_errors_are_mended_and_right_english_is_not(alone, text, corre
             "I came yesterday in the morning.",
             "“in” here, not “at”",
         ),
-        ("Where I can to buy it?", "Where can I buy it?", "You do not need “to”"),
+        ("Where I can to buy it?", "Where can I buy it?", "After “can”, the verb has no “to”"),
+        ("We ate popcorns.", "We ate popcorn.", "not plural here"),
+        ("I have little brother.", "I have a little brother.", "needs “a” here"),
+        ("I do lot of things.", "I do lots of things.", "fits here is “lots”"),
         ("I am today in very tired.", "I am today very tired.", "You do not need “in” here."),
     ],
 )
 def test_a_reason_is_true_of_its_edit(real, text, corrected, reason):
     assert reason in fixes_between(text, corrected, [], real.built_in.is_a_verb)[-1].why
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [("Marion has watch monument.", "watch"), ("I don't know actually number.", "actual")],
+)
+def test_a_correction_drops_no_word_that_has_a_meaning(alone, text, word):
+    assert word in alone.marking.check(text).corrected
 
 
 def test_a_tutors_edits_are_those_from_the_learners_own_text(ollama, make_coach, real):
