@@ -76,5 +76,5 @@ def say(text: str, *, slow: bool = False) -> tuple[Samples, int]:
     """The model voice's `(samples, rate)`. Nothing is played."""
     from coach.core.limits import TARGET_CHARACTERS, checked_text
 
-    audio = _app().narrator.line(checked_text(text, TARGET_CHARACTERS), slow, keep=False)
+    audio = _app().narrator.model.line(checked_text(text, TARGET_CHARACTERS), slow, keep=False)
     return audio.samples, audio.rate

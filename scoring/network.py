@@ -16,6 +16,7 @@ Indexes = NDArray[np.intp]
 # The columns that the frame reader gives after its phones and silence.
 STRESS = SILENCE + 1
 GOODNESS = slice(STRESS + 1, STRESS + 1 + len(PHONES))
+_READER_WIDTH = 224
 
 
 class Layers(Protocol):
@@ -62,13 +63,15 @@ def read_frames(layers: Layers, states: Matrix, encoder: Matrix | None) -> Array
     It can do without Whisper's `encoder`, a little less well, where only word times are wanted.
     """
     heard = layers.standard("states", states)
-    first = layers.linear("states", 160, heard)
+    first = layers.linear("states", _READER_WIDTH, heard)
     if encoder is not None:
-        first = first + layers.linear("encoder", 160, layers.standard("encoder", encoder))
-    first = layers.hidden("mix", 160, first * (first > 0))
+        first = first + layers.linear("encoder", _READER_WIDTH, layers.standard("encoder", encoder))
+    first = layers.hidden("mix", _READER_WIDTH, first * (first > 0))
     frames = np.arange(len(states))
     near = (first[np.clip(frames + step, 0, len(frames) - 1)] for step in (-4, -2, 0, 2, 4))
-    return layers.linear("out", GOODNESS.stop, first + layers.hidden("context", 160, *near))
+    return layers.linear(
+        "out", GOODNESS.stop, first + layers.hidden("context", _READER_WIDTH, *near)
+    )
 
 
 class Rows(NamedTuple):
@@ -85,8 +88,8 @@ def judge_rows(layers: Layers, rows: Rows) -> tuple[Array, Array, Array]:
     """Evidence flows up from the sounds to the sentence, and the speaker's level flows back down.
 
     A sound gets its mark, then the logits of being faulty, and of an added sound before and after
-    it. A word gets its mark, then the logits of being wrong, and of a wrong stress. A sentence gets
-    its total and fluency before any pause is charged. Marks run from 0 to 1.
+    it. A word gets its mark, then the logits of being wrong, of a wrong stress, and of not being
+    there. A sentence gets its total and fluency before any pause is charged. Marks run from 0 to 1.
     """
     word_of, sentence_of = rows.word_of_sound, rows.sentence_of_word
     places, sentence_of_sound = np.arange(len(word_of)), sentence_of[word_of]
@@ -105,7 +108,7 @@ def judge_rows(layers: Layers, rows: Rows) -> tuple[Array, Array, Array]:
     sounds = sounds + layers.hidden("back", 64, sounds, words[word_of])
     return (
         layers.linear("sound", 4, sounds),
-        layers.linear("word", 3, words),
+        layers.linear("word", 4, words),
         layers.linear("sentence", 2, whole, overall),
     )
 

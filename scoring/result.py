@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BaseModel, Field, computed_field
 
 from scoring.text.normalize import bare
 
-SCORER_VERSION = 3  # raise it whenever the same recording or evidence may score differently
+SCORER_VERSION = 4  # raise it whenever the same recording or evidence may score differently
 NOTHING_HEARD = "I didn't hear anything. Check your microphone, come closer, and try again."
 
 Problem = Literal["missing", "substituted", "unclear"]
@@ -46,6 +46,7 @@ class SoundMark(BaseModel, frozen=True):
     score: float
     said: str | None = None
     leans_to: str | None = None  # a known confusion that fitted better, too faintly to mark
+    nearer_to: list[str] = []  # rivals that win if it was one of the two; "" is no sound at all
 
 
 class WordMark(BaseModel, frozen=True):
@@ -60,6 +61,7 @@ class WordMark(BaseModel, frozen=True):
     rival: str | None = None  # another word that the audio supports
     rival_is_sure: bool = True  # so it is worth quoting
     may_be_misheard: bool = False  # in free speech, where the word itself is the recogniser's
+    is_british: bool = False  # said in its British form, which is no error
     fault: WordFault | None = None
     sounds: list[SoundMark] = []
 
@@ -75,12 +77,22 @@ class CalibratedEvidence(BaseModel, frozen=True):
     added: list[ExtraWord]
     repeated: list[str] = []
     other_text: bool = False
+    other_voices: bool = False
     pronunciation: float
     fluency: float
     words_per_minute: float
 
 
 StoredEvidence = Annotated[ClassicEvidence | CalibratedEvidence, Field(discriminator="method")]
+
+
+class Contrast(BaseModel, frozen=True):
+    """A mistake that a retry or a drill listens for."""
+
+    word: int  # the target piece
+    phone: str
+    said: str | None = None  # "" for no sound at all; None for any of its usual rivals
+    kind: FaultKind = "swapped"
 
 
 class Provenance(BaseModel, frozen=True):
@@ -91,6 +103,7 @@ class Provenance(BaseModel, frozen=True):
     first_language: str | None
     scorer_version: int
     models: str
+    contrasts: list[Contrast] = []
 
 
 class SoundResult(BaseModel, frozen=True):
@@ -114,6 +127,7 @@ class WordResult(BaseModel, frozen=True):
     fault: WordFault | None = None
     sounds: list[SoundResult] = []
     stress: str | None = None  # as in "PER-son"
+    is_british: bool = False
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -162,10 +176,12 @@ class Score(BaseModel, frozen=True):
     added: list[str] = []
     repeated: list[str] = []
     other_text: bool = False  # the speaker said a different sentence
+    other_voices: bool = False  # they could be heard too, so nothing counts against the speaker
     tips: list[Tip] = []
     praise: str | None = None  # only for a reading with no tip
     went_well: str | None = None  # what was good in a reading with tips
-    advice: str | None = None  # about the microphone
+    remark: str | None = None  # on a difference that is no error, such as a British form
+    advice: str | None = None  # about the microphone or the room
     notice: str | None = None  # why the classic rule was used unasked
     scorer_version: int | None = None  # None in attempts stored before it was given
 

@@ -15,7 +15,17 @@ import typer
 from coach.app import App
 from coach.core.settings import load_settings
 from scoring.text.idioms import contains_idiom
-from scripts.evaluation import coach, course, live, people, scorer, synthesised, talks, tutor
+from scripts.evaluation import (
+    coach,
+    course,
+    fairness,
+    live,
+    people,
+    scorer,
+    synthesised,
+    talks,
+    tutor,
+)
 from scripts.fitting.grammar.pairs import natives
 from scripts.measures import SAMPLES, Figures, Row, print_table, read_rows, shuffled
 
@@ -81,6 +91,7 @@ def _of_the_coach(app: App, data: Path) -> dict[str, Callable[[], Figures]]:
         ),
         "adverts": lambda: course.adverts(app),
         "placement": lambda: course.placement(app),
+        "level": lambda: course.spoken_level(app, read_rows(data / "spoken/interviews.jsonl")),
     }
 
 
@@ -103,6 +114,14 @@ def _of_the_marks(app: App, data: Path, share: float) -> dict[str, Callable[[], 
         "new-cases": lambda: synthesised.cases(
             score, read_rows(SAMPLES / "readings.jsonl"), settings
         ),
+        "fresh-cases": lambda: synthesised.cases(
+            score, read_rows(SAMPLES / "fresh_readings.jsonl"), settings
+        ),
+        "retries": lambda: fairness.retries(app),
+        "television": lambda: fairness.television(
+            app, sample("learners/dev.jsonl", 40), sample("accents/paragraph.jsonl")
+        ),
+        "voice": lambda: fairness.model_voice(app),
         "slips": lambda: synthesised.slips(score, read_rows(data / "slips.jsonl"), settings),
         "natives": lambda: people.natives(scored("natives/sentences.jsonl")),
         "rated": lambda: people.rated(scored("accents/rated.jsonl")),
@@ -115,6 +134,9 @@ def _of_the_marks(app: App, data: Path, share: float) -> dict[str, Callable[[], 
         "free": lambda: live.free_learners(app, sample("learners/dev.jsonl")),
         "free-natives": lambda: live.free_natives(app, sample("natives/sentences.jsonl")),
         "fillers": lambda: live.fillers(app, read_rows(SAMPLES / "fillers.jsonl")),
+        "endings": lambda: live.endings(
+            app, read_rows(SAMPLES / "added_endings.jsonl"), sample("learners/dev.jsonl")
+        ),
         "pitch": lambda: live.octave_jumps(sample("learners/dev.jsonl")),
         "idioms": lambda: idioms(read_rows(data / "idioms/uses.jsonl")),
     }

@@ -54,3 +54,9 @@ def print_table(columns: Mapping[str, Mapping[str, float]]) -> None:
             for figures in columns.values()
         )
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def chat_of(interview: Row, is_chat: bool = True) -> str:
+    """All that the learner said in its chat, or else in its other parts."""
+    turns = (one for one in interview["turns"] if (one["part"] == "chat") == is_chat)
+    return " ".join(one["text"] for one in turns if one["who"] == "learner")

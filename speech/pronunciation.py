@@ -1,19 +1,20 @@
 """The dictionary's pronunciations in a Piper voice's own symbols.
 
-The voice says what the marker listens for, since both start from `scoring.expected`. espeak-ng,
+The voice says what the marker listens for, since both start from `scoring.phonetics.expected`. espeak-ng,
 Piper's phonemiser, reads only the words that the dictionary lacks.
 """
 
 import re
 from collections.abc import Callable
+from itertools import accumulate, pairwise
 
-from scoring.phonetics.expected import WEAK_WORDS, Way, expect
+from scoring.phonetics.expected import LETTER_A, WEAK_WORDS, Way, expect
 from scoring.phonetics.lexicon import VOWELS, Lexicon, Phones
-from scoring.text.normalize import bare
+from scoring.text.normalize import Words, bare
 
 Phonemize = Callable[[str], str]
 
-REVISION = 3  # raise it with any change here, so that cached clips are made again
+REVISION = 4  # raise it with any change here, so that cached clips are made again
 
 
 def _table(pairs: str) -> dict[str, str]:
@@ -58,13 +59,23 @@ def symbols(phones: Phones, british: bool) -> str:
 
 def in_a_sentence(way: Way, is_last: bool, before_a_vowel: bool) -> Phones:
     word = " ".join(way.words)
-    if is_last or word not in WEAK_WORDS | {"i", "my", "she", "they", "their", "me", "if", "by"}:
+    if (
+        is_last
+        or way.phones == LETTER_A
+        or word not in WEAK_WORDS | {"i", "my", "she", "they", "their", "me", "if", "by"}
+    ):
         return way.phones
     if word in _WEAK_FORMS and not (before_a_vowel and word in ("the", "to")):
         return tuple(_WEAK_FORMS[word].split("."))
     if word == "the":
         return ("DH", "IH0")
     return tuple(phone.rstrip("12") for phone in way.phones)
+
+
+def _apart(phones: Phones, words: Words, lexicon: Lexicon) -> list[Phones]:
+    """The voices blur the words of "all-nighter" or "911" where no space parts them."""
+    starts = accumulate((len(lexicon.stressed(word)[0]) for word in words[:-1]), initial=0)
+    return [phones[start:end] for start, end in pairwise([*starts, len(phones)])]
 
 
 def sentence_phonemes(text: str, lexicon: Lexicon, phonemize: Phonemize, british: bool) -> str:
@@ -80,7 +91,8 @@ def sentence_phonemes(text: str, lexicon: Lexicon, phonemize: Phonemize, british
             before_a_vowel = bool(following and "".join(following.phones[:1])[:2] in VOWELS)
             phones = in_a_sentence(way, bool(mark) or following is None, before_a_vowel)
             linked = british and before_a_vowel and not mark and phones[-1][:2] in ("R", "ER")
-            spoken.append(symbols(phones, british).removesuffix("ɹ" * linked) + "ɹ" * linked + mark)
+            written = " ".join(symbols(one, british) for one in _apart(phones, way.words, lexicon))
+            spoken.append(written.removesuffix("ɹ" * linked) + "ɹ" * linked + mark)
         elif way:
             spoken.append(phonemize(bare(piece)).strip(".") + mark)
     return ". " + re.sub(r"(?<![.!?])[,;:]?$", ".", " ".join(spoken), count=1)

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from speech import heap
 from speech.audio import MODEL_RATE, Audio, Samples
 from speech.errors import ModelError
 from speech.models.shelf import REPAIR, fingerprint
 
 _HOP = 160  # samples a mel frame
 _FULL_WINDOW_SECONDS = 30
-_WINDOW_MARGIN_SECONDS = 1.0
 _MAX_TOKENS = 220  # CTranslate2 generates at most half of the decoder's 448 positions
 
 
@@ -77,6 +77,7 @@ class Recognizer:
             )
         except (RuntimeError, ValueError) as error:
             raise ModelError(f"The Whisper model in {folder} is damaged. {REPAIR}") from error
+        heap.trim()
         self.fingerprint = fingerprint(folder / "model.bin")
         self._tokenizer = Tokenizer(
             self._whisper.hf_tokenizer, self._whisper.model.is_multilingual, "transcribe", "en"
@@ -98,9 +99,9 @@ class Recognizer:
             for word in segment.words
         ]
 
-    def encode(self, audio: Audio, window: float | None = None) -> Encoded:
-        """Encode over a window just longer than the clip: the usual 30 s is most of the cost."""
-        seconds = min(window or audio.seconds + _WINDOW_MARGIN_SECONDS, _FULL_WINDOW_SECONDS)
+    def encode(self, audio: Audio, window: float) -> Encoded:
+        """Over a `window` of that many seconds: the usual 30 are most of the cost."""
+        seconds = min(window, _FULL_WINDOW_SECONDS)
         length = int(seconds * MODEL_RATE) // (2 * _HOP) * (2 * _HOP)
         padded = np.pad(audio.samples, (0, max(0, length - len(audio.samples))))[:length]
         extractor = self._whisper.feature_extractor

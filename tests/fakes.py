@@ -44,15 +44,18 @@ class Clock:
 
 
 class FakeListener:
-    """Hears every word right, but for those in `wrong`. The scoring after that is real."""
+    """Hears every word right, but for those in `wrong`. The scoring after that is real.
+
+    Those in `nearly` begin with a sound that is nearer to "s", and that experts would pass.
+    """
 
     def __init__(self):
-        self.wrong, self.other_text = set(), False
+        self.wrong, self.nearly, self.other_text, self.other_voices = set(), set(), False, False
 
     def warm(self):
         pass
 
-    notice, lanes = None, 1
+    notice, lanes, is_installed = None, 1, False
 
     def phone_chances(self, audio):
         return np.zeros((round(audio.seconds * 50), 40), np.float32)
@@ -66,6 +69,8 @@ class FakeListener:
     def _mark(self, at, piece, phones):
         """A wrong word has an "s" for its first sound."""
         sounds = [SoundMark(phone=phone, score=99) for phone in phones]
+        if bare(piece).lower() in self.nearly:
+            sounds[0] = SoundMark(phone=phones[0], score=80, nearer_to=["S"])
         if bare(piece).lower() not in self.wrong:
             return WordMark(start=at, end=at + 1, score=99, risk=0, sounds=sounds)
         sounds[0] = SoundMark(phone=phones[0], score=10, said="S")
@@ -92,6 +97,7 @@ class FakeListener:
             fluency=85,
             words_per_minute=110,
             other_text=self.other_text,
+            other_voices=self.other_voices,
         )
         provenance = Provenance(
             evidence=evidence,

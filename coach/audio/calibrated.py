@@ -18,7 +18,7 @@ from scoring.marking.marks import Marked, Marker
 from scoring.marking.passage import combine, share_out
 from scoring.phonetics.expected import Expected, expect
 from scoring.result import CalibratedEvidence, ExtraWord, SoundMark, WordMark
-from scoring.text.normalize import bare
+from scoring.text.normalize import american_spelling, bare
 from speech.audio import Audio
 
 _MOSTLY_WRONG = 0.6  # a mean risk
@@ -110,6 +110,12 @@ def marker_for(hearing: Hearing, words: list[Expected], first_language: str | No
     )
 
 
+def _as_whisper_spells(piece: str) -> str:
+    word = bare(piece)
+    is_british = word.islower() and (american := american_spelling(word)) in lexicon()
+    return piece.replace(word, american) if is_british else piece
+
+
 def evidence_of(
     hearing: Hearing, stretch: Stretch, pieces: list[str], expected: list[Expected]
 ) -> tuple[Evidence, Callable[[], str]]:
@@ -118,10 +124,10 @@ def evidence_of(
     encoded = early.result() if early else encode_stretch(hearing.whisper, stretch.part.audio)
     evidence = Evidence(
         expected=expected,
-        forced=hearing.whisper.force(encoded, pieces),
+        forced=hearing.whisper.force(encoded, list(map(_as_whisper_spells, pieces))),
         encoder=np.resize(encoded.states, (len(frames.states), encoded.states.shape[1])),
         letters=frames.letters,
         states=frames.states,
         alphabet=hearing.acoustic.alphabet,
     )
-    return evidence, partial(hearing.whisper.hear, encoded, stretch.letters)
+    return evidence, partial(hearing.hear, stretch)

@@ -11,7 +11,7 @@ from coach.core.dictionary import lexicon
 from coach.core.errors import NotEnglishError
 from scoring.delivery.filled_pauses import filled_pauses
 from scoring.delivery.pace import count_fillers, without_fillers
-from scoring.marking.acoustics import spelled_words
+from scoring.marking.acoustics import align_phones, spelled_words
 from scoring.marking.marks import Marked
 from scoring.marking.passage import combine, share_out
 from scoring.phonetics.expected import expect
@@ -40,7 +40,10 @@ class Written:
     def of(cls, hearing: Hearing, stretch: Stretch, context: str) -> "Written":
         text = with_heard_endings(hearing.hear(stretch, context), stretch.spelling)
         words = spelled_words(stretch.frames.letters, hearing.acoustic.alphabet)
-        times = filled_pauses(words, track_pitch(stretch.part.audio).hertz)
+        expected = expect(without_fillers(text).split(), lexicon())
+        ways = [[way.phones for way in one.ways] for one in expected if one.ways]
+        placed = align_phones(hearing.chances(stretch.frames), ways).placements
+        times = filled_pauses(words, placed, track_pitch(stretch.part.audio).hertz)
         times += [stretch.part.audio.seconds / 2] * (count_fillers(text) - len(times))
         is_foreign = not stretch.agrees(text, 0.6) and hearing.is_another_language(stretch)
         return cls(text, [stretch.part.offset + time for time in times], is_foreign)
@@ -70,7 +73,7 @@ def mark_stretch(
     typed: Collection[int],
     language: str | None,
 ) -> MarkedStretch | None:
-    """`typed` are the pieces that the learner put in themselves, and so surely meant."""
+    """`typed` are the pieces that the learner put in themselves, or has in a script, and so surely meant."""
     expected = expect(pieces, lexicon())
     if not (places := [at for at, one in enumerate(expected) if one.ways]):
         return None
@@ -84,8 +87,12 @@ def mark_stretch(
     for at, mark, chances in zip(places, result.marks, evidence.forced, strict=True):
         marks[at] = None if mark.is_unread else mark
         unsure[at] = mark.absent or (at not in typed and min(chances, default=0) < _SURELY_HEARD)
-    # The words were chosen to fit the sounds, which flatters them. The fluency judge is not fooled so.
-    overall = (result.pronunciation + result.fluency) / 2
+    # Words that were chosen to fit the sounds flatter them. The other two judges are not fooled so.
+    blind, meant = (
+        (result.pronunciation + result.fluency + result.impression) / 3,
+        len(typed) / len(pieces),
+    )
+    overall = meant * result.pronunciation + (1 - meant) * blind
     spelled = stretch.spelling.split()
     misheard = [
         doubt and at not in typed and bare(pieces[at]).lower() not in spelled

@@ -10,8 +10,9 @@ from rapidfuzz.distance import Indel
 from coach.core.lazy import built_once
 from content.weights import load_weights
 from scoring.delivery.pace import without_fillers
-from scoring.marking.acoustics import spell
+from scoring.marking.acoustics import SILENCE, Matrix, spell
 from scoring.marking.calibration import Calibration
+from scoring.network import log_softmax
 from scoring.text.normalize import as_written
 from speech import heap
 from speech.acoustic import AcousticModel, Frames
@@ -21,9 +22,8 @@ from speech.models.shelf import Model
 from speech.recognizer import Encoded, Recognizer
 
 _EDGE_SECONDS = 0.256
-_BRIEF_SECONDS = 1.6
 _NOT_ENGLISH = 0.03
-_LONE_WORD_WINDOW = 3.0  # seconds; Whisper falters in a shorter one
+_SHORTEST_WINDOW = 3.0  # seconds; Whisper falters in a shorter one
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def speech_in(audio: Audio) -> list[Part]:
 
 
 def encode_stretch(whisper: Recognizer, audio: Audio) -> Encoded:
-    return whisper.encode(audio, _LONE_WORD_WINDOW if audio.seconds < _BRIEF_SECONDS else None)
+    return whisper.encode(audio, max(_SHORTEST_WINDOW, audio.seconds + 0.1))
 
 
 class Hearing:
@@ -78,6 +78,10 @@ class Hearing:
         )
         frames = self.acoustic.frames(part.audio)
         return Stretch(part, frames, spell(frames.letters, self.acoustic.alphabet), encoding)
+
+    def chances(self, frames: Frames) -> Matrix:
+        """Of each phone in each frame, by wav2vec2 alone."""
+        return log_softmax(self.calibration.frames(frames.states)[:, : SILENCE + 1])
 
     def is_another_language(self, stretch: Stretch) -> bool:
         """Whisper takes a strong accent for its language too, so this is only a second witness."""

@@ -22,4 +22,4 @@ def tunes_of(audio: Audio, score: Score) -> list[WordTune]:
 def melody_of(narrator: Narrator, turn: Turn) -> Melody:
     if not (own := turn.note(Tuned)):
         raise NotFoundError("This attempt has no melody. It needs a line of 3 to 60 words.")
-    return compare_tunes(own, narrator.tunes(turn.text))
+    return compare_tunes(own, narrator.model.tunes(turn.text))

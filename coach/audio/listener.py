@@ -27,12 +27,14 @@ from coach.core.limits import require_english
 from coach.tips.reading import with_tips
 from scoring.delivery.filler_words import spoken_fillers
 from scoring.delivery.pace import Delivery, count_fillers, trails_off, without_fillers
-from scoring.marking.acoustics import FRAME_SECONDS, SILENCE, Matrix, align_phones
+from scoring.marking.acoustics import FRAME_SECONDS, Matrix, align_phones
+from scoring.marking.following import as_scripted
+from scoring.marking.retries import held_to
 from scoring.marking.score import score
-from scoring.network import log_softmax
 from scoring.phonetics.expected import expect
 from scoring.result import (
     SCORER_VERSION,
+    Contrast,
     Provenance,
     Score,
     StoredEvidence,
@@ -41,17 +43,36 @@ from scoring.result import (
 from scoring.text.forms import lemmas
 from scoring.text.normalize import as_written
 from speech import heap
-from speech.acoustic import Frames
-from speech.activity import PAUSE_SECONDS, microphone_advice, pauses_and_length
+from speech.activity import PAUSE_SECONDS, Part, microphone_advice, pauses_and_length
 from speech.audio import MODEL_RATE, Audio
 from speech.models.shelf import Model
 from speech.pitch import track_pitch
 
 _HELD_TAKES = 16
+OTHER_VOICES = (
+    "I can hear other voices, so I am not sure about your words. "
+    "Turn off the TV, or come closer to the microphone. Nothing here counts against you."
+)
 
 
 def score_evidence(target: str, provenance: Provenance) -> Score:
-    return with_tips(score(target, provenance.evidence, lexicon(), provenance.strictness))
+    evidence = provenance.evidence
+    if evidence.method == "calibrated":
+        evidence = held_to(evidence, provenance.contrasts)
+    return with_tips(score(target, evidence, lexicon(), provenance.strictness))
+
+
+def listening_for(contrasts: Sequence[Contrast], heard: Heard, target: str) -> Heard:
+    """The same take, judged by someone who knows which mistakes are in question."""
+    if not contrasts:
+        return heard
+    provenance = heard.provenance.model_copy(update={"contrasts": list(contrasts)})
+    result = _advised(score_evidence(target, provenance), heard.score.advice)
+    return Heard(result.model_copy(update={"notice": heard.score.notice}), provenance)
+
+
+def _advised(result: Score, advice: str | None) -> Score:
+    return result.model_copy(update={"advice": OTHER_VOICES if result.other_voices else advice})
 
 
 class Listener:
@@ -79,11 +100,20 @@ class Listener:
             "it uses the classic rule. For better marks, go back to whisper-small with `sayso settings`."
         )
 
+    @property
+    def is_installed(self) -> bool:
+        return self._hearing.whisper_model.is_whole() and self._hearing.acoustic_model.is_whole()
+
     def warm(self) -> None:
         _ = self.notice, self._hearing.acoustic, lexicon().words_sounding(())
         if not self._is_warm:  # each library's first call is its slowest
             noise = Audio(np.random.default_rng(0).normal(0, 0.1, MODEL_RATE).astype(np.float32))
-            _ = speech_in(noise), track_pitch(noise), self.phone_chances(noise), lemmas("is")
+            _ = track_pitch(noise), lemmas("is")
+            stretch = self._hearing.stretch(Part(noise, 0, is_certain=True), not self.notice)
+            if not self.notice:
+                with self._busy:
+                    calibrated_evidence(self._hearing, noise, [stretch], "warm up", None)
+            speech_in(noise)
             self._is_warm = True
 
     def score(
@@ -114,8 +144,17 @@ class Listener:
         if evidence is None:
             return None
         provenance = self._provenance(evidence, strictness, first_language)
-        remarks = {"advice": microphone_advice(audio), "notice": notice}
-        return Heard(score_evidence(target, provenance).model_copy(update=remarks), provenance)
+        result = _advised(score_evidence(target, provenance), microphone_advice(audio))
+        return Heard(result.model_copy(update={"notice": notice}), provenance)
+
+    def doubt(self, audio: Audio, text: str) -> float:
+        """The highest risk among its words. 0 where there are no such marks to give."""
+        if self.notice:
+            return 0
+        heard = self.score(audio, text)
+        if not (heard and (evidence := heard.provenance.evidence).method == "calibrated"):
+            return 1
+        return max((mark.risk for mark in evidence.marks if mark), default=0)
 
     def _provenance(
         self, evidence: StoredEvidence, strictness: Strictness, first_language: str | None
@@ -186,17 +225,18 @@ class Listener:
         return self._free_score(marked, strictness, first_language).score if marked else None
 
     def hear_part(
-        self, audio: Audio, start: float, first_language: str | None
+        self, audio: Audio, start: float, first_language: str | None, script: Sequence[str]
     ) -> list[tuple[Written, MarkedStretch | None]]:
-        """Some of a speech, which began `start` seconds into it."""
+        """Some of a speech, which began `start` seconds into it. Its `script` may be empty."""
         found: list[tuple[Written, MarkedStretch | None]] = []
         for part in speech_in(audio):
             with self._busy:
                 for stretch in self._hearing.stretches([replace(part, offset=part.offset + start)]):
                     written = Written.of(self._hearing, stretch, LEARNER_STYLE)
                     pieces = [] if written.is_foreign else without_fillers(written.text).split()
+                    meant = as_scripted(pieces, script, lexicon())
                     found.append(
-                        (written, mark_stretch(self._hearing, stretch, pieces, (), first_language))
+                        (written, mark_stretch(self._hearing, stretch, *meant, first_language))
                     )
             heap.trim()
         return found
@@ -220,22 +260,18 @@ class Listener:
             sum(after[0] - before[1] >= PAUSE_SECONDS for before, after in pairwise(spans)),
             len(filled) + len(spoken_fillers([one.text for one in result.words])),
         )
-        result = result.model_copy(update={"advice": microphone_advice(audio)})
-        return Heard(result, provenance, delivery, filled)
-
-    def _chances(self, frames: Frames) -> Matrix:
-        return log_softmax(self._hearing.calibration.frames(frames.states)[:, : SILENCE + 1])
+        return Heard(_advised(result, microphone_advice(audio)), provenance, delivery, filled)
 
     def phone_chances(self, audio: Audio) -> Matrix:
         """For each 20 ms, by wav2vec2 alone."""
-        return self._chances(self._hearing.acoustic.frames(audio.resampled()))
+        return self._hearing.chances(self._hearing.acoustic.frames(audio.resampled()))
 
     def hear_a_line(self, audio: Audio, will_be_scored: bool) -> tuple[Stretch, Matrix] | None:
         """With its phones' chances. None unless the speech is one stretch."""
         if len(parts := speech_in(audio)) != 1:
             return None
         stretch = self._hearing.stretch(parts[0], will_be_scored)
-        return stretch, self._chances(stretch.frames)
+        return stretch, self._hearing.chances(stretch.frames)
 
     def time_words(self, audio: Audio, text: str) -> list[tuple[float, float]]:
         """Start and end of each piece of a short text that `audio` is known to say."""

@@ -1,6 +1,6 @@
 """Takes whose work begins while the learner is still speaking."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import Self
@@ -21,7 +21,8 @@ from scoring.text.sentences import split_sentences
 from speech.audio import Audio
 from speech.errors import AudioError
 
-_PAUSE_BLOCKS = 1  # of quiet; the detector lags, so by then a last consonant has been heard too
+_HUSH_BLOCKS, _LULL_BLOCKS = 1, (6, 12, 24)
+_QUICKEST_SOUND = 0.04  # seconds
 _MORE_PATIENCE = 2.5  # seconds, for a reader who has plainly not finished
 _NEARLY_THROUGH = 3  # words
 _LONGEST_LINE_SECONDS = 15
@@ -57,7 +58,7 @@ class MarkedTake(Take):
 
 
 class ReadingTake(MarkedTake):
-    """It ends soon after the text's last word, by when its marks are under way.
+    """It ends as soon as the text's last sound is over, by when its marks are under way.
 
     What lights the words depends on timing, so it only decides how early the work begins.
     """
@@ -74,7 +75,11 @@ class ReadingTake(MarkedTake):
         self._ways = [[way.phones for way in expected[at].ways] for at in self._places]
         self._hold = max(3, round(silence / 3 / BLOCK_SECONDS))
         self._paused: Audio | None = None  # the take as it was when the present pause began
-        self._standing: Future[Standing] | None = None
+        self._standing: Standing | None = None
+        self._least_seconds, self._hush = (
+            _QUICKEST_SOUND * sum(min(map(len, one)) for one in self._ways),
+            0,
+        )
         self._following: Future[None] | None = None
         self._followed, self._settled, self._read = 0, 0, 0  # blocks, words and words
         self._chances = np.zeros((0, SILENCE + 1), np.float32)
@@ -88,15 +93,20 @@ class ReadingTake(MarkedTake):
         if count > _WORDS_AHEAD // 2:  # so that a passage costs no more than a line
             self._chances, self._settled = self._chances[ends[3] :], self._settled + 4
 
-    def _judge(self, audio: Audio) -> Standing:
-        if audio is not self._paused:
-            return "doubtful"
-        heard = self._listener.hear_a_line(audio, self._read >= len(self._ways) - 1)
-        self._judged = audio, heard[0] if heard else None
-        found = standing(heard[1], self._ways) if heard else "doubtful"
-        if found != "unfinished":
-            self._worker.submit(lambda: audio is self._paused and self._marks_of(audio))
-        return found
+    def _judge(self) -> None:
+        """Of the take as it is now. The samples that come meanwhile wait their turn."""
+        self._paused, self._standing = None, "unfinished"
+        if self._endpoint.spoken >= self._least_seconds:
+            audio = self._audio().as_stored()
+            heard = self._listener.hear_a_line(
+                audio, self._read >= len(self._ways) - _NEARLY_THROUGH
+            )
+            self._paused, self._judged = audio, (audio, heard[0] if heard else None)
+            frames = round((audio.seconds - heard[0].part.offset) / FRAME_SECONDS) if heard else 0
+            self._standing = standing(heard[1], self._ways, frames) if heard else "doubtful"
+            if self._standing == "over" or (self._standing != "unfinished" and self._quiet_blocks):
+                self._worker.submit(lambda: audio is self._paused and self._marks_of(audio))
+        self._wait_longer(self._standing == "unfinished")
 
     def _marks_of(self, audio: Audio) -> Heard | None:
         """Only the worker calls this, so it runs once for the take as it ended."""
@@ -109,20 +119,15 @@ class ReadingTake(MarkedTake):
         quiet = self._quiet_blocks
         if not self.heard_speech:
             self._followed = max(0, len(self._blocks) - _FOLLOW_BLOCKS)
-        elif not quiet:
-            self._paused, self._standing, self._endpoint.limits = None, None, self._limits
         elif self._endpoint.spoken > _LONGEST_LINE_SECONDS:
+            self._paused = None
             self._wait_longer(self._read < len(self._ways) - _NEARLY_THROUGH)
         else:
-            self._in_a_pause(quiet)
+            self._look_for_the_end(quiet, self._lull_blocks)
         new = len(self._blocks) - self._followed
         is_idle = not self._following or self._following.done()
-        if (
-            self.heard_speech
-            and is_idle
-            and not self._standing
-            and new >= _FOLLOW_BLOCKS > quiet - 1
-        ):
+        is_reading = self.heard_speech and self._standing in (None, "unfinished")
+        if is_reading and is_idle and new >= _FOLLOW_BLOCKS > quiet - 1:
             audio = self._audio(max(0, len(self._blocks) - min(new, 50) - _CONTEXT_BLOCKS))
             self._following = self._worker.submit(self._follow, audio, min(new, 50))
             self._followed = len(self._blocks)
@@ -131,19 +136,15 @@ class ReadingTake(MarkedTake):
         more = _MORE_PATIENCE * is_unfinished
         self._endpoint.limits = replace(self._limits, silence=self._limits.silence + more)
 
-    def _in_a_pause(self, quiet: int) -> None:
-        if quiet == _PAUSE_BLOCKS:
-            self._paused = self._audio().as_stored()
-        is_due = quiet == self._hold
-        is_near = self._read >= len(self._ways) - _NEARLY_THROUGH
-        if self._paused and not self._standing and (is_due or is_near):
-            self._standing = self._worker.submit(self._judge, self._paused)
-        if self._standing and is_due:
-            self._wait_longer((found := self._standing.result()) == "unfinished")
-            if found == "finished":
-                self.is_over, self.words_read = True, self._places[-1] + 1
-            elif found == "unfinished":
-                self.is_over, self._standing = False, None
+    def _look_for_the_end(self, quiet: int, lull: int) -> None:
+        """As a pause begins, and now and then while only faint voices go on."""
+        self._hush = self._hush + 1 if self._is_hushed else 0
+        if not quiet:
+            self._paused, self._standing = None, None
+        if quiet == 1 or (not quiet and (self._hush == _HUSH_BLOCKS or lull in _LULL_BLOCKS)):
+            self._judge()
+        if self._standing == "over" or (self._standing == "finished" and quiet >= self._hold):
+            self.is_over, self.words_read = True, self._places[-1] + 1
 
     def finish(self) -> Audio:
         if self.cut_short:  # its marks would be those of half a text
@@ -165,6 +166,7 @@ class PresentationTake(MarkedTake):
         strictness: Strictness,
         first_language: str | None,
         correct: Callable[[str], object] | None,
+        script: Sequence[str],
     ) -> None:
         super().__init__(
             limits,
@@ -172,12 +174,13 @@ class PresentationTake(MarkedTake):
             lambda audio, _: listener.speech(audio, self._heard, strictness, first_language),
         )
         self._listener, self._language, self._correct = listener, first_language, correct
+        self._script = script
         self._first = 0  # block of the part under way
         self._parts: list[Future[None]] = []
         self._heard: list[tuple[Written, MarkedStretch | None]] = []
 
     def _hear(self, audio: Audio, start: float) -> None:
-        self._heard += self._listener.hear_part(audio, start, self._language)
+        self._heard += self._listener.hear_part(audio, start, self._language, self._script)
         if self._correct:
             said = " ".join(piece for _, one in self._heard if one for piece in one.pieces)
             for sentence in split_sentences(said)[:-1]:  # the last may go on

@@ -96,7 +96,7 @@ def say(
     from speech.devices import Speaker
 
     app = open_app()
-    audio = app.narrator.line(checked_text(text, TARGET_CHARACTERS), slow)
+    audio = app.narrator.model.line(checked_text(text, TARGET_CHARACTERS), slow)
     if out:
         out.write_bytes(audio.to_wav())
     else:

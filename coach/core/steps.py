@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from coach.core.records import Card
-from scoring.result import Score
+from scoring.result import Contrast, Score
 
 Action = Literal["seen", "skipped", "known", "finished"]
 Help = Literal["repeat", "simpler", "meaning", "suggestion"]
@@ -84,6 +84,7 @@ class Repeat(Step, frozen=True):
     text: str
     within: str = ""  # the sentence that a lone word's model is cut from
     previous: Score | None = None  # an earlier take of the same text
+    contrasts: list[Contrast] = Field(default=[], exclude=True)  # the mistakes that it listens for
     lines: list[Line] = []
 
     @property

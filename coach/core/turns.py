@@ -56,8 +56,14 @@ class Reply(BaseModel, frozen=True):
 
     @property
     def spoken_marks(self) -> Score | None:
-        """Of a reading, or of an answer that was spoken."""
-        return self.marks or self.note(Pronounced)
+        """Of a reading, or of an answer that was spoken. They may count against the learner."""
+        marks = self.marks or self.note(Pronounced)
+        return None if not marks or marks.other_voices else marks
+
+    @property
+    def fair_marks(self) -> Score | None:
+        """The same, of a reading only."""
+        return self.marks and self.spoken_marks
 
     @property
     def disputed(self) -> list[int]:
@@ -83,7 +89,7 @@ class Reply(BaseModel, frozen=True):
     @property
     def is_void(self) -> bool:
         """A try that does not count, and so takes no earlier one's place."""
-        return bool(self.note(Deleted) or (self.score and self.score.other_text))
+        return bool(self.note(Deleted) or (self.score and not self.fair_marks))
 
     def still_wrong(self, marked: Iterable[int]) -> list[int]:
         """Those of its marked words that the learner has neither disputed nor fixed."""
@@ -144,6 +150,6 @@ Event = Sentence | Noted
 def standing(attempts: Iterable[Turn]) -> History:
     history: History = {}
     for turn in attempts:
-        if not (turn.is_void and turn.step in history and history[turn.step].marks):
+        if not (turn.is_void and turn.step in history and history[turn.step].fair_marks):
             history[turn.step] = turn
     return history

@@ -148,7 +148,7 @@ class Desk:
                 placed = by_student(past, shelf.hand_ins(past.name))
                 for one in (one for one in past.students if one.name in students):
                     then = result_of(past, one, placed[one.name], partial(shelf.score, past.name))
-                    if then.score is not None:
+                    if then.score is not None and not then.is_in_doubt:
                         students[one.name].weeks.append(
                             Week(assignment=past.name, score=then.score)
                         )

@@ -6,6 +6,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from coach.audio.listener import OTHER_VOICES
 from coach.audio.narrator import Narrator
 from coach.core.homework import Assignment
 from coach.core.translation import Translator, translator
@@ -85,7 +86,7 @@ def _steps(say: Translator) -> str:
 
 def sheet(assignment: Assignment, narrator: Narrator) -> tuple[str, Audio]:
     """With the model reading of all of it."""
-    readings = [narrator.line(line, keep=False) for line in assignment.lines]
+    readings = [narrator.model.line(line, keep=False) for line in assignment.lines]
     english = translator(None)
     body = [_tag("p", f"Hand in by {assignment.due}.")] * bool(assignment.due)
     body += [
@@ -128,7 +129,14 @@ def student_page(title: str, student: StudentResult, narrator: Narrator) -> str:
     say, marks = translator(student.language), student.marks
     words, tips = (marks.words, marks.tips[:3]) if marks else ([], [])
     body = [
-        _tag("p", say(f"Your score: {student.score:.0f} out of 100.")),
+        _tag(
+            "p",
+            say(
+                OTHER_VOICES
+                if student.is_in_doubt
+                else f"Your score: {student.score:.0f} out of 100."
+            ),
+        ),
         *[_tag("h2", say("From your teacher")), _tag('p dir="auto"', student.comment)]
         * bool(student.comment),
         _english(" ".join(map(_marked, words))),
@@ -151,7 +159,7 @@ def _rows(results: Results) -> list[list[object]]:
     return [
         [
             one.name,
-            STATUSES[one.status],
+            "Other voices: please listen" if one.is_in_doubt else STATUSES[one.status],
             "Late" * one.is_late,
             *(
                 "" if number is None else round(number)

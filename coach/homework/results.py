@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from typing import Literal, get_args
 
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from coach.core.homework import Assignment, HandIn, Heard, Student
 from coach.homework.roster import candidates
@@ -48,6 +48,12 @@ class StudentResult(BaseModel):
     marks: Score | None = None
     comment: str = ""
     weeks: list[Week] = []
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def is_in_doubt(self) -> bool:
+        """Other voices may have cost points, and the teacher has not had a say."""
+        return bool(self.marks and self.marks.other_voices and not self.is_overruled)
 
 
 class Unplaced(File):
@@ -176,6 +182,7 @@ def result_of(
             score.headline if best.own_score is None else best.own_score,
         )
         result.is_overruled = bool(best.overruled) or best.own_score is not None
+        result.message = result.message or (None if score.other_voices else score.advice)
         result.words_per_minute = _per_minute(score.words, lambda one: one.problem != "missing")
         result.right_per_minute = _per_minute(score.words, lambda one: not one.problem)
     return result

@@ -6,6 +6,7 @@ from datetime import date
 
 from pydantic import BaseModel
 
+from coach.core.dictionary import lexicon
 from coach.core.errors import NotFoundError
 from coach.core.feedback import Outcome
 from coach.core.records import Profile
@@ -13,10 +14,12 @@ from coach.core.steps import Choose, Line, Repeat
 from coach.progress import trends
 from coach.store.connection import Connection
 from coach.tips.sound_names import letters_of
-from content.sounds import Sound, load_sounds
+from content.sounds import Confusion, Sound, load_sounds
+from scoring.marking.retries import contrast_between
 from scoring.text.normalize import bare
 
 _ROUNDS = 3
+DRILLED_WORD = 2  # its place in "I said …"
 
 
 class Drill(BaseModel, frozen=True):
@@ -39,16 +42,20 @@ def choose_sound(name: str) -> Sound:
     raise NotFoundError(f"There is no sound “{name}”. Choose one of: {names}.")
 
 
-def plan_drill(db: Connection, profile: Profile, sound: Sound, today: date) -> Drill:
-    """Against the sound that this learner says instead, or else one usual for their language."""
+def confusion_of(db: Connection, profile: Profile, sound: Sound, today: date) -> Confusion:
+    """The sound that this learner says instead, or else one usual for their language."""
     own = {one.name: one.count for one in trends.most_frequent(db, profile.id, "slip", today)}
-    confusion = max(
+    return max(
         sound.confusions,
         key=lambda one: (
             own.get(f"{sound.phone}>{one.said or ''}", 0),
             profile.first_language in one.languages,
         ),
     )
+
+
+def plan_drill(db: Connection, profile: Profile, sound: Sound, today: date) -> Drill:
+    confusion = confusion_of(db, profile, sound, today)
     chance = random.Random(today.toordinal())
     pairs = (chance.sample(confusion.pairs, len(confusion.pairs)) * _ROUNDS)[:_ROUNDS]
     played = [chance.choice(pair) for pair in pairs]
@@ -81,4 +88,5 @@ def drill_steps(drill: Drill) -> Iterator[Choose | Repeat]:
             instruction=f"Now say it. Make it different from “{other}”.",
             lines=[Line(label="How", text=drill.mouth)],
             text=f"I said {word}.",
+            contrasts=contrast_between(word, other, DRILLED_WORD, lexicon()),
         )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
+from coach.audio.narrator import Narrator
 from coach.core.steps import AnyStep, Choose, Deliver, End, Part, Present, Repeat, Respond, Wait
 from coach.practice.session import Session
 
@@ -18,18 +19,17 @@ class Lookahead:
         self,
         session: Session,
         step: AnyStep,
-        speak: Callable[[str], object] | None,
+        narrator: Narrator | None,
         warm: Callable[[], object] | None,
     ) -> None:
         if isinstance(step, End | Wait | Part):
             return
         if warm:
             self.for_speech.submit(warm)
-        texts = [] if isinstance(step, Choose | Deliver) else [line.text for line in step.lines]
-        if isinstance(step, Present | Repeat):
-            texts.append(session.line_after(step))
-        for text in texts:
-            if speak and text:
-                self.for_speech.submit(speak, text)
+        if narrator and not isinstance(step, Choose | Deliver):
+            for line in step.lines:
+                self.for_speech.submit(narrator.timings, line.text)
+            if isinstance(step, Present | Repeat) and (following := session.line_after(step)):
+                self.for_speech.submit(narrator.model.timings, following)
         if isinstance(step, Respond):
             self.for_tutor.submit(session.prepare)

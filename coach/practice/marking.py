@@ -79,14 +79,24 @@ class Marking:
         first_language: str | None,
         silence: float = 0,
         rate: int = MODEL_RATE,
-        is_long: bool = False,
+        script: str | None = None,
     ) -> MarkedTake:
-        """For marks on the words that are heard. A long one is corrected as it goes."""
+        """For marks on the words that are heard.
+
+        A presentation has a `script`, even if that is empty, and is corrected as it goes.
+        """
+        is_long = script is not None
         limits = (Limits.for_a_presentation if is_long else Limits.for_free_speech)(silence)
         if not (self.classic or self.listener.notice):
             correct = self.checker.quick_check if is_long else None
             return PresentationTake(
-                self.listener, limits, rate, self.strictness, first_language, correct
+                self.listener,
+                limits,
+                rate,
+                self.strictness,
+                first_language,
+                correct,
+                (script or "").split(),
             )
 
         def plainly(audio: Audio, _: object) -> Heard | None:

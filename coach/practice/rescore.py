@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from coach.audio.listener import Listener, score_evidence
+from coach.audio.listener import Listener, listening_for, score_evidence
 from coach.core.threads import in_lanes
 from coach.core.turns import Turn
 from coach.store import sessions, turns
@@ -16,7 +16,7 @@ from coach.store.recordings import Recordings
 from scoring.result import SCORER_VERSION, Provenance, Score
 
 _NOT_MARKS: dict[str, Any] = {
-    **dict.fromkeys(("tips", "praise", "went_well", "advice", "notice"), True),
+    **dict.fromkeys(("tips", "praise", "went_well", "remark", "advice", "notice"), True),
     "words": {"__all__": {"sounds": {"__all__": {"leans_to"}}}},
 }
 
@@ -48,7 +48,10 @@ def _replay(
         return score_evidence(turn.text, saved), saved, False
     classic = saved.evidence.method == "classic"
     heard = listener.score(audio, turn.text, classic, saved.strictness, saved.first_language)
-    return (heard.score, heard.provenance, True) if heard else (None, saved, True)
+    if not heard:
+        return None, saved, True
+    heard = listening_for(saved.contrasts, heard, turn.text)
+    return heard.score, heard.provenance, True
 
 
 def rescore(

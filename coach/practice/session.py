@@ -9,6 +9,7 @@ from typing import Any
 
 from coach.audio.dictation import Transcribe
 from coach.audio.intonation import tunes_of
+from coach.audio.listener import listening_for
 from coach.audio.live import MarkedTake
 from coach.audio.narrator import MAX_TIMED_WORDS
 from coach.core.day import day_of_next
@@ -58,10 +59,12 @@ from coach.writing.verdict import as_heard
 from scoring.delivery.pace import Delivery
 from scoring.errors import SaysoError
 from scoring.marking.priorities import words_to_work_on
+from scoring.marking.retries import contrast_of
 from scoring.marking.score import worst_first
-from scoring.result import Score
+from scoring.result import Contrast, Score
 from speech.audio import MODEL_RATE, Audio
 
+_AMONG_OTHER_VOICES = "You practised. I could hear other voices, so there is no score."
 _MOVED_ON = "This step was finished in another window, so this was not saved."
 
 
@@ -108,8 +111,12 @@ class Session:
         if not isinstance(step, End):
             return step
         has_a_result = step.summary.score is not None or bool(step.summary.figures)
-        earned = {"earns_day": has_a_result and self._took_part(history)}
-        return step.model_copy(update={"summary": step.summary.model_copy(update=earned)})
+        changes: dict[str, Any] = {"earns_day": has_a_result and self._took_part(history)}
+        if step.summary.score is None and any(
+            one.marks and not one.fair_marks for one in history.values()
+        ):
+            changes = {"earns_day": True, "headline": _AMONG_OTHER_VOICES}
+        return step.model_copy(update={"summary": step.summary.model_copy(update=changes)})
 
     def _took_part(self, history: History) -> bool:
         """They spoke or answered. To pick words by ear is enough only if nothing was left out."""
@@ -176,7 +183,9 @@ class Session:
         """For that step. Once it is over, it goes to `keep`."""
         step, language = self.step_of(key), self.profile.first_language
         if isinstance(step, Deliver):
-            return self._marking.speech_take(language, silence, rate, is_long=True)
+            return self._marking.speech_take(
+                language, silence, rate, " ".join(line.text for line in step.lines)
+            )
         if not isinstance(step, Repeat):
             raise SaysoError("This step takes no recording.")
         return self._marking.reading_take(step.text, language, silence, rate)
@@ -200,6 +209,8 @@ class Session:
         if not (heard := take.result()):
             return None
         audio, step = take.finish(), admitted[0]
+        if isinstance(step, Repeat):
+            heard = listening_for(self._in_question(step), heard, step.text)
         reply = Reply(
             kind="reading",
             text=" ".join(word.text for word in heard.score.words),
@@ -212,13 +223,26 @@ class Session:
             return self._save(key, self._compared(step, reply, audio), attempt, request_key)
         return self._save(key, reply.noted(Filled(value=list(heard.filled))), attempt, request_key)
 
+    def _earlier(self, step: Repeat) -> Score | None:
+        last = self.history().get(step.key)
+        return (last and last.fair_marks) or step.previous
+
+    def _in_question(self, step: Repeat) -> list[Contrast]:
+        """The step's own contrasts, and the mistakes that the try before this one was told of."""
+        before = self._earlier(step)
+        told = (
+            [(before.words[at], at) for tip in before.tips if (at := tip.index) is not None]
+            if before
+            else []
+        )
+        return [*step.contrasts, *(one for pair in told for one in contrast_of(*pair))]
+
     def _compared(self, step: Repeat, reply: Reply, audio: Audio) -> Reply:
-        if not (score := reply.marks):
+        if not (score := reply.fair_marks):
             return reply
         if 2 < len(score.words) <= MAX_TIMED_WORDS:
             reply = reply.noted(Tuned(value=tunes_of(audio, score)))
-        last = self.history().get(step.key)
-        before = (last and last.marks) or step.previous
+        before = self._earlier(step)
         return reply.noted(Compared(value=compare(before, score))) if before else reply
 
     def transcriber(self, key: str) -> Transcribe:
@@ -399,7 +423,10 @@ class Session:
             ).given(said)
         if not (heard := said.result()):
             return None
-        if index in words_to_work_on(turn.marks, {}) and not worst_first(heard.score.words):
+        word = turn.marks.words[index]
+        heard = listening_for(contrast_of(word, 0), heard, word.word)
+        is_right = not (worst_first(heard.score.words) or heard.score.other_voices)
+        if is_right and index in words_to_work_on(turn.marks, {}):
             self._settle_word(turn.id, index, Fixed)
         return heard.score
 

@@ -9,7 +9,7 @@ from scoring.result import Score
 
 
 def spoken_marks(turns: Iterable[Turn]) -> list[Score]:
-    return [marks for turn in turns if (marks := turn.note(Pronounced))]
+    return [marks for turn in turns if turn.note(Pronounced) and (marks := turn.spoken_marks)]
 
 
 def words_to_practise(marks: Iterable[Score]) -> list[str]:

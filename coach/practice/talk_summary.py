@@ -105,4 +105,4 @@ def summary(
     if averages:
         before = ", ".join(f"{name.lower()} {value:.0f}" for name, value in averages.items())
         advice.append(f"Your averages in earlier talks: {before}.")
-    return Summary(headline="Good talk!", score=score, figures=figures, advice=advice)
+    return Summary(headline="You finished the talk.", score=score, figures=figures, advice=advice)

@@ -49,6 +49,13 @@ def settle(db: Connection, profile_id: int, kind: str, key: str) -> None:
     )
 
 
+def last_met_in(db: Connection, profile_id: int, card: Card) -> int | None:
+    """The id of that turn."""
+    query = f"SELECT turn_id FROM meetings WHERE {ONE} ORDER BY moment DESC LIMIT 1"
+    row = db.execute(query, (profile_id, card.kind, card.key)).fetchone()
+    return row["turn_id"] if row else None
+
+
 def mute(db: Connection, turn: Turn, card: Card) -> None:
     which = (turn.profile_id, card.kind, card.key)
     db.execute(

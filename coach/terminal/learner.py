@@ -71,6 +71,9 @@ class Learner:
     def hear(self, text: str, slow: bool = False) -> bool:
         return self.booth.play(lambda: self._narrator.line(text, slow))
 
+    def hear_model(self, text: str, slow: bool) -> bool:
+        return self.booth.play(lambda: self._narrator.model.line(text, slow))
+
     def hear_word(self, word: str, within: str = "", slow: bool = True) -> bool:
         return self.booth.play(lambda: self._narrator.word(word, within, slow))
 

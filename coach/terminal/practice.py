@@ -94,9 +94,9 @@ class Practice:
     def _practise(self, session: Session, is_a_part: bool = False) -> Summary:
         app, learner = self._app, self._learner
         learner.tell_once(session.mode.notice())
-        speak = app.narrator.line if learner.booth.is_live else None
+        narrator = app.narrator if learner.booth.is_live else None
         warm = None if self._typed else app.listener.warm
-        look_ahead = partial(app.lookahead.begin, session, speak=speak, warm=warm)
+        look_ahead = partial(app.lookahead.begin, session, narrator=narrator, warm=warm)
         summary = Runner(
             session, learner, self._typed, look_ahead, partial(self._run_part, session)
         ).run()

@@ -132,6 +132,8 @@ def score(result: Score, comparison: Comparison | None = None) -> None:
         show((comparison.message, "green" if comparison.improved else "yellow"))
     if good := result.praise or result.went_well:
         show((good, "green"))
+    if result.remark:
+        show((result.remark, "dim"))
 
 
 def tip(advice: Tip, with_ipa: bool = False) -> None:

@@ -39,7 +39,7 @@ class Repetition:
         if self._step.within:
             self._learner.hear_word(self._step.text, self._step.within, slow)
         else:
-            self._learner.hear(self._step.text, slow)
+            self._learner.hear_model(self._step.text, slow)
 
     def _listen(self, key: str) -> None:
         if key == "h":

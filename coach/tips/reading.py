@@ -12,15 +12,16 @@ from scoring.marking.priorities import (
     MOST_TIPS,
     STRONG,
     came_right,
+    has_a_lesson,
     shown_change,
     tip_limit,
     weakest_word,
     words_to_work_on,
 )
+from scoring.marking.score import EXCELLENT
 from scoring.result import Score, Tip
 from scoring.text.normalize import bare
 
-_EXCELLENT = 90
 _SLOW_WORDS_A_MINUTE = 75
 
 
@@ -34,7 +35,8 @@ def with_tips(
         tip = Tip(kind="other_text", word="", lead="That was a different sentence.", hint=hint)
         return score.model_copy(update={"tips": [tip]})
     by_word: dict[str, Tip] = {}
-    for index in words_to_work_on(score, habits or {}):
+    wanted = words_to_work_on(score, habits or {})
+    for index in [at for at in wanted if has_a_lesson(score.words[at])] or wanted[:1]:
         if len(by_word) < MOST_TIPS:
             by_word.setdefault(score.words[index].word.lower(), word_tip(score.words[index], index))
     tips = [*by_word.values(), *_about_added_words(score)]
@@ -43,14 +45,16 @@ def with_tips(
         for one in score.words
         if one.start is not None and one.end
     ]
-    if score.pronunciation is not None and not is_free:  # in free speech a pause is for thinking
+    # In free speech a pause is for thinking.
+    if score.pronunciation is not None and not (is_free or score.other_voices):
         tips[1:1] = _about_a_freeze(said) or _about_rushing(said)
         if not tips and score.headline < STRONG:
             tips = _about_stopping(score, said) or _about_the_weakest_word(score)
     tips = tips[: tip_limit(score)]
     remarks = {
-        "praise": None if tips or is_free else _praise(score),
+        "praise": None if tips or is_free or score.other_voices else _praise(score),
         "went_well": _went_well(score, tips),
+        "remark": _about_a_british_form(score),
     }
     return score.model_copy(update={"tips": tips, **remarks})
 
@@ -136,6 +140,14 @@ def _about_the_weakest_word(score: Score) -> list[Tip]:
     return [] if index is None else [word_tip(score.words[index], index)]
 
 
+def _about_a_british_form(score: Score) -> str | None:
+    word = next((one.word for one in score.words if one.is_british), None)
+    return (
+        word
+        and f"You said “{word}” the British way. That is right too. My voice says it the American way."
+    )
+
+
 def _praise(score: Score) -> str:
     if score.pronunciation is None:
         return "Good! I heard every word."
@@ -145,20 +157,22 @@ def _praise(score: Score) -> str:
         return f"Good! I don't know how to say “{unchecked[0]}”, but the other words were clear."
     if len(score.words) == 1:
         return "Yes! That was clear."
-    if score.headline < _EXCELLENT:
+    if score.headline < EXCELLENT:
         return "Good! I could understand every word."
-    flowed = (score.fluency or 0) >= _EXCELLENT
+    flowed = (score.fluency or 0) >= EXCELLENT
     if flowed:
         return "Excellent! Every word was clear, and you spoke without stopping."
     return "Excellent! Every word was clear."
 
 
 def _went_well(score: Score, tips: list[Tip]) -> str | None:
+    faulted = {word.word.lower() for word in score.words if word.problem or word.fault}
+    faulted |= {one.lower() for tip in tips for one in WORD.findall(tip.lead)}
     clear = [
         word.word
         for word in score.words
-        if (word.score or 0) >= _EXCELLENT
-        and not (word.problem or word.fault)
+        if (word.score or 0) >= EXCELLENT
+        and word.word.lower() not in faulted
         and content_words(word.text)
     ]
     if not (tips and clear) or score.accuracy < 50:

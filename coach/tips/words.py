@@ -5,7 +5,7 @@ from typing import Any
 from coach.core.dictionary import lexicon
 from coach.tips.sound_names import ipa_syllables, letters_of, sound_name
 from content.sounds import load_sounds
-from scoring.marking.priorities import faulty_phone
+from scoring.marking.priorities import faulty_phone, has_a_lesson, weakest_sound
 from scoring.phonetics.lexicon import HISSING, Phones, unstressed
 from scoring.result import SoundTip, Tip, WordFault, WordResult
 from scoring.text.normalize import as_written
@@ -186,6 +186,8 @@ def word_tip(word: WordResult, index: int) -> Tip:
         stressed=with_stress(word.word, phones) if phones else None,
     )
     fault, phone = word.fault, faulty_phone(word)
+    if not has_a_lesson(word) and (at := weakest_sound(word)) is not None:
+        fault, phone = WordFault(kind="unclear", at=at, sureness=0), word.sounds[at].phone
     if not fault:
         return tip
     if fault.kind in ("added", "stress"):

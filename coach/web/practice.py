@@ -93,9 +93,7 @@ def _view(app: App, session: Session, key: str | None = None) -> View:
     engine.catch_up(session)
     history = session.history()
     if not (step := _answered(session, key, history)):
-        app.lookahead.begin(
-            session, step := session.step(), app.narrator.timings, app.listener.warm
-        )
+        app.lookahead.begin(session, step := session.step(), app.narrator, app.listener.warm)
     turn, keys = history.get(step.key), list(history)
     later = keys[keys.index(step.key) + 1 :] if turn else []
     return View(

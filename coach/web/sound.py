@@ -31,19 +31,25 @@ def speech(
     text: str,
     slow: bool = False,
     within: Annotated[str | None, Query(max_length=TARGET_CHARACTERS)] = None,
+    model: bool = False,
 ) -> Wav:
-    """The model voice. With `within`, even empty, `text` is one word, cut out of a sentence."""
+    """The model voice. With `within`, even empty, `text` is one word, cut out of a sentence.
+
+    With `model`, the line is one to copy, and is made again if it fails the marks.
+    """
+    narrator = app.narrator.model if model else app.narrator
     text = checked_text(text, TARGET_CHARACTERS)
-    audio = (
-        app.narrator.line(text, slow) if within is None else app.narrator.word(text, within, slow)
-    )
+    audio = narrator.line(text, slow) if within is None else narrator.word(text, within, slow)
     return Wav(audio.to_wav())
 
 
 @router.get("/speech/timings")
-def timings(app: TheApp, text: str, slow: bool = False) -> list[tuple[float, float]]:
+def timings(
+    app: TheApp, text: str, slow: bool = False, model: bool = False
+) -> list[tuple[float, float]]:
     """Start and end, in seconds, of each whitespace-separated piece."""
-    return app.narrator.timings(checked_text(text, TARGET_CHARACTERS), slow)
+    narrator = app.narrator.model if model else app.narrator
+    return narrator.timings(checked_text(text, TARGET_CHARACTERS), slow)
 
 
 @router.get("/turns/{turn_id}/audio", response_class=Wav)

@@ -136,7 +136,7 @@ def report(
     missing = left_out(script, " ".join(one.text for one in score.words)) if script else None
     figures = known(
         {
-            "Pronunciation": score.pronunciation,
+            "Pronunciation": None if score.other_voices else score.pronunciation,
             "Seconds": round(delivery.seconds),
             "Words a minute": delivery.words_per_minute,
             "Long pauses": len(pauses),

@@ -15,6 +15,7 @@ from scoring.text.forms import PRONOUNS
 from scoring.text.normalize import Words
 
 _MOST_ERRORS = 0.35  # of the target's letters; a worse match might cut a weak reading's own words
+_NEAR = 0.55
 _PAUSE_SECONDS = 0.3
 _MARGIN_SECONDS = 0.3
 
@@ -66,18 +67,24 @@ def find_reading(words: Sequence[Spelled], expected: Sequence[Expected]) -> Foun
     )
 
 
+def _nearness(target: Sequence[Words], letters: str) -> float:
+    """Against the best part of the target, as a reading may simply have stopped early."""
+    ours = "".join(word for words in target for word in words)
+    return max(Indel.normalized_similarity(letters, part) for part in (ours, ours[: len(letters)]))
+
+
+def is_far_from(target: Sequence[Words], spelled: str) -> bool:
+    is_long_enough = min(sum(map(len, target)), len(spelled.split())) >= 3
+    return is_long_enough and _nearness(target, spelled.replace(" ", "")) < _NEAR
+
+
 def is_other_text(target: Sequence[Words], heard: Sequence[Words], spelled: str) -> bool:
     """Two recognisers agree on what was said, and it is not the target. A weak reading divides them."""
     wanted, written = ([word for words in side for word in words] for side in (target, heard))
     if min(len(wanted), len(written)) < 3:
         return False
-    letters, ours, theirs = spelled.replace(" ", ""), "".join(wanted), "".join(written)
+    letters, theirs = spelled.replace(" ", ""), "".join(written)
     shared = len((set(written) & set(wanted)) - WEAK_WORDS - PRONOUNS) / len(set(written))
-    # Against the best part of the target, as a reading may simply have stopped early.
-    near = max(
-        Indel.normalized_similarity(one, part)
-        for one in (letters, theirs)
-        for part in (ours, ours[: len(one)])
-    )
+    near = max(_nearness(target, one) for one in (letters, theirs))
     agreed = Indel.normalized_similarity(letters, theirs)
-    return shared <= 0.25 and near < 0.55 and agreed > max(0.7, near + 0.3)
+    return shared <= 0.25 and near < _NEAR and agreed > max(0.7, near + 0.3)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.marking.acoustics import Matrix
-from scoring.marking.features import Reading
+from scoring.marking.features import DROPPED, Reading
 from scoring.marking.trellis import Scores
 from scoring.network import Indexes, Rows, Weights, judge_rows, read_frames, sigmoid
 
@@ -20,14 +20,14 @@ _LONE_FEATURES = 11  # those that a word's own row begins with
 class WordJudgement:
     score: float  # 0 to 100
     risk: float  # the chance that it was said wrongly
-    wrong_stress: float  # a chance too, as are the last two arrays
+    wrong_stress: float  # a chance too, as are all that follow but the scores
+    absent: float
     sound_scores: Scores
     faulty: Scores  # for each sound
     added: Scores  # for each edge of its sounds
-
-    @property
-    def worst_fault(self) -> float:
-        return max(float(self.faulty.max()), float(self.added.max()), self.wrong_stress)
+    contrasts: (
+        Scores  # for each sound and each rival: that it was the rival, if it was one of the two
+    )
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Judgement:
     words: dict[int, WordJudgement]  # those that could be checked
     pronunciation: float  # both before any pause is charged
     fluency: float
+    impression: float  # from the voice alone, whatever the words were meant to be
+    other_voices: float  # the chance that they can be heard in the room
 
 
 def rows_of(
@@ -50,6 +52,15 @@ def rows_of(
 def lone_inputs(word_features: Scores, sounds: Matrix, word: Matrix) -> Scores:
     """Few, and blind to which word it is: the recordings of lone words hold only ten."""
     return np.concatenate([word_features[:_LONE_FEATURES], word[:2], [sounds[:, 1].max()]])
+
+
+def contrast_inputs(sound_features: Scores, sounds: Matrix, risks: Matrix) -> Scores:
+    """For each sound, a row for each rival. `risks` are the logits of each sound's word."""
+    gains = sound_features[:, -DROPPED - 1 :]
+    shared = (gains.max(axis=1), sounds[:, 1], risks)
+    return np.stack(
+        [gains, *(np.broadcast_to(one[:, None], gains.shape) for one in shared)], axis=2
+    )
 
 
 class Calibration:
@@ -79,27 +90,32 @@ class Calibration:
             reading.word_features,
             reading.word_of_sound,
             self._networks["words"].straight(reading.word_states),
-            self._networks["sentence"].straight(reading.sentence_states),
+            impression := self._networks["sentence"].straight(reading.sentence_states),
         )
         outputs = zip(*(judge_rows(one, rows) for one in self._judges), strict=True)
         sounds, words, [sentence] = (np.mean(part, axis=0) for part in outputs)
+        pairs = contrast_inputs(reading.sound_features, sounds, words[rows.word_of_sound, 1])
+        contrasts = sigmoid(self._networks["contrast"].straight(np.vstack(list(pairs))))
+        contrasts = contrasts.reshape(pairs.shape[:2])
         if is_lone_word:
             [words[0, 1]] = self._networks["lone"].straight(
                 lone_inputs(rows.words[0], sounds, words[0])
             )
             words[0, 0] = sentence[0] = 1 - 0.7 * sigmoid(words[0, 1])
         judged = {
-            word: _word_judgement(words[row], sounds[rows.word_of_sound == row])
+            word: _word_judgement(words[row], sounds[own], contrasts[own])
             for row, word in enumerate(reading.checked)
+            for own in [rows.word_of_sound == row]
         }
-        return Judgement(judged, *(100 * sentence).tolist())
+        [other_voices] = sigmoid(self._networks["room"].straight(reading.room_states))
+        total, fluency = (100 * sentence).tolist()
+        return Judgement(judged, total, fluency, 100 * float(impression[0]), float(other_voices))
 
 
-def _word_judgement(word: Matrix, sounds: Matrix) -> WordJudgement:
+def _word_judgement(word: Matrix, sounds: Matrix, contrasts: Scores) -> WordJudgement:
     faulty, before, after = sigmoid(sounds[:, 1:].astype(np.float64)).T
-    risk, wrong_stress = sigmoid(word[1:]).tolist()
+    risk, wrong_stress, absent = sigmoid(word[1:]).tolist()
     scores = 100 * np.clip(sounds[:, 0].astype(np.float64), 0, 1)
     added = np.concatenate([before[:1], after])
-    return WordJudgement(
-        100 * float(np.clip(word[0], 0, 1)), risk, wrong_stress, scores, faulty, added
-    )
+    score = 100 * float(np.clip(word[0], 0, 1))
+    return WordJudgement(score, risk, wrong_stress, absent, scores, faulty, added, contrasts)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from rapidfuzz.distance import Levenshtein
 
-from scoring.marking.acoustics import phone_chain
 from scoring.marking.calibration import WordJudgement
 from scoring.marking.features import Reading
 from scoring.phonetics.expected import Way
@@ -16,32 +15,19 @@ from scoring.text.forms import AUXILIARIES, POSSESSIVES, lemmas
 Confusions = Mapping[tuple[str, str | None], float]
 
 _SUBSTITUTE_MARGIN = 2.0
-_MISREADING_MARGIN = 5.0
 _SURELY_ADDED = 0.7
 _WORTH_NAMING = 0.2  # the least chance at which a sound is kept as a word's likeliest fault
 
 
 def misreading(reading: Reading, word: int, risk: float) -> WordFault | None:
     """A heteronym said in the way that its sentence rules out."""
-    wrong = reading.evidence.expected[word].misreadings
-    gains = {way: reading.phones.gain(word, phone_chain(way)) for way in wrong}
-    margin = _MISREADING_MARGIN if risk < 0.5 else 0  # in a doubtful word, it need only fit better
-    if not gains or gains[said := max(gains, key=gains.__getitem__)] <= margin:
+    gain, said = reading.misreading(word)
+    if gain <= 0:
         return None
     edit, *_ = Levenshtein.editops(unstressed(reading.ways[word].phones), unstressed(said))
     instead = unstressed(said)[edit.dest_pos] if edit.tag == "replace" else None
     at = min(edit.src_pos, len(reading.ways[word].phones) - 1)
-    return WordFault(kind="reading", at=at, said=instead, sureness=0.9)
-
-
-def is_propped_up(way: Way, extra: str) -> bool:
-    """Whether an extra word before it is the vowel that many learners put before "sch" or "st"."""
-    starts_with_a_cluster = (
-        way.phones[:1] == ("S",) and way.phones[1][:2] not in VOWELS
-        if len(way.phones) > 1
-        else False
-    )
-    return starts_with_a_cluster and extra in ("a", "e", "eh", "as", "is", "es")
+    return WordFault(kind="reading", at=at, said=instead, sureness=risk)
 
 
 def substitute(

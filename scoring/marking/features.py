@@ -20,10 +20,11 @@ from scoring.marking.acoustics import (
 from scoring.marking.trellis import Scores, Trellis
 from scoring.network import GOODNESS, STRESS, Indexes, log_softmax, sigmoid
 from scoring.phonetics.expected import WEAK_WORDS, Expected
-from scoring.phonetics.lexicon import PHONES, VOWELS, Lexicon
+from scoring.phonetics.lexicon import PHONES, VOWELS, Lexicon, Phones, unstressed
 
+DROPPED = len(PHONES)  # the last of a sound's rivals: nothing in its place
 _IS_VOWEL = np.array([phone in VOWELS for phone in PHONES])
-_SOUND_FEATURES = 3 * len(PHONES) + 2 + 26
+_SOUND_FEATURES = 3 * len(PHONES) + 2 + 30
 _ADDED_FRAMES = 3
 _PAUSE_FRAMES = 6  # longer than the silence of a "t" or "k"
 
@@ -38,6 +39,12 @@ class Evidence:
     letters: Matrix  # wav2vec2's log-probabilities
     states: Matrix  # wav2vec2's states
     alphabet: str
+
+
+def phones_of(sound_features: Scores) -> list[str]:
+    """Which sound each row is of."""
+    first = _SOUND_FEATURES - 3 * len(PHONES) - 2
+    return [PHONES[at] for at in sound_features[:, first : first + len(PHONES)].argmax(axis=1)]
 
 
 def _squash(values: object) -> Scores:
@@ -161,6 +168,7 @@ class Reading:
         if not placed.chain:
             return np.zeros((len(phones), _SOUND_FEATURES))
         places, columns = np.arange(len(phones)), self._columns(word)
+        usual = (one := self.evidence.expected[word]).ways[0].phones
         lengths, fits = np.diff(placed.edges), np.array(self.phones.step_fits(word))
         gains, added = self.rival_gains[word], self.added_gains[word]
         chances, read = self._means(word, np.exp(self._chances)), self._means(word, self._frames)
@@ -187,6 +195,7 @@ class Reading:
             consonants[1:],
             goodness,
             read[:, STRESS] * _IS_VOWEL[columns],
+            *self._letter_fits_by_sound(word),
         ]
         plain = [
             np.log(lengths / usual_length),
@@ -195,6 +204,11 @@ class Reading:
             sigmoid(goodness),
             letters_sure[:, 0],
             *([phone.endswith(digit) for phone in phones] for digit in "012"),
+            [phone not in unstressed(usual) for phone in unstressed(phones)],
+            [
+                any(other[at : at + 1] != phones[at : at + 1] for other in one.misreadings)
+                for at in places
+            ],
             places == 0,
             places == len(phones) - 1,
             np.ones(len(phones)),
@@ -203,6 +217,18 @@ class Reading:
         return np.column_stack(
             [_squash(measures).T, *plain, which, chances, _squash(np.maximum(gains, -6))]
         )
+
+    def _letter_fits_by_sound(self, word: int) -> Scores:
+        """How well the letters fit where each sound is: in all, and at worst."""
+        edges, fits = self.phones.placements[word].edges, self.letters.frame_fits
+        spans = [fits[max(0, start - 1) : end + 1] for start, end in pairwise(edges)]
+        return np.array([(span.sum(), span.min()) for span in spans]).T
+
+    def misreading(self, word: int) -> tuple[float, Phones]:
+        """Of the readings that a heteronym's sentence rules out, the best one's gain and sounds."""
+        wrong = self.evidence.expected[word].misreadings
+        gains = ((self.phones.gain(word, phone_chain(way)), way) for way in wrong)
+        return max(gains, default=(0.0, ()))
 
     @cached_property
     def word_features(self) -> Scores:
@@ -238,11 +264,6 @@ class Reading:
             )
         ]
 
-    def was_recognised(self, word: int) -> bool:
-        """Whether neither recogniser had any trouble with it."""
-        letter_fits = self.letters.step_fits(word)
-        return bool(letter_fits) and min(sum(letter_fits), sum(self._forced(word))) > -1
-
     def _own_features(self, word: int) -> Scores:
         forced, placed = self._forced(word), self.phones.placements[word]
         letter_fits = self.letters.step_fits(word) or [-24.0]
@@ -270,10 +291,16 @@ class Reading:
             len(lengths),
             len(forced),
             *self._gap_features(word),
+            *(max(-60, trellis.gain(word, ())) for trellis in (self.letters, self.phones)),
+            max(-40, self.misreading(word)[0]),
         ]
+        one = self.evidence.expected[word]
         flags = [
             not placed.chain,
             self._is_weak(word),
+            one.is_name,
+            bool(one.misreadings),
+            self.ways[word] != one.ways[0],
             np.mean(frame_fits < -1.5),
             np.mean(lengths <= 2),
             *self._certainty(word),
@@ -333,6 +360,13 @@ class Reading:
         lengths = [span.stop - span.start for span in map(self._span, self.checked)]
         states: Matrix = np.average(self.word_states, axis=0, weights=lengths).astype(np.float32)
         return states
+
+    @property
+    def room_states(self) -> Matrix:
+        """The earliest of wav2vec2's layers and Whisper's states, over the pauses too."""
+        encoder, states = self.evidence.encoder, self.evidence.states
+        tables = (encoder, states[:, : encoder.shape[1]])
+        return np.concatenate([table.mean(axis=0, dtype=np.float32) for table in tables])
 
     @property
     def word_of_sound(self) -> Indexes:

@@ -1,43 +1,35 @@
 """Settle what was said in one stretch of speech, from the audio's own evidence."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
+from statistics import fmean
 
 import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from scoring.delivery.pace import FILLERS
 from scoring.marking.acoustics import letter_chain, phone_chain, spell
 from scoring.marking.align import Alignment, align
-from scoring.marking.asides import is_other_text
+from scoring.marking.asides import is_far_from, is_other_text
 from scoring.marking.calibration import Calibration, Judgement, WordJudgement
-from scoring.marking.faults import (
-    Confusions,
-    diagnose,
-    is_propped_up,
-    leaning,
-    misreading,
-    substitute,
-)
+from scoring.marking.extras import repeats_in, supported_extras
+from scoring.marking.faults import Confusions, diagnose, leaning, misreading, substitute
 from scoring.marking.features import Evidence, Reading
 from scoring.marking.score import RISK_LIMITS, WEAK_SOUND
-from scoring.phonetics.expected import Expected, Way
+from scoring.marking.trellis import Scores
+from scoring.phonetics.expected import WEAK_WORDS, Expected, Way
 from scoring.phonetics.lexicon import PHONES, Lexicon, Phones, unstressed
 from scoring.result import ExtraWord, SoundMark, WordFault, WordMark
 from scoring.text.forms import parts_of_speech
-from scoring.text.normalize import Words, as_written, bare, plain_letters
+from scoring.text.normalize import Words, as_written
 
 _SURELY_WRONG = 0.95
 _DOUBTFUL = min(RISK_LIMITS.values())
 _WHISPERS_HEAD_START = 6.0  # its free decoding is a witness too
 _RIVAL_MARGIN = 2.0
-_SUSPICION_COUNTS = (
-    3.0  # where a recogniser had doubts, a sound 20% likely to be wrong marks its word
-)
-_SURE_TOKEN = -0.2
+_RIVALS = (*PHONES, "")
+_SHORT_WORDS = frozenset("i me my us no so go up if by ok".split())
 
 
 @dataclass(frozen=True)
@@ -48,6 +40,8 @@ class Marked:
     other_text: bool
     pronunciation: float
     fluency: float
+    impression: float
+    other_voices: bool
 
 
 @dataclass(frozen=True)
@@ -61,41 +55,44 @@ class Marker:
     def mark(
         self, pieces: Sequence[str], evidence: Evidence, hear: Callable[[], str], offset: float
     ) -> Marked:
-        """`hear` is Whisper's free decoding. It is called only if it could change something."""
+        """`hear` is Whisper's free decoding. It is slow, and changes no word's or sound's score.
+
+        So it is asked only to confirm an extra word, or another sentence altogether.
+        """
         frames = self.calibration.frames(evidence.states, evidence.encoder)
         reading = Reading(evidence, frames, self.lexicon)
         if not reading.checked:
             reading = Reading(evidence := self._with_guesses(evidence), frames, self.lexicon)
         judgement = self.calibration.judge(reading, self.is_lone_word)
-        strays = any(reading.between(gap) for gap in range(len(pieces) + 1))
-        doubtful = strays or max(one.risk for one in judgement.words.values()) >= _DOUBTFUL
-        heard = hear().split() if doubtful else list(pieces)
-        alignment = align(pieces, heard, self.lexicon)
-        if (forced := _forgiving_spelling(pieces, heard, alignment, evidence)) != evidence.forced:
-            reading = Reading(replace(evidence, forced=forced), frames, self.lexicon)
-            judgement = self.calibration.judge(reading, self.is_lone_word)
-        marks = [
-            self._mark_word(reading, judgement, word, _witness(alignment, word, heard), offset)
-            for word in range(len(pieces))
-        ]
-        repeats = _repeats(reading)
-        added = _supported_extras(alignment, reading, repeats)
-        for extra in list(added):
-            if extra.before < len(pieces) and is_propped_up(reading.ways[extra.before], extra.text):
-                added.remove(extra)
-                marks[extra.before] = _with_a_vowel_in_front(marks[extra.before])
-        other_text = is_other_text(
+        other_voices, repeats = judgement.other_voices >= 0.5, repeats_in(reading)
+        target, spelled = (
             [way.words for way in reading.ways],
-            list(map(as_written, heard)),
             spell(evidence.letters, evidence.alphabet),
         )
+        alignment = align(pieces, heard := spelled.split(), self.lexicon)
+        extras = [] if other_voices else supported_extras(alignment, reading, judgement, repeats)
+        is_asked = any(self._is_a_word(one.text.lower()) for one in extras) or (
+            is_far_from(target, spelled) and fmean(map(self._is_a_word, heard)) > 0.6
+        )
+        if is_asked:
+            alignment = align(pieces, heard := hear().split(), self.lexicon)
+        witnesses = [
+            {text: _WHISPERS_HEAD_START if is_asked else -_RIVAL_MARGIN}
+            if text and (is_asked or all(map(self._is_a_word, text.lower().split())))
+            else {}
+            for text in (_witness(alignment, word, heard) for word in range(len(pieces)))
+        ]
         return Marked(
-            marks,
-            added,
-            list(repeats.values()),
-            other_text,
+            [self._mark_word(reading, judgement, *pair, offset) for pair in enumerate(witnesses)],
+            supported_extras(alignment, reading, judgement, repeats)
+            if is_asked and not other_voices
+            else [],
+            [] if other_voices else list(repeats.values()),
+            is_asked and is_other_text(target, list(map(as_written, heard)), spelled),
             judgement.pronunciation,
             judgement.fluency,
+            judgement.impression,
+            other_voices,
         )
 
     def _with_guesses(self, evidence: Evidence) -> Evidence:
@@ -105,9 +102,14 @@ class Marker:
         return replace(evidence, expected=guesses)
 
     def _mark_word(
-        self, reading: Reading, judgement: Judgement, word: int, witness: str | None, offset: float
+        self,
+        reading: Reading,
+        judgement: Judgement,
+        word: int,
+        witness: dict[str, float],
+        offset: float,
     ) -> WordMark:
-        """`witness` is what Whisper heard instead: "" for nothing, None for the word itself."""
+        """`witness` is what a recogniser heard instead, if anything, with its head start."""
         start, end = reading.seconds(word, offset)
         way, is_placed = reading.ways[word], bool(reading.phones.placements[word].chain)
         if not (judged := judgement.words.get(word)):
@@ -115,20 +117,11 @@ class Marker:
                 start=start, end=end, score=None, risk=float(not is_placed), absent=not is_placed
             )
         score, risk, fault = judged.score, judged.risk, None
-        # Learners miss long words more often, but length is no fault of this reader's. And the
-        # recognisers' doubts about a name are about its spelling.
-        is_name = reading.evidence.expected[word].is_name
-        is_heard = is_name or reading.was_recognised(word)
-        if is_placed and not self.is_lone_word and (is_heard or witness is None):
-            risk = min(risk, judged.worst_fault * (1 if is_heard else _SUSPICION_COUNTS))
-            score = max(score, 100 * (1 - risk))
-        # Whisper fills in a small word, or a repeated line, that it expects.
-        if not is_placed and (
-            witness is not None or len(way.phones) > 2 or _is_in_a_gap(reading, word)
-        ):
+        # The fit saw no reading that stopped half-way.
+        if not is_placed and (len(way.phones) > 2 or _is_in_a_gap(reading, word)):
             score, risk = min(score, 10.0), max(risk, _SURELY_WRONG)
-        if is_placed and (fault := misreading(reading, word, risk)):
-            score, risk = min(score, 45.0), max(risk, fault.sureness)
+        if is_placed and risk >= _DOUBTFUL:
+            fault = misreading(reading, word, risk)
         rival = self._rival(reading, word, witness) if risk >= _DOUBTFUL and not fault else None
         rival_words = tuple(part for piece in (rival or "").split() for part in as_written(piece))
         if is_placed and not fault and all(map(self.lexicon.stressed, way.words)):
@@ -136,13 +129,7 @@ class Marker:
                 self._sounds(rival_words), key=partial(Levenshtein.distance, unstressed(way.phones))
             )
             fault = diagnose(reading, word, judged, nearest, self.confusions)
-        unheard = (
-            not is_placed
-            or witness == ""
-            or (witness is not None and risk > 0.9 and score < 30 and not fault)
-        )
-        is_spelled = is_placed and fault and len(reading.spelled(word)) > 1
-        is_absent = unheard and not rival and not is_spelled
+        is_absent = (not is_placed or judged.absent >= 0.5) and not rival
         return WordMark(
             start=start,
             end=end,
@@ -154,6 +141,7 @@ class Marker:
             rival_is_sure=bool(rival)
             and (bool(fault) or _spelled_alike(reading, word, rival_words)),
             fault=fault,
+            is_british=way.is_british,
             sounds=self._sound_marks(reading, word, judged, fault, risk),
         )
 
@@ -181,24 +169,42 @@ class Marker:
                 said = substitute(reading, word, at, self.confusions)[1]
             else:
                 leans_to = leaning(reading, word, at, self.confusions)
+            nearer_to = self._nearer_to(phone, judged.contrasts[at])
             marks.append(
-                SoundMark(phone=phone, score=round(score, 1), said=said, leans_to=leans_to)
+                SoundMark(
+                    phone=phone,
+                    score=round(score, 1),
+                    said=said,
+                    leans_to=leans_to,
+                    nearer_to=nearer_to,
+                )
             )
         return marks
 
-    def _rival(self, reading: Reading, word: int, witness: str | None) -> str | None:
+    def _nearer_to(self, phone: str, chances: Scores) -> list[str]:
+        """Its usual rivals and its likeliest one, each where that is likelier than the sound itself."""
+        order = np.argsort(-chances, kind="stable")
+        name = phone.rstrip("012")
+        return [
+            _RIVALS[at]
+            for at in order
+            if chances[at] >= 0.5
+            and _RIVALS[at] != name
+            and (at == order[0] or (name, _RIVALS[at] or None) in self.confusions)
+        ]
+
+    def _rival(self, reading: Reading, word: int, witness: dict[str, float]) -> str | None:
         """Another word that fits the audio better than the target does."""
         spelled = reading.spelled(word)
         candidates = {}
-        if witness != "" and reading.phones.placements[word].chain:
+        if reading.phones.placements[word].chain:
             for phones in _likeliest_changes(reading, word):
                 alike = filter(self._is_everyday_word, self.lexicon.words_sounding(phones))
                 if nearest := min(alike, key=partial(Levenshtein.distance, spelled), default=""):
                     candidates[nearest] = -_RIVAL_MARGIN
             if len(spelled) > 2 and parts_of_speech(spelled):
                 candidates[spelled] = -_RIVAL_MARGIN
-        if witness:
-            candidates[witness] = _WHISPERS_HEAD_START
+        candidates |= witness
         target = {unstressed(way.phones) for way in reading.evidence.expected[word].ways}
         support = {}
         for text, head_start in candidates.items():
@@ -209,8 +215,19 @@ class Marker:
                 )
                 letters = letter_chain(" ".join(words), reading.evidence.alphabet)
                 if (gain := by_phones + reading.letters.gain(word, letters)) + head_start > 0:
-                    support[text] = gain + _RIVAL_MARGIN * (text == witness)
+                    support[text] = gain + _RIVAL_MARGIN * (text in witness)
         return max(support, key=support.__getitem__, default=None)
+
+    def _is_a_word(self, text: str) -> bool:
+        return (
+            text in WEAK_WORDS
+            or text in _SHORT_WORDS
+            or (
+                len(text) > 2
+                and text in self.lexicon
+                and (self.is_common(text) or bool(parts_of_speech(text)))
+            )
+        )
 
     def _is_everyday_word(self, word: str) -> bool:
         return len(word) > 2 and self.is_common(word) and bool(parts_of_speech(word))
@@ -219,12 +236,6 @@ class Marker:
         if len(words) == 1:
             return self.lexicon.pronunciations(words[0])
         return [sum((self.lexicon.pronunciations(word)[0] for word in words), ())]
-
-
-def _with_a_vowel_in_front(mark: WordMark) -> WordMark:
-    fault = WordFault(kind="added", at=0, said="EH", sureness=0.8)
-    changes = {"fault": fault, "risk": max(mark.risk, fault.sureness), "rival": None}
-    return mark.model_copy(update=changes | {"score": mark.score and min(mark.score, 60.0)})
 
 
 def _witness(alignment: Alignment, word: int, heard: Sequence[str]) -> str | None:
@@ -250,49 +261,3 @@ def _likeliest_changes(reading: Reading, word: int) -> list[Phones]:
         divmod(int(flat), gains.shape[1]) for flat in (-gains).argsort(axis=None, kind="stable")[:6]
     ]
     return [phones[:at] + PHONES[column : column + 1] + phones[at + 1 :] for at, column in places]
-
-
-def _repeats(reading: Reading) -> dict[int, str]:
-    """By gap: the words beside it that were said, or begun, once more there."""
-    words, found = [" ".join(way.words) for way in reading.ways], {}
-    for gap in range(reading.count + 1):
-        stray = " ".join(dict.fromkeys(reading.between(gap).split()))
-        beside = [
-            " ".join(words[max(0, gap + n) : gap] if n < 0 else words[gap : gap + n])
-            for n in (1, -1, 2, -2, 3, -3)
-        ]
-        likeness = [fuzz.ratio(stray, text) if stray else 0 for text in beside]
-        if max(likeness) >= 65 or (len(stray) > 1 and beside[0].startswith(stray)):
-            found[gap] = beside[int(np.argmax(likeness))]
-    return found
-
-
-def _supported_extras(
-    alignment: Alignment, reading: Reading, repeats: Collection[int]
-) -> list[ExtraWord]:
-    extras = []
-    for before, group in groupby(alignment.added, key=lambda extra: extra.before):
-        if not {before - 1, before, before + 1}.isdisjoint(repeats):
-            continue
-        room = len(reading.between(before).replace(" ", ""))
-        for extra in group:
-            if extra.word not in FILLERS and room >= 0.6 * len(extra.word):
-                extras.append(
-                    ExtraWord(text="I" if extra.word == "i" else extra.word, before=before)
-                )
-                room -= round(0.6 * len(extra.word))
-    return extras
-
-
-def _forgiving_spelling(
-    pieces: Sequence[str], heard: Sequence[str], alignment: Alignment, evidence: Evidence
-) -> list[Sequence[float]]:
-    """Whisper's chances again, for where it heard the right word written another way."""
-    forced = []
-    for piece, match, chances in zip(pieces, alignment.pieces, evidence.forced, strict=True):
-        written = " ".join(heard[at] for at in match.heard)
-        is_respelled = not match.errors and plain_letters(bare(written)) != plain_letters(
-            bare(piece)
-        )
-        forced.append([max(chance, _SURE_TOKEN) for chance in chances] if is_respelled else chances)
-    return forced

@@ -14,6 +14,8 @@ from scoring.marking.marks import Marked
 from scoring.result import CalibratedEvidence, ExtraWord, WordMark
 from scoring.text.normalize import as_written
 
+FLAWLESS = 0.98
+
 
 def _letters(piece: str) -> str:
     return "".join(as_written(piece))
@@ -58,6 +60,7 @@ def combine(
         added=added,
         repeated=repeated,
         other_text=all(one.other_text for one in results),
+        other_voices=fmean([one.other_voices for one in results], weights) >= 0.5,
         pronunciation=round(headline(pronunciation, fluency, [one for one in marks if one]), 1),
         fluency=round(min(100, max(0, fluency)), 1),
         words_per_minute=round(60 * len(said) / max(seconds, 0.1)),
@@ -75,11 +78,14 @@ def timed_words(pieces: Sequence[str], marks: Sequence[WordMark | None]) -> list
     return said
 
 
+def total_with_errors(wrong: int, words: int) -> float:
+    """From 0 to 1, for a good accent. The experts marked no such reading, so this rule is ours."""
+    return FLAWLESS - 0.1 * min(1, wrong) - 0.6 * wrong / words
+
+
 def headline(pronunciation: float, fluency: float, words: Sequence[WordMark]) -> float:
-    """The experts' learners never combined a good accent with a wrong word or a long freeze."""
-    wrong = sum(min(1.0, max(0.0, (mark.risk - 0.5) / 0.3)) for mark in words)
-    ceiling = 100 - 10 * min(1.0, wrong) - 60 * wrong / len(words)
-    return max(0.0, min(pronunciation, ceiling, fluency + 15)) * share_of_the_text(words)
+    """The experts' learners never combined a good accent with a long freeze."""
+    return max(0.0, min(100, pronunciation, fluency + 15)) * share_of_the_text(words)
 
 
 def share_of_the_text(words: Sequence[WordMark]) -> float:

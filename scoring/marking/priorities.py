@@ -34,6 +34,17 @@ def faulty_phone(word: WordResult) -> str | None:
     return word.slip.phone if word.slip else None
 
 
+def weakest_sound(word: WordResult) -> int | None:
+    return min(range(len(word.sounds)), key=lambda at: word.sounds[at].score, default=None)
+
+
+def has_a_lesson(word: WordResult) -> bool:
+    """Whether its tip can say more than "listen and repeat"."""
+    is_quoted = word.problem == "substituted" and word.heard_is_sure
+    is_named = faulty_phone(word) or (word.fault and word.fault.kind in ("added", "stress"))
+    return bool(is_named or is_quoted or word.problem == "missing" or not word.sounds)
+
+
 def words_to_work_on(score: Score, habits: Mapping[str, float]) -> list[int]:
     """The most needed first. `habits` has the share of its tries that each sound has lately failed."""
     if score.method == "classic":
@@ -54,10 +65,11 @@ def tip_limit(score: Score) -> int:
 
 
 def weakest_word(score: Score) -> int | None:
+    """By its weakest sound, which is what its tip names."""
     scored = {
-        at: (100 - word.score) * harm(word)
+        at: (100 - min(one.score for one in word.sounds)) * harm(word)
         for at, word in enumerate(score.words)
-        if word.score is not None
+        if word.sounds
     }
     return max(scored, key=scored.__getitem__, default=None)
 
@@ -71,10 +83,17 @@ def shown_change(before: Score, after: Score) -> float | None:
 def came_right(before: Score, after: Score, index: int) -> Literal["right", "better", "same"]:
     """How the word that was at fault went the second time."""
     old, new = before.words[index], after.words[index]
-    if not (new.problem or new.fault):
+    if (old.problem or old.fault) and not (new.problem or new.fault):
         return "right"
-    if old.fault and faulty_phone(old) and len(old.sounds) == len(new.sounds):
-        gain = new.sounds[old.fault.at].score - old.sounds[old.fault.at].score
+    at = (
+        old.fault.at
+        if old.fault and faulty_phone(old)
+        else None
+        if has_a_lesson(old)
+        else weakest_sound(old)
+    )
+    if at is not None and len(old.sounds) == len(new.sounds):
+        gain = new.sounds[at].score - old.sounds[at].score
     else:
         gain = (new.score or 0) - (old.score or 0)
     return "better" if gain >= _SOUND_GAIN else "same"

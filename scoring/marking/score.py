@@ -28,6 +28,8 @@ from scoring.text.written import readings_of
 CLASSIC_UNCLEAR_BELOW = 0.6
 WEAK_SOUND = 65.0  # a sound's score below which it counts as a failure
 RISK_LIMITS: dict[Strictness, float] = {"gentle": 0.8, "normal": 0.6, "strict": 0.4}
+_AMONG_OTHER_VOICES = 0.97
+EXCELLENT = 90  # a headline, or a word's score
 
 
 def score(
@@ -38,7 +40,15 @@ def score(
 ) -> Score:
     if isinstance(evidence, ClassicEvidence):
         return _classic(target.split(), evidence, lexicon)
-    return _calibrated(target.split(), evidence, RISK_LIMITS[strictness])
+    result = _calibrated(target.split(), evidence, RISK_LIMITS[strictness])
+    is_clean = result.headline >= EXCELLENT and not any(
+        one.problem or one.fault for one in result.words
+    )
+    if is_clean or not evidence.other_voices:
+        return result
+    result = _calibrated(target.split(), evidence, _AMONG_OTHER_VOICES)
+    words = [one if one.problem else one.model_copy(update={"fault": None}) for one in result.words]
+    return result.model_copy(update={"other_voices": True, "words": words})
 
 
 def _totals(errors: int, length: int, confidences: Sequence[float]) -> dict[str, Any]:
@@ -131,6 +141,7 @@ def _settle(piece: str, mark: WordMark | None, limit: float) -> WordResult:
         fault=mark.fault if marked or (mark.fault and is_sure(mark.fault, limit)) else None,
         sounds=sounds,
         stress=stress,
+        is_british=mark.is_british and not marked,
     )
 
 

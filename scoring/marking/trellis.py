@@ -68,6 +68,19 @@ class Trellis:
         spans = zip(placed.chain, placed.edges, placed.edges[1:], strict=False)
         return [self.fit(column, start, end) for (column, _), start, end in spans]
 
+    @cached_property
+    def frame_fits(self) -> Scores:
+        """Of each frame, to the step that holds it."""
+        columns = np.full(len(self._sums) - 1, self._gap[0])
+        for placed in self.placements:
+            for (column, _), start, end in zip(
+                placed.chain, placed.edges, placed.edges[1:], strict=False
+            ):
+                columns[start:end] = column
+        frames = np.arange(len(columns))
+        fits: Scores = self._sums[frames + 1, columns] - self._sums[frames, columns]
+        return fits
+
     def gap_fit(self, start: int, end: int) -> float:
         return self.fit(self._gap[0], start, end)
 

@@ -5,10 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise, product
 
-from scoring.phonetics.lexicon import VOWELS, Lexicon, Phones
+from scoring.phonetics.accents import (
+    british_form,
+    in_england,
+    in_quick_speech,
+    is_worth_a_remark,
+    with_weak_vowels,
+)
+from scoring.phonetics.lexicon import VOWELS, Lexicon, Phones, unstressed
 from scoring.text.forms import AUXILIARIES, parts_of_speech
 from scoring.text.heteronyms import choose_reading
-from scoring.text.normalize import Words, bare, plain_letters
+from scoring.text.normalize import Words, american_spelling, bare, plain_letters
 from scoring.text.written import readings_of
 
 _MOST_WAYS = 12
@@ -28,6 +35,9 @@ _LEANING = {
 }
 _HOSTS = frozenset("i you he she it we they that there what who".split())
 _DROPPABLE = {("S", "T"), ("F", "T"), ("N", "D")}
+LETTER_A = ("EY1",)
+_LETTERED = frozenset("vitamin hepatitis appendix".split())
+_AFTER_A_LETTER = frozenset("is was and or to stands".split())
 _BEFORE_NOT = {"do": "D OW1", "will": "W OW1"}
 
 
@@ -35,6 +45,7 @@ _BEFORE_NOT = {"do": "D OW1", "will": "W OW1"}
 class Way:
     words: Words
     phones: Phones  # with stress digits; none where a word is unknown
+    is_british: bool = False  # and far enough from the American form for a learner to wonder
 
 
 @dataclass(frozen=True)
@@ -47,7 +58,7 @@ class Expected:
 
 def _ways(words: Words, lexicon: Lexicon) -> list[Way]:
     is_spelled = len(words) > 1 and all(len(word.removesuffix("'s")) == 1 for word in words)
-    parts = [[("EY1",)] if is_spelled and word == "a" else lexicon.stressed(word) for word in words]
+    parts = [[LETTER_A] if is_spelled and word == "a" else lexicon.stressed(word) for word in words]
     return [Way(words, sum(way, ())) for way in islice(product(*parts), 6)] or [Way(words, ())]
 
 
@@ -69,6 +80,31 @@ def _elided(way: Way, after: str, lexicon: Lexicon) -> list[Way]:
     return [Way(way.words, way.phones[:-1])] * (is_hemmed_in and not way.words[-1].endswith("ed"))
 
 
+def _in_other_accents(ways: Sequence[Way], lexicon: Lexicon) -> list[Way]:
+    words = ways[0].words
+    word = american_spelling(words[0])
+    found = [Way(way.words, in_england(word, way.phones)) for way in ways[:2] if way.phones]
+    found += [Way(way.words, with_weak_vowels(way.phones)) for way in ways[:2] if way.phones]
+    if len(words) == 1 and (british := british_form(word, lexicon)):
+        is_known = any(unstressed(way.phones) == unstressed(british) for way in ways)
+        remark = is_worth_a_remark(word) and not is_known
+        found += [Way(words, one, remark) for one in (british, in_england("", british))]
+    return found
+
+
+def _is_the_letter(text: Sequence[str], at: int, before: str, after: str) -> bool:
+    """Of an "a". An article has a word to lead to, and no capital inside a sentence."""
+    piece, is_in_a_title = text[at], "".join(text[at + 1 : at + 2]).istitle()
+    leads_nowhere = bool(before) and piece[-1] in ".,;:!?)" and not piece.endswith("..")
+    is_capital = (
+        bool(before)
+        and piece[0] == "A"
+        and not is_in_a_title
+        and any(one.islower() and len(one) > 3 for one in text[:60])
+    )
+    return leads_nowhere or is_capital or before in _LETTERED or after in _AFTER_A_LETTER
+
+
 def _clauses(pieces: Sequence[str]) -> Iterator[range]:
     ends = [at + 1 for at, piece in enumerate(pieces) if re.search(r"[.!?;:]\W*$", piece)]
     return (range(*edges) for edges in pairwise([0, *ends, len(pieces)]))
@@ -84,6 +120,9 @@ def expect(pieces: Sequence[str], lexicon: Lexicon) -> list[Expected]:
             if not usual:
                 found.append(Expected(()))
                 continue
+            if usual == ("a",) and _is_the_letter(pieces, at, around[place], around[place + 2]):
+                found.append(Expected((Way(usual, LETTER_A),)))
+                continue
             ways, wrong = _ways(usual, lexicon), list[Phones]()
             if len(usual) == 1 and ways[0].phones:
                 right, wrong = choose_reading(sentence, place, [way.phones for way in ways])
@@ -92,6 +131,9 @@ def expect(pieces: Sequence[str], lexicon: Lexicon) -> list[Expected]:
             ways += [way for words in others for way in _ways(words, lexicon)[:2] if way.phones]
             ways = ways[:_MOST_WAYS] + _contracted(*around[place : place + 3])
             ways += [] if wrong else _elided(ways[0], around[place + 2], lexicon)
+            ways += _in_other_accents(ways, lexicon)
+            ways += [Way(usual, one) for one in in_quick_speech(*around[place : place + 3])]
+            ways = [way for way in dict.fromkeys(ways) if way.phones not in wrong]
             is_plain = usual == (plain_letters(bare(pieces[at])),)
             is_name = place > 0 and pieces[at].istitle() and not parts_of_speech(usual[0])
             found.append(Expected(tuple(ways), tuple(wrong), is_plain, is_name and is_plain))

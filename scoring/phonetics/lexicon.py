@@ -83,11 +83,14 @@ class Lexicon:
         ways = self.stressed(word)
         return set(map(unstressed, ways if word in _HETERONYMS else ways[:1]))
 
+    @staticmethod
+    def with_ending(phones: Phones, ending: str) -> Phones:
+        return phones + _ending(ending, phones[-1])
+
     def _derived(self, word: str) -> list[Phones]:
         for ending in ("'s", "s", "ed", "ing", "ly", "'"):
             if word.endswith(ending) and (stem := word.removesuffix(ending)) in self:
-                phones = self.stressed(stem)[0]
-                return [phones + _ending(ending, phones[-1])]
+                return [self.with_ending(self.stressed(stem)[0], ending)]
         for cut in range(len(word) - 4, 3, -1):
             if all(part in self and parts_of_speech(part) for part in (word[:cut], word[cut:])):
                 tail = (phone.replace("1", "2") for phone in self.stressed(word[cut:])[0])

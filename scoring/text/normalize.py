@@ -5,6 +5,7 @@ import unicodedata
 from itertools import islice, product
 
 from scoring.text.numbers import NUMBER, say_number
+from scoring.text.signs import said_whole, with_signs_said
 
 Words = tuple[str, ...]
 
@@ -114,17 +115,28 @@ def bare(piece: str) -> str:
     return re.sub(r"^[^\w$£€]+|[^\w%]+$", "", piece) or piece
 
 
+def _atoms(piece: str) -> list[str]:
+    return _ATOM.findall(
+        piece.lower()
+        if piece.isalpha() and piece.isascii()
+        else plain_letters(with_signs_said(piece))
+    )
+
+
 def readings(piece: str) -> list[Words]:
     """Each way to read a whitespace-free piece, the usual one first. Punctuation reads as ()."""
-    choices = [_atom_readings(atom) for atom in _ATOM.findall(plain_letters(piece))]
+    if whole := said_whole(plain_letters(piece)):
+        return [tuple(way.split()) for way in whole]
+    choices = [_atom_readings(atom) for atom in _atoms(piece)]
     ways = (tuple(" ".join(way).split()) for way in islice(product(*choices), _MAX_READINGS))
     return list(dict.fromkeys(ways))
 
 
 def as_written(piece: str) -> Words:
     """The usual reading, with contractions left contracted."""
-    atoms = _ATOM.findall(plain_letters(piece))
-    ways = (atom if _uncontracted(atom) else _atom_readings(atom)[0] for atom in atoms)
+    if whole := said_whole(plain_letters(piece)):
+        return tuple(whole[0].split())
+    ways = (atom if _uncontracted(atom) else _atom_readings(atom)[0] for atom in _atoms(piece))
     return tuple(" ".join(ways).split())
 
 

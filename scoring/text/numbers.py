@@ -5,8 +5,7 @@ import re
 from num2words import num2words
 
 CURRENCIES = {"$": ("dollar", "cent"), "£": ("pound", "penny"), "€": ("euro", "cent")}
-_FRACTIONS = {"1/2": "half", "1/3": "third", "1/4": "quarter"}
-_LARGER_FRACTIONS = {"2/3": "two thirds", "3/4": "three quarters"}
+FRACTION = re.compile(r"1/[2-58]|2/[35]|3/[458]|[57]/8")
 _MAX_DIGITS = 15
 NUMBER = r"[$£€]?\d+(?:[,.:/]\d+)*(?:%|(?:st|nd|rd|th|'?s)\b)?"
 
@@ -24,14 +23,13 @@ def say_number(text: str) -> list[str]:
         return _with_and_without_and(_words(match[1], "ordinal"))
     if match := re.fullmatch(r"(\d+)'?s", text):
         return [re.sub("y$", "ie", way) + "s" for way in _whole(match[1])]
-    if text in _LARGER_FRACTIONS:
-        return [_LARGER_FRACTIONS[text]]
-    if text in _FRACTIONS:
-        return [f"{count} {_FRACTIONS[text]}".strip() for count in ("one", "a", "")]
+    if FRACTION.fullmatch(text):
+        ways = say_fraction(int(text[0]), int(text[2]))
+        return ways + [way.removeprefix("one ") for way in ways if way.startswith("one ")]
     if match := re.fullmatch(r"(\d\d?):(\d\d)", text):
         return _clock(match[1], match[2])
     if match := re.fullmatch(r"(\d+)\.(\d+)", text):
-        ways = [f"{_whole(match[1])[0]} point {way}" for way in _digits(match[2])]
+        ways = [f"{_whole(match[1])[0]} point {way}" for way in say_digits(match[2])]
         return ways + (_clock(match[1], match[2]) if len(match[2]) == 2 else [])
     if text.isdigit():
         return _whole(text)
@@ -46,14 +44,23 @@ def _with_and_without_and(words: str) -> list[str]:
     return list(dict.fromkeys([words.replace(" and ", " "), words]))
 
 
-def _digits(digits: str) -> list[str]:
+def say_digits(digits: str) -> list[str]:
     spoken = " ".join(map(_words, digits))
-    return list(dict.fromkeys([spoken, spoken.replace("zero", "oh")]))
+    ways = [spoken, spoken.replace("zero", "oh")]
+    ways += [re.sub(r"\b(\w+) \1\b", r"double \1", way) for way in ways[::-1]]
+    return list(dict.fromkeys(ways))
+
+
+def say_fraction(above: int, below: int) -> list[str]:
+    name = {2: "half", 4: "quarter"}.get(below) or _words(str(below), "ordinal")
+    if above > 1:
+        return [f"{_words(str(above))} {name}s"]
+    return [f"one {name}", f"{'an' if below == 8 else 'a'} {name}"]
 
 
 def _whole(digits: str) -> list[str]:
     if len(digits) > _MAX_DIGITS or (digits[0] == "0" and len(digits) > 1):
-        return _digits(digits)
+        return say_digits(digits)
     ways = _with_and_without_and(_words(digits))
     if len(digits) > 2 and ways[0].startswith("one "):
         ways += [start + way.removeprefix("one ") for start in ("a ", "") for way in ways]
@@ -63,7 +70,7 @@ def _whole(digits: str) -> list[str]:
         ways.insert(0 if is_year else len(ways), f"{_words(digits[:-2])} {tail}")
     if 1 <= int(digits) <= 31:  # "May 2"
         ways.append(_words(digits, "ordinal"))
-    return list(dict.fromkeys(ways + _digits(digits)))
+    return list(dict.fromkeys(ways + say_digits(digits)))
 
 
 def _minutes(digits: str) -> str:

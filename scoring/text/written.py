@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from scoring.text.forms import DETERMINERS, PREPOSITIONS, parts_of_speech
+from scoring.text.forms import DETERMINERS, PREPOSITIONS, parts_of_speech, tagged_forms
 from scoring.text.normalize import Words, as_written, readings
-from scoring.text.numbers import CURRENCIES, say_number
+from scoring.text.numbers import CURRENCIES, FRACTION, say_digits, say_fraction, say_number
 
 _MONTHS = (
     "january february march april may june july august september october november december".split()
@@ -25,7 +25,11 @@ _UNITS = dict(
     ).split()
 )
 _COUNTED = frozenset("chapter part war book act volume phase level type stage page room".split())
+_DIALLING = frozenset(
+    "call calls called calling dial dialed dialled ring rang phone text extension ext pin code".split()
+)
 _ROMAN = re.compile(r"(?=[IVXLC])(C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})")
+_YEAR = re.compile(r"(19|20)\d\d")
 _AMOUNT = r"\d+(?:,\d{3})*(?:\.\d+)?"
 
 
@@ -37,6 +41,7 @@ class _Place:
     own: str
     after: str
     is_shouted: bool  # the whole text is in capitals, so they mean nothing
+    is_listed: bool  # a comma or a stop parts it from a neighbour
 
 
 def _money(place: _Place) -> list[str]:
@@ -62,8 +67,9 @@ def _unit_names(amount: str, unit: str) -> list[str]:
 
 def _units(place: _Place) -> list[str]:
     own = place.own.lower()
-    if own in _UNITS and re.search(r"\d$", place.before):
-        return _unit_names(place.before, own)
+    if re.search(r"\d$", place.before) and own.rstrip("²³") in _UNITS:
+        power = {"²": "square ", "³": "cubic "}.get(own[-1], "")
+        return [power + name for name in _unit_names(place.before, own.rstrip("²³"))]
     if (match := re.fullmatch(rf"(-?)({_AMOUNT})(\D+)", own)) and match[3] in _UNITS:
         number = "minus " * bool(match[1]) + say_number(match[2])[0]
         return [f"{number} {name}" for name in _unit_names(match[2], match[3])]
@@ -108,9 +114,36 @@ def _dates(place: _Place) -> list[str]:
 def _ranges(place: _Place) -> list[str]:
     side = r"([$£€]?(?:[1-9]\d{0,3}|0)(?:[.:]\d+)?%?)"
     match = re.fullmatch(rf"{side}[-–]{side}", place.own)
-    if not match or (len(match[1]), len(match[2])) == (3, 4):  # that is a phone number
+    if not match:
         return []
-    return [f"{say_number(match[1])[0]} to {say_number(match[2])[0]}"]
+    is_round = match[1].endswith("0") and match[2].endswith("00")
+    if (len(match[1]), len(match[2])) == (3, 4) and not is_round:  # that is a phone number
+        return []
+    return [f"{say_number(match[1])[0]} to {way}" for way in say_number(match[2])[:2]]
+
+
+def _counts(word: str) -> bool:
+    """Whether a number before it is an amount."""
+    is_plural = word == tagged_forms(word, "NOUN").get("NNS") and word.endswith("s")
+    return is_plural or word in ("of", "people") or word.partition("/")[0] in _UNITS
+
+
+def _telephone(place: _Place) -> list[str]:
+    """Its groups are said a digit at a time."""
+    if not re.fullmatch("[0-9]{3,}", place.own) or _counts(place.after.lower()):
+        return []
+    is_a_group = not _YEAR.fullmatch(place.own) and any(
+        re.fullmatch(r"\+?\d{3,}(-\d+)?|\+\d+", one) for one in (place.before, place.after)
+    )
+    is_dialled = place.before.lower() in _DIALLING or (is_a_group and not place.is_listed)
+    is_long = len(place.own) > 6 and place.own[-3:] != "000"
+    return say_digits(place.own) if is_dialled or is_long else []
+
+
+def _mixed_fraction(place: _Place) -> list[str]:
+    if not (re.fullmatch(r"\d{1,3}", place.before) and FRACTION.fullmatch(place.own)):
+        return []
+    return [f"and {say_fraction(int(place.own[0]), int(place.own[2]))[-1]}"]
 
 
 def _roman_numerals(place: _Place) -> list[str]:
@@ -148,9 +181,20 @@ def _titles(place: _Place) -> list[str]:
 def _in_context(pieces: Sequence[str]) -> Iterator[list[Words]]:
     cores = ["", *(piece.strip("\"'“”‘’()[],.;:!?*_") for piece in pieces), ""]
     is_shouted = len(pieces) > 1 and "".join(pieces).isupper()
-    rules = (_units, _money, _dates, _ranges, _roman_numerals, _titles, _initials)
-    for before, own, after in zip(cores, cores[1:], cores[2:], strict=False):
-        place = _Place(before, own, after, is_shouted)
+    rules = (
+        _units,
+        _money,
+        _dates,
+        _ranges,
+        _telephone,
+        _mixed_fraction,
+        _roman_numerals,
+        _titles,
+        _initials,
+    )
+    for at, (before, own, after) in enumerate(zip(cores, cores[1:], cores[2:], strict=False)):
+        parted = [pieces[at - 1]] * before[-1:].isdigit() + [pieces[at]] * after[:1].isdigit()
+        place = _Place(before, own, after, is_shouted, any(one[-1] in ",.;" for one in parted))
         yield [tuple(way.split()) for rule in rules for way in rule(place)]
 
 

@@ -17,7 +17,7 @@ from scripts.measures import Figures, read_rows, shuffled
 from speech.audio import MODEL_RATE, Audio, Samples
 from speech.decode import decode_file
 
-_TAKES = 20
+_TAKES = 40
 
 
 def takes(coach: App, data: Path) -> Figures:
@@ -38,6 +38,8 @@ def takes(coach: App, data: Path) -> Figures:
         "Last word to marks (s)": live,
         "1.5 s plus scoring (s)": before,
         "Share": live / before,
+        "The wait's 90th percentile, against its median": float(np.percentile(waits[1:], 90))
+        / live,
     }
 
 

@@ -1,18 +1,24 @@
 """Scoring speed beside --classic, and how time and memory grow with a passage."""
 
+import cProfile
 from functools import partial
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
 from coach.app import App
+from coach.audio.hearing import encode_stretch
+from coach.audio.listener import Listener
 from coach.core.settings import Settings
 from coach.core.steps import End, Repeat, Respond
 from scripts.benchmarks import in_a_fresh_process, peak_memory, seconds
 from scripts.measures import Figures, read_rows, shuffled
+from speech.acoustic import AcousticModel
 from speech.audio import Audio
 from speech.decode import decode_file
+from speech.recognizer import Recognizer
 
 _SENTENCES = 20
 
@@ -33,6 +39,28 @@ def sentences(coach: App, data: Path) -> Figures:
         "A sentence with --classic (s)": classic,
         "Times faster": classic / default,
     }
+
+
+def stages(coach: App, data: Path) -> Figures:
+    """Shares of a scoring, on one thread. The floor is the model passes that every take needs."""
+    listener = Listener(coach.settings.whisper, coach.settings.acoustic, threads=1, lanes=2)
+    rows = shuffled(read_rows(data / "learners/dev.jsonl"))[:_SENTENCES]
+    clips = [decode_file(Path(row["audio"])) for row in rows]
+    listener.warm()
+    with cProfile.Profile() as profile:
+        for row, audio in zip(rows, clips, strict=True):
+            listener.score(audio, row["text"])
+    spent = {entry.code: entry.totaltime for entry in profile.getstats()}
+    parts: dict[str, Any] = {
+        "wav2vec2": AcousticModel.frames,
+        "Whisper's encoder": encode_stretch,
+        "Forcing the target": Recognizer.force,
+        "Free decoding": Recognizer.hear,
+    }
+    whole = spent[Listener.score.__code__]
+    shares = {name: spent.get(part.__code__, 0) / whole for name, part in parts.items()}
+    floor = sum(shares.values()) - shares["Free decoding"]
+    return shares | {"The rest": 1 - sum(shares.values()), "The floor": floor}
 
 
 def _passages(settings: Settings, data: Path) -> Figures:

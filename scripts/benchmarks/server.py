@@ -13,14 +13,16 @@ import uvicorn
 
 from coach.app import App
 from coach.core.records import Card
-from coach.core.steps import Summary
+from coach.core.settings import Settings
+from coach.core.steps import Deliver, End, Repeat, Respond, Summary
 from coach.core.turns import Reply
 from coach.practice.modes.read import ReadRequest
 from coach.store import sessions, turns
 from coach.web.server import listen
 from coach.web.site import create_site
-from scripts.benchmarks import seconds
-from scripts.measures import Figures
+from scripts.benchmarks import in_a_fresh_process, peak_memory, seconds
+from scripts.measures import Figures, read_rows
+from speech.audio import Audio
 
 _LINE = "The test was a piece of cake, so we called it a day."
 
@@ -71,6 +73,42 @@ def web(coach: App, data: Path) -> Figures:
             "Health answers during one scoring": len(waits),
             "The slowest of them (ms)": 1000 * max(waits),
         }
+
+
+def _memory(settings: Settings, data: Path) -> Figures:
+    coach, rows = (
+        App(**dict(settings.model_copy(update={"tutor_model": "none"}))),
+        read_rows(data / "learners/dev.jsonl"),
+    )
+    said = "Last year I work in a small shop, and I helped many customer with their problems."
+    with _served(coach) as client:
+        for mode in ("lesson", "talk", "interview", "rehearse", "placement"):
+            session = coach.engine.open(coach.engine.request({"mode": mode}))
+            for _ in range(24 if mode == "lesson" else 4):
+                if isinstance(step := session.step(), End):
+                    break
+                client.get(f"sessions/{session.id}")
+                spoken = step.text if isinstance(step, Repeat) else said
+                sound = client.get("speech", params={"text": spoken, "model": True}).content
+                if isinstance(step, Repeat | Deliver):
+                    client.post(f"sessions/{session.id}/steps/{step.key}/recording", content=sound)
+                elif isinstance(step, Respond):
+                    heard = session.transcriber(step.key)(Audio.from_wav(sound).resampled())
+                    session.settled(
+                        session.answer(step.key, said, heard.delivery if heard else None)
+                    )
+                else:
+                    session.act(step.key, step.actions[0])
+        figures = {"Peak memory after every mode (GB)": peak_memory()}
+        for row in rows[:200]:
+            client.post(
+                "score", params={"text": row["text"]}, content=Path(row["audio"]).read_bytes()
+            )
+    return figures | {"After 200 more takes (GB)": peak_memory()}
+
+
+def memory(coach: App, data: Path) -> Figures:
+    return in_a_fresh_process(_memory, coach.settings, data)
 
 
 def _with_history(home: Path, years: int, reply: Reply) -> App:

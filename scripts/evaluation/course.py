@@ -1,4 +1,4 @@
-"""Measure the placement and the job interviews."""
+"""Measure the placement, the job interviews and the level."""
 
 from statistics import fmean
 
@@ -6,16 +6,19 @@ from coach.app import App
 from coach.core.dictionary import lexicon
 from coach.core.errors import TextError
 from coach.core.steps import Repeat
+from coach.progress.level import level_of_text
 from content.fields import load_fields
 from scoring.phonetics.expected import expect
-from scripts.evaluation.synthesised import VOICES
-from scripts.measures import SAMPLES, Figures, read_rows
+from scoring.progress.level import WINDOW
+from scripts.evaluation.synthesised import VOICES, readers
+from scripts.measures import SAMPLES, Figures, Row, chat_of, read_rows, shuffled
 from speech.audio import Audio
 from speech.models.download import install
 from speech.models.shelf import Model
 from speech.pronunciation import in_a_sentence, symbols
 from speech.voice import Synthesizer
 
+_LEVELLED, _MESSAGE = 30, 38  # texts; words
 SWAPS = [
     {"TH": "S", "V": "B"},
     {"R": "L", "SH": "S"},
@@ -95,4 +98,23 @@ def adverts(app: App) -> Figures:
         "Adverts": len(right),
         "With four or more questions of that field or its duties": fmean(right),
         "Other texts refused": fmean(refused),
+    }
+
+
+def spoken_level(app: App, rows: list[Row]) -> Figures:
+    """Each speaker's first chat turns as they were written down, and as Sayso hears a voice say them."""
+    voices, shifts = list(readers(app.settings)), list[float]()
+    for row in shuffled(rows):
+        words = chat_of(row).split()[:WINDOW]
+        if len(shifts) == _LEVELLED or not (written := level_of_text(" ".join(words)).level):
+            continue
+        messages = (" ".join(words[at : at + _MESSAGE]) for at in range(0, len(words), _MESSAGE))
+        heard = map(app.listener.transcribe, map(voices[len(shifts) % len(voices)], messages))
+        shifts.append(
+            (level_of_text(" ".join(one.text for one in heard if one)).level or 0) - written
+        )
+    return {
+        "Texts": len(shifts),
+        "The level's shift when they are spoken": fmean(map(abs, shifts)),
+        "The same, with its sign": fmean(shifts),
     }

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
 from coach.app import App
+from coach.audio.free_speech import LEARNER_STYLE
+from coach.audio.hearing import Hearing, speech_in
 from coach.core.errors import NotEnglishError
 from scoring.delivery.melody import semitones
 from scoring.result import Score
+from scoring.text.endings import with_heard_endings
 from scripts.evaluation import flag_rate
 from scripts.evaluation.synthesised import readers
 from scripts.measures import Figures, Row, correlation
@@ -67,11 +70,13 @@ def _free(app: App, rows: list[Row]) -> list[tuple[Row, Score | None, int]]:
 
 def free_learners(app: App, rows: list[Row]) -> Figures:
     results = _free(app, rows)
-    scored = [(one.headline, row["total"]) for row, one, _ in results if one]
+    scored = [(one.headline if one else 0, row["total"]) for row, one, _ in results]
     return {
         "Recordings": len(rows),
-        "Refused as silent or not English": len(rows) - len(scored),
-        "Sentence correlation, with no text": correlation(*zip(*scored, strict=True)),
+        "Refused as silent or not English": sum(not one for _, one, _ in results),
+        "Sentence correlation, with no text and a refusal as 0": correlation(
+            *zip(*scored, strict=True)
+        ),
         "Readings with an “um” counted": fmean(bool(filled) for *_, filled in results),
     }
 
@@ -83,7 +88,9 @@ def free_natives(app: App, rows: list[Row]) -> Figures:
         "Recordings": len(scores),
         "A native's words flagged, with no text": flag_rate(scores),
         "Words not checked": fmean(word.score is None for one in scores for word in one.words),
-        "Readings with an “um” counted": fmean(bool(filled) for *_, filled in results),
+        "“Um”s counted, a minute": 60
+        * sum(filled for *_, filled in results)
+        / sum(map(last_word_end, scores)),
     }
 
 
@@ -102,6 +109,30 @@ def fillers(app: App, rows: list[Row]) -> Figures:
         for kind, pairs in found.items()
         if kind != "none"
     } | {f"Counted too many, in {len(rows)} sentences": invented}
+
+
+def endings(app: App, faulty: list[Row], readings: list[Row]) -> Figures:
+    """Whether putting back endings keeps more errors than it makes up."""
+    settings = app.settings
+    hearing = Hearing(settings.whisper, settings.acoustic, settings.threads)
+
+    def spelling(audio: Audio) -> str:
+        return " ".join(one.spelling for one in hearing.stretches(speech_in(audio)))
+
+    alone, repaired = [], []
+    for say, row in product(readers(settings), faulty):
+        [stretch] = hearing.stretches(speech_in(say(row["text"])))
+        alone.append(row["word"] in (text := hearing.hear(stretch, LEARNER_STYLE)))
+        repaired.append(row["word"] in with_heard_endings(text, stretch.spelling))
+    return {
+        "Wrong endings that Whisper writes": fmean(alone),
+        "The same once they are put back": fmean(repaired),
+        "Right texts that are given an ending": fmean(
+            with_heard_endings(row["text"], spelling(decode_file(Path(row["audio"]))))
+            != row["text"]
+            for row in readings
+        ),
+    }
 
 
 def octave_jumps(rows: list[Row]) -> Figures:

@@ -106,6 +106,7 @@ def accents(pairs: Scored) -> Figures:
     others = [one for row, one in pairs if row["first_language"] != "english"]
     return {
         "Natives' words flagged, in a paragraph": flag_rate(native),
+        "Their tips, a paragraph": fmean(len(one.tips) for one in native),
         "A native outscores another reader": fmean(
             a.headline > b.headline for a in native for b in others
         ),

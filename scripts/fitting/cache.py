@@ -10,6 +10,7 @@ import numpy as np
 from rich.progress import track
 
 from coach.audio.hearing import encode_stretch, speech_in
+from scripts.fitting.rooms import in_a_room
 from scripts.measures import Row
 from speech.acoustic import AcousticModel
 from speech.audio import Audio
@@ -29,7 +30,7 @@ def models(shelf: Path) -> tuple[Recognizer, AcousticModel]:
 def store(shelf: Path, audio: Audio, row: Row, path: Path) -> None:
     """Clips that are not one stretch of speech are stored without evidence, and never used."""
     recognizer, acoustic = models(shelf)
-    parts = speech_in(audio)
+    parts = speech_in(in_a_room(audio, row["room"]) if "room" in row else audio)
     arrays: Row = {}
     if len(parts) == 1:
         frames, encoded = (

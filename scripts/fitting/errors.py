@@ -1,29 +1,87 @@
 """Made-up errors of the kinds that learners make, as changes to a word's phones."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from random import Random
 
 from content.sounds import load_sounds
+from scoring.phonetics.expected import WEAK_WORDS
 from scoring.phonetics.lexicon import PHONES, VOWELS, Lexicon, Phones, unstressed
 from scoring.text.forms import parts_of_speech
+from scoring.text.normalize import bare
 
 _FULL_VOWELS = ("EH", "AA", "AE", "OW", "EY", "AY", "IY", "UW")
 
 
+@cache
+def _meant_by() -> dict[str | None, list[str]]:
+    """For each sound, or for none: those that learners say it for."""
+    meant = defaultdict(list)
+    for sound in load_sounds().values():
+        for confusion in sound.confusions:
+            meant[confusion.said].append(sound.phone)
+    return meant
+
+
+@cache
 def rivals(word: str, lexicon: Lexicon, usual_only: bool = True) -> list[str]:
-    """Everyday words that differ from this one by one sound."""
+    """Everyday words that this one could be said for, by a slip of one sound."""
     ways = lexicon.pronunciations(word)
     phones = ways[0]
     changed = [
-        phones[:at] + ((said,) if said else ()) + phones[at + 1 :]
+        (*phones[:at], meant, *phones[at + 1 :])
         for at, phone in enumerate(phones)
-        for said in (
-            [one.said for one in load_sounds()[phone].confusions] if usual_only else PHONES
-        )
+        for meant in (_meant_by()[phone] if usual_only else PHONES)
     ]
+    changed += [(*phones, last) for last in _meant_by()[None] if last not in ("R", phones[-1])]
+    changed += [phones[1:]] if phones[0] in VOWELS else []
     found = (one for way in changed if way not in ways for one in lexicon.words_sounding(way))
     return sorted(
-        {one for one in found if len(lexicon.stressed(one)) == 1 and parts_of_speech(one)}
+        one
+        for one in set(found)
+        if len(lexicon.stressed(one)) == 1
+        and parts_of_speech(one)
+        and not _are_one_in_some_accent(phones, lexicon.pronunciations(one)[0])
+    )
+
+
+def _are_one_in_some_accent(one: Phones, other: Phones) -> bool:
+    """As "cot" and "caught" are to many Americans, and "caught" and "court" in England."""
+    first, second = (
+        [{"AO": "AA", "ER": "AH"}.get(phone, phone) for phone in way if phone != "R"]
+        for way in (one, other)
+    )
+    return first == second
+
+
+def with_a_rival(
+    pieces: Sequence[str], right: Sequence[int], lexicon: Lexicon, chance: Random
+) -> str | None:
+    """The text with a word or two of `right` changed, so that a real voice's reading has a known error."""
+    options = {}
+    for at in right:
+        word, after = bare(pieces[at]).lower(), "".join(pieces[at + 1 : at + 2]).lower()
+        if word in lexicon and (word not in WEAK_WORDS or len(pieces) == 1):
+            usual = rivals(word, lexicon) if chance.random() < 0.8 else []
+            following = lexicon.pronunciations(bare(after))[0] if bare(after) else ()
+            options[at] = [
+                one
+                for one in usual or rivals(word, lexicon, usual_only=False)
+                if not _runs_on(lexicon.pronunciations(one)[0], following)
+            ]
+    places = [at for at, found in options.items() if found]
+    changed = list(pieces)
+    for at in chance.sample(places, min(len(places), 1 + (chance.random() < len(pieces) / 20))):
+        changed[at] = pieces[at].replace(bare(pieces[at]), chance.choice(options[at]))
+    return " ".join(changed) if places else None
+
+
+def _runs_on(phones: Phones, following: Phones) -> bool:
+    """Whether its last sound cannot be told from the next word's first."""
+    return bool(following) and any(
+        {phones[-1], following[0]} <= alike
+        for alike in ({"S", "Z", "SH"}, {"T", "D", "DH"}, {"K", "G"}, {"M", "N"}, {"L"}, {"P", "B"})
     )
 
 
@@ -57,7 +115,7 @@ def _added(phones: Phones, chance: Random) -> Phones | None:
     if phones[-1] in ("T", "D") and not is_vowel[-2]:
         ways += [(*phones[:-1], chance.choice(("EH0", "IH0")), "D")] * 3
     if not is_vowel[-1] and phones[-1] not in ("R", "NG"):
-        ways.append((*phones, chance.choice(("AH0", "AH0", "IY0", "UW0"))))
+        ways += [(*phones, chance.choice(("AH0", "AH0", "IY0", "UW0")))] * 2
     for at in range(1, len(phones)):
         if (
             not is_vowel[at]
@@ -78,18 +136,14 @@ def _stress_moved(phones: Phones, chance: Random) -> Phones | None:
     return tuple(moved)
 
 
-_KINDS = {_swapped: 5, _spelled_vowel: 2, _dropped: 2, _added: 2.5, _stress_moved: 3}
+_KINDS = {_swapped: 5, _spelled_vowel: 2, _dropped: 2, _added: 3, _stress_moved: 3}
 
 
 def with_an_error(ways: Sequence[Phones], following: Phones, chance: Random) -> Phones | None:
     """None if the kind that was drawn does not fit the word, or would not be heard."""
     [kind] = chance.choices(list(_KINDS), list(_KINDS.values()))
     phones = kind(ways[0], chance)
-    runs_on = any(
-        {ways[0][-1], *following[:1]} <= alike
-        for alike in ({"S", "Z", "SH"}, {"T", "D", "DH"}, {"K"})
-    )
-    if not phones or (kind is _dropped and following and runs_on):
+    if not phones or (kind is _dropped and _runs_on(ways[0], following)):
         return None
     is_allowed = (
         phones in ways if kind is _stress_moved else unstressed(phones) in map(unstressed, ways)

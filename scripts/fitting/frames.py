@@ -60,15 +60,19 @@ def _aligned_labels(clip: Clip, reader: Weights) -> Labels:
     chances = log_softmax(read_frames(reader, clip.states, clip.encoder)[:, : SILENCE + 1])
     said = {at: [way.phones for way in one.ways] for at, one in enumerate(clip.expected)}
     said = {
-        at: ways
-        for at, ways in (said | {at: [one] for at, one in clip.changes.items()}).items()
-        if ways[0]
+        at: [clip.changes[at]] if at in clip.changes else ways
+        for at, ways in said.items()
+        if clip.changes.get(at) != ()
     }
     labels = _blank(clip)
     labels.phones[chances.argmax(axis=1) == SILENCE] = SILENCE
     placements = align_phones(chances, list(said.values())).placements
+    if clip.has_other_voices:  # which the reader learns to pass over
+        labels.phones[: max(0, placements[0].start - 2)] = SILENCE
+        labels.phones[placements[-1].end + 2 :] = SILENCE
     for (at, ways), placed in zip(said.items(), placements, strict=True):
-        phones = next((way for way in ways if phone_chain(way) == placed.chain), ())
+        if not (phones := next((way for way in ways if phone_chain(way) == placed.chain), ())):
+            continue
         word = clip.row["words"][at] if clip.is_learner else None
         marks, faulty, _ = (
             sound_labels(word["phones"], phones) if word else labels_of_a_change(phones, phones)
@@ -124,7 +128,13 @@ def fit_reader(clips: Sequence[Clip], labels: Sequence[Labels], epochs: int) -> 
 
 
 def label_frames(clips: Sequence[Clip], alphabet: str, lexicon: Lexicon) -> list[Labels]:
-    sample = [clip for clip in clips if not clip.changes and clip.row.get("total", 10) > 7][::2]
+    sample = [
+        clip
+        for clip in clips
+        if not (clip.changes or "room" in clip.row)
+        and clip.row.get("total", 10) > 7
+        and all(one.ways[0].phones for one in clip.expected)
+    ][::2]
     reader = fit_reader(sample, [_even_labels(clip, alphabet, lexicon) for clip in sample], 2)
     sample = list(clips[1::3])
     reader = fit_reader(sample, [_aligned_labels(clip, reader) for clip in sample], 2)

@@ -10,29 +10,20 @@ from sklearn.linear_model import Ridge
 
 from content.weights import LEVEL
 from scoring.progress.level import FEWEST_WORDS, WINDOW, Levels, features, own_words, windows
-from scripts.measures import Figures, Row, correlation, read_rows
+from scripts.measures import Figures, Row, chat_of, correlation, read_rows
 
 _COMMON_WORDS, _RAREST, _FOLDS = 400, 8, 5
 
 
-def spoken(row: Row, is_chat: bool = True) -> str:
-    turns = (
-        one
-        for one in row["turns"]
-        if one["who"] == "learner" and (one["part"] == "chat") == is_chat
-    )
-    return " ".join(one["text"] for one in turns)
-
-
 def _fitted(rows: Sequence[Row]) -> Levels:
-    chats = [own_words(spoken(row)) for row in rows]
+    chats = [own_words(chat_of(row)) for row in rows]
     common = frozenset(
         dict(Counter(word for chat in chats for word in sorted({*chat})).most_common(_COMMON_WORDS))
     )
     examples = [
         (features(window, common), row["level"])
         for row, chat in zip(rows, chats, strict=True)
-        for words in (chat, own_words(spoken(row, is_chat=False)))
+        for words in (chat, own_words(chat_of(row, is_chat=False)))
         for window in windows(words)
         if len(window) >= FEWEST_WORDS or words is chat
     ]
@@ -57,9 +48,9 @@ def fit_level(data: Path) -> Figures:
     for fold in range(_FOLDS):
         levels = _fitted([row for at, row in enumerate(rows) if at % _FOLDS != fold])
         for row in rows[fold::_FOLDS]:
-            ours.append(levels.of(own_words(" ".join(spoken(row).split()[:WINDOW]))))
+            ours.append(levels.of(own_words(" ".join(chat_of(row).split()[:WINDOW]))))
             theirs.append(row["level"])
-            if len(words := own_words(spoken(row))) >= 2 * WINDOW:
+            if len(words := own_words(chat_of(row))) >= 2 * WINDOW:
                 changes.append(levels.of(words[WINDOW : 2 * WINDOW]) - levels.of(words[:WINDOW]))
     whole, noise = _fitted(rows), float(np.sqrt(np.mean(np.square(changes))))
     names, weights = (

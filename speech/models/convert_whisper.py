@@ -1,6 +1,6 @@
 """Write OpenAI's Whisper safetensors in CTranslate2's format, without PyTorch.
 
-The result is float16, like the ready-converted models, and is quantised when it is loaded.
+The result is int8, as it is run: to quantise it at each start takes seconds, and thrice the memory.
 """
 
 import json
@@ -81,8 +81,10 @@ def convert_whisper(source: Path, destination: Path) -> None:
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
     spec.config.alignment_heads = generation["alignment_heads"]
     spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
+    for convolution in (spec.encoder.conv1, spec.encoder.conv2):
+        del convolution.weight_scale  # so that it is not quantised; some back ends run it in floats
     spec.validate()
-    spec.optimize(quantization="float16")
+    spec.optimize(quantization="int8_float16")
     spec.save(str(destination))
     for name in ("tokenizer.json", "preprocessor_config.json"):
         shutil.copy(source / name, destination)

@@ -9,6 +9,7 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 CONTRIB = "com.microsoft"
+_BLOCK = 256
 
 
 class Graph:
@@ -32,28 +33,37 @@ class Graph:
     def layer(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
 
-    def _quantised(self, name: str) -> tuple[np.ndarray, np.ndarray]:
-        weight, _ = self.layer(name)
+    def product(self, source: str, weight: np.ndarray, *bias: np.ndarray) -> str:
+        """In int8. `weight` has a row for each output."""
         # Seven bits, because AVX2's 8-bit multiply saturates on the full range.
         scale = np.maximum(np.abs(weight).max(axis=1), 1e-8) / np.float32(63)
-        return np.rint(weight.T / scale).astype(np.int8), scale
+        rounded = np.rint(weight.T / scale).astype(np.int8)
+        return self.add("DynamicQuantizeMatMul", source, rounded, scale, "", *bias, domain=CONTRIB)
+
+    def product_in_blocks(self, source: str, weight: np.ndarray) -> str:
+        """Slower, but each few inputs of each row get a scale of their own, and weights eight bits."""
+        blocks = weight.reshape(len(weight), -1, _BLOCK)
+        scales = np.maximum(np.abs(blocks).max(axis=2), 1e-8) / np.float32(127)
+        rounded = (np.rint(blocks / scales[..., None]) + 128).astype(np.uint8)
+        shape = {"N": weight.shape[0], "K": weight.shape[1], "block_size": _BLOCK}
+        return self.add(
+            "MatMulNBits",
+            source,
+            rounded,
+            scales,
+            bits=8,
+            accuracy_level=4,
+            domain=CONTRIB,
+            **shape,
+        )
 
     def linear(self, source: str, name: str) -> str:
-        bias = self.layer(name)[1]
-        result = self.add(
-            "DynamicQuantizeMatMul", source, *self._quantised(name), "", bias, domain=CONTRIB
-        )
-        return self._with_adapter(result, source, name)
+        return self._with_adapter(self.product(source, *self.layer(name)), source, name)
 
     def linear_with_outliers(self, source: str, name: str) -> str:
         """Each token gets a scale of its own, as one token's huge values would round the rest away."""
         peak = self.add("ReduceMax", self.add("Abs", source), axes=[-1])
-        unbiased = self.add(
-            "DynamicQuantizeMatMul",
-            self.add("Div", source, peak),
-            *self._quantised(name),
-            domain=CONTRIB,
-        )
+        unbiased = self.product(self.add("Div", source, peak), self.layer(name)[0])
         result = self.add("Add", self.add("Mul", unbiased, peak), self.layer(name)[1])
         return self._with_adapter(result, source, name)
 
@@ -84,7 +94,11 @@ class Graph:
         return self.add("Transpose", source, perm=[0, 2, 1])
 
     def save(
-        self, inputs: list[onnx.ValueInfoProto], outputs: list[str], destination: Path
+        self,
+        inputs: list[onnx.ValueInfoProto],
+        outputs: list[str],
+        destination: Path,
+        file: str = "model.onnx",
     ) -> None:
         for name in self.adapted:
             height, width = self.layer(name)[0].shape
@@ -99,4 +113,4 @@ class Graph:
             opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(CONTRIB, 1)],
             ir_version=8,
         )
-        onnx.save(model, destination / "model.onnx")
+        onnx.save(model, destination / file)

@@ -14,7 +14,8 @@ REPAIR = "Run `sayso setup` to fetch it."
 _RECEIPT = "receipt.json"
 
 Kind = Literal["whisper", "acoustic", "voice", "embedding", "grammar", "grader"]
-_EDITIONS = {"grammar": "-3", "grader": "-2"}  # a graph with other outputs gets another folder
+# A graph with other inputs or outputs gets another folder.
+_EDITIONS = {"acoustic": "-2", "grammar": "-3", "grader": "-2"}
 _TITLES = {
     "whisper": "The speech recogniser",
     "acoustic": "The sound model",

@@ -323,7 +323,7 @@ def _summary(plan: LessonPlan, history: History) -> Summary:
     def scores(*stages: int) -> dict[str, Score]:
         """By the line's position, so that a later stage takes the place of an earlier one."""
         steps = (step for step in _steps(plan, history) if step.stage in stages)
-        return {step.position: score for step in steps if (score := history[step.key].marks)}
+        return {step.position: score for step in steps if (score := history[step.key].fair_marks)}
 
     checks = [turn.standing_checks[0] for turn in history.values() if turn.has_final(Correction)]
     total, parts = day_score(

@@ -72,7 +72,7 @@ class Placement(Mode[PlacementRequest, PlacementPlan]):
             if was_ended(history)
             else first_open(checked_lines(plan.title, plan.lines), history)
         )
-        scores = [turn.marks.headline for turn in history.values() if turn.marks]
+        scores = [marks.headline for turn in history.values() if (marks := turn.fair_marks)]
         summary = Summary(headline="You read too little for a plan. It will grow as you practise.")
         if len(scores) >= _ENOUGH_LINES:
             summary = Summary(headline="Thank you! Here is what I heard.", score=mean_of(scores))

@@ -18,6 +18,7 @@ from coach.core.steps import AnyStep, End, Repeat, Summary
 from coach.core.turns import History
 from coach.practice.mode import Document, Mode, Plan, Request, first_open, was_ended
 from scoring.marking.priorities import STRONG
+from scoring.marking.retries import contrast_of
 from scoring.marking.score import worst_first
 from scoring.progress.totals import known, mean_of
 from scoring.result import Score
@@ -94,6 +95,7 @@ def _steps(plan: ReadPlan, history: History) -> Iterator[Repeat]:
                     instruction="Now try just this word." + of_more,
                     text=card.answer,
                     within=card.prompt,
+                    contrasts=contrast_of(score.words[index], 0),
                     **common,
                 )
 
@@ -102,7 +104,7 @@ def _summary(plan: ReadPlan, history: History) -> Summary:
     lines: list[Score] = []
     words: list[Score] = []
     for step in takewhile(lambda step: step.key in history, _steps(plan, history)):
-        if score := history[step.key].marks:
+        if score := history[step.key].fair_marks:
             (words if isinstance(step, WordRetry) else lines).append(score)
     total = mean_of(score.headline for score in lines)
     fixed = f"You fixed {sum(not worst_first(one.words) for one in words)} of {len(words)} words."

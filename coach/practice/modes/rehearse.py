@@ -162,7 +162,7 @@ def _summary(plan: RehearsePlan, run: Turn) -> Summary:
     }
     return Summary(
         headline="You gave your talk.",
-        score=run.score.headline,
+        score=run.score.headline if run.fair_marks else None,
         figures=found.figures,
         advice=advice,
         offers=[RehearseRequest(**again).offer("Rehearse it again", "a")],

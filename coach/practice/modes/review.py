@@ -45,10 +45,13 @@ from coach.writing.checker import Checker
 from coach.writing.old_cards import check_again
 from content.questions import as_asked
 from content.sounds import Sound, load_sounds
+from scoring.marking.retries import contrast_of
 from scoring.marking.score import worst_first
 from scoring.progress.ratings import Rating, rate_point, rate_sentence, rate_word
 from scoring.progress.totals import share_right
+from scoring.result import Contrast
 from scoring.text.idioms import contains_idiom
+from scoring.text.normalize import bare
 
 if TYPE_CHECKING:
     from coach.language.embeddings import Embeddings
@@ -74,6 +77,7 @@ class ReviewPlan(Plan, frozen=True):
     drill: Drill | None
     is_drill_only: bool = False
     asks_a_question_once: bool = False  # for all of its points; earlier plans ask once a point
+    mistakes: dict[str, list[Contrast]] = Field(default={})  # by a word card's key
 
 
 class Recall(Respond, frozen=True):
@@ -155,7 +159,11 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
             return ReviewPlan(title=drill.title, cards=[], drill=drill, is_drill_only=True)
         if not (due or drill):
             raise NothingDueError("There is nothing to review today. Come back tomorrow!")
-        return ReviewPlan(title="Review", cards=due, drill=drill, asks_a_question_once=True)
+        with self.database.read() as db:
+            mistakes = {one.key: _mistake(db, profile, one) for one in due if one.kind == "word"}
+        return ReviewPlan(
+            title="Review", cards=due, drill=drill, asks_a_question_once=True, mistakes=mistakes
+        )
 
     def has_lapsed(self, record: SessionRecord) -> bool:
         """The cards that it had left are still due, so today's review has them too."""
@@ -223,6 +231,19 @@ class Review(Mode[ReviewRequest, ReviewPlan]):
                     schedule.review(db, turn, card, rating)
 
 
+def _mistake(db: Connection, profile: Profile, card: Card) -> list[Contrast]:
+    """As it was made last, at each of the word's places in the card's sentence."""
+    met = cards.last_met_in(db, profile.id, card)
+    marks = turns.get(db, met).spoken_marks if met else None
+    wrong = [
+        one
+        for one in (marks.words if marks else [])
+        if one.problem and one.word.lower() == card.key
+    ]
+    places = [at for at, one in enumerate(card.prompt.split()) if bare(one).lower() == card.key]
+    return [one for word in wrong[:1] for at in places for one in contrast_of(word, at)]
+
+
 def _outcome(step: Step, answer: str) -> Outcome | None:
     if isinstance(step, Choose):
         return judged_choice(step, answer)
@@ -236,7 +257,7 @@ def _outcome(step: Step, answer: str) -> Outcome | None:
     return None
 
 
-def _card_step(together: list[Card], **place: Any) -> Recall | SayAgain:
+def _card_step(plan: ReviewPlan, together: list[Card], **place: Any) -> Recall | SayAgain:
     place |= {"title": "Review", "actions": ["skipped", "known"], "cards": together}
     match (card := together[0]).kind:
         case "idiom" | "meaning":
@@ -252,7 +273,8 @@ def _card_step(together: list[Card], **place: Any) -> Recall | SayAgain:
             return Recall(instruction=instruction, lines=lines, **place)
         case "word":
             instruction = f"Say it, and take care with “{card.answer}”."
-            return SayAgain(instruction=instruction, text=card.prompt, **place)
+            contrasts = plan.mistakes.get(card.key, [])
+            return SayAgain(instruction=instruction, text=card.prompt, contrasts=contrasts, **place)
         case "sentence":
             instruction = f"You once said “{card.prompt}” Now say it the right way."
             return SayAgain(instruction=instruction, text=card.answer, **place)
@@ -266,7 +288,7 @@ def _steps(plan: ReviewPlan, history: History) -> Iterator[AnyStep]:
         )
     for number, together in enumerate(groups.values(), 1):
         key = f"card-{number}"
-        yield _card_step(together, key=key, position=f"{number} of {len(groups)}")
+        yield _card_step(plan, together, key=key, position=f"{number} of {len(groups)}")
         if (
             together[0].kind == "point"
             and history[key].kind == "answer"
@@ -283,17 +305,17 @@ def _rating(card: Card, turn: Reply) -> Rating | None:
         return "Again"  # for these, skipping is "I don't remember"
     if outcome := turn.note(Judged):
         return "Good" if outcome.right else "Again"
-    if not turn.marks:
+    if not (marks := turn.fair_marks):
         return None
-    return rate_word(turn.marks, card.key) if card.kind == "word" else rate_sentence(turn.marks)
+    return rate_word(marks, card.key) if card.kind == "word" else rate_sentence(marks)
 
 
 def _results(turn: Turn) -> list[bool]:
     """As the cards were rated; a drill's steps have no card."""
     if ratings := turn.note(Rated):
         return [rating == "Good" for rating in ratings if rating]
-    if turn.marks:
-        return [not worst_first(turn.marks.words)]
+    if marks := turn.fair_marks:
+        return [not worst_first(marks.words)]
     if graded := turn.note(Grading):
         return [not graded.gaps]
     return [outcome.right] if turn.kind == "answer" and (outcome := turn.note(Judged)) else []

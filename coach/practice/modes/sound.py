@@ -29,7 +29,15 @@ from coach.core.steps import (
     Summary,
 )
 from coach.core.turns import History, Reply, Turn
-from coach.practice.drill import Drill, choose_sound, drill_steps, judged_choice, plan_drill
+from coach.practice.drill import (
+    DRILLED_WORD,
+    Drill,
+    choose_sound,
+    confusion_of,
+    drill_steps,
+    judged_choice,
+    plan_drill,
+)
 from coach.practice.mode import Assessment, Mode, Plan, Request, first_open, was_ended
 from coach.progress.plan import STAGES, Stage, Target, label_of, learning_plan
 from coach.store import sessions, tallies
@@ -38,6 +46,7 @@ from coach.writing.checker import Checker
 from content.practice import PATTERN_GUIDES, load_exercises
 from content.sounds import load_sounds
 from scoring.progress.needs import PATTERNS, Tries
+from scoring.result import Contrast
 
 
 class SoundRequest(Request, frozen=True):
@@ -56,6 +65,7 @@ class SoundPlan(Plan, frozen=True):
     words: list[str]
     sentences: list[str]
     question: str | None
+    contrasts: list[Contrast] = Field(default=[])  # for its words
 
 
 class Say(Repeat, frozen=True):
@@ -131,6 +141,7 @@ class SoundPractice(Mode[SoundRequest, SoundPlan]):
         exercises = load_exercises()[name]
         with self.database.read() as db:
             drill = plan_drill(db, profile, load_sounds()[name], today) if "ear" in stages else None
+            usual = None if is_pattern else confusion_of(db, profile, load_sounds()[name], today)
         return SoundPlan(
             title=f"Your sound: {label_of(name)}",
             name=name,
@@ -139,6 +150,9 @@ class SoundPractice(Mode[SoundRequest, SoundPlan]):
             words=chance.sample(exercises.words, 4 * ("word" in stages)),
             sentences=chance.sample(exercises.sentences, 3 * ("sentence" in stages)),
             question=chance.choice(exercises.questions) if "speech" in stages else None,
+            contrasts=[Contrast(word=DRILLED_WORD, phone=name, said=usual.said or "")]
+            if usual
+            else [],
         )
 
     def answers_request(self, plan: SoundPlan, request: SoundRequest) -> bool:
@@ -194,6 +208,7 @@ def _steps(plan: SoundPlan) -> Iterator[AnyStep]:
                 # A word is marked best with a little speech before it.
                 text=f"I said {text}." if level == "word" else text,
                 level=level,
+                contrasts=plan.contrasts if level == "word" else [],
                 **common,
             )
     if plan.question:

@@ -108,7 +108,7 @@ class Weekly(Mode[WeeklyRequest, WeeklyPlan]):
         )
         if step := None if was_ended(history) else first_open(steps, history):
             return step
-        scores = [turn.marks.headline for turn in history.values() if turn.marks]
+        scores = [marks.headline for turn in history.values() if (marks := turn.fair_marks)]
         summary: Summary = WeeklySummary(
             headline="Your sounds, then and now.", score=mean_of(scores), names=plan.names
         )

@@ -125,7 +125,9 @@ def test_free_speech_keeps_its_grammar_and_its_terms(real, say):
         in real.listener.transcribe(say("A mutex lets one thread in."), ["mutex", "semaphore"]).text
     )
     assert "childs" in real.listener.transcribe(say("Her three childs go to this school.")).text
-    begun = real.listener.transcribe(say("I went to the park because"))
-    assert begun.unfinished and begun.followed_by(begun).text.startswith(
-        "I went to the park because I"
-    )
+
+
+@pytest.mark.parametrize("text", ["I went to the park because", "I went to the park and"])
+def test_free_speech_that_trails_off_is_unfinished(real, say, text):
+    begun = real.listener.transcribe(say(text))
+    assert begun.unfinished and begun.followed_by(begun).text.startswith(f"{text} I")

@@ -2,20 +2,25 @@
 
 import json
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from coach.audio.dictation import Dictation
 from coach.audio.intonation import tunes_of
+from coach.audio.listener import OTHER_VOICES
 from coach.audio.take import Limits
 from coach.core.notes import Corrections, Pronounced, Reported
 from coach.core.turns import Noted, Sentence
 from scoring.delivery.melody import compare_tunes
+from scripts.fitting.rooms import with_other_voices
+from scripts.measures import read_rows
 from speech.audio import Audio
+from speech.decode import decode_file
 from speech.errors import AudioError
 from speech.voice import Synthesizer
-from tests.helpers import SAYSO, begin, need
+from tests.helpers import SAYSO, begin, need, need_shared
 
 LINE = "We painted the kitchen yesterday."
 
@@ -63,7 +68,20 @@ def test_a_take_ends_soon_after_its_last_word_however_it_is_cut(real, say):
 )
 def test_a_learner_who_stops_to_think_is_not_cut_off(real, say, before, after):
     samples = joined(0.3, say(before), 2.8, say(after))
-    assert not fed(real.marking.reading_take(LINE, None, 1.5, 16_000), samples).is_over
+    take = fed(real.marking.reading_take(LINE, None, 1.5, 16_000), samples)
+    whole = real.listener.score(Audio(samples), LINE).score
+    assert take.seconds >= whole.words[-1].end > len(samples) / 16_000 - 0.5
+
+
+def test_a_television_neither_holds_a_take_open_nor_costs_points_unsaid(real, say):
+    rows = read_rows(need_shared("natives/sentences.jsonl"))[:6]
+    television = np.concatenate([decode_file(Path(row["audio"])).samples for row in rows])
+    room = with_other_voices(joined(1, clip := say(LINE), 10), television, 15)
+    take = fed(real.marking.reading_take(LINE, None, 1.5, 16_000), room)
+    assert take.is_over and take.seconds < clip.seconds + 4
+    alone, among = real.listener.score(clip, LINE).score, take.result().score
+    assert among.advice == OTHER_VOICES or among.headline > alone.headline - 5
+    assert not any(word.problem for word in among.words)
 
 
 def test_a_take_past_its_limit_gets_a_message(real, say, monkeypatch):
@@ -114,6 +132,20 @@ def test_fillers_are_counted_from_the_sound_and_the_words(real, raw):
         ).delivery.fillers
         == 0
     )
+
+
+def test_a_long_last_sound_is_no_filler(real, say):
+    text = "We bought some cheese. Then we drank some juice. It was all for you. I saw the moon."
+    assert real.listener.transcribe(say(text)).delivery.fillers == 0
+
+
+def test_a_rehearsal_is_marked_against_its_script_and_outlasts_a_long_pause(hearing, say):
+    session = begin(hearing, "rehearse", script="Good morning to all of you. We thank the teacher.")
+    samples = joined(say("Good morning to all of you."), 9, say("We sank the teacher."), 0.5)
+    take = fed(session.take("run", 1.5, 16_000), samples)
+    assert not take.is_over
+    words = session.keep("run", take).score.words
+    assert [word.word for word in words if word.problem] == ["thank"]
 
 
 def test_a_message_is_marked_after_its_reply_and_by_its_fixed_words(hearing, say):

@@ -69,3 +69,17 @@ def test_dictation_is_written_down_in_its_last_silence_with_all_its_words(say, p
     assert written > (phrases * len(phrase) - 28_000) / 16_000
     assert (written < dictation.take.seconds - 1) == (phrases <= 2)
     assert len(heard) <= 3
+
+
+def test_faint_voices_do_not_keep_a_take_open():
+    endpoint = Endpoint(Limits(silence=1))
+    assert not any(endpoint.feed(True, 0.125) for _ in range(40))
+    ends = [endpoint.feed(True, 0.125, is_faint=True) for _ in range(40)]
+    assert ends.index(True) == 27
+
+
+def test_a_loud_moment_does_not_make_the_speaker_somebody_else(say):
+    speech = say("We walked along the river and talked about our plans for the summer.").samples
+    take = Take(Limits.for_free_speech(1.5))
+    take.feed(np.concatenate([speech, 6 * speech[4000:9000], *[speech] * 4]) / 6)
+    assert not take.is_over

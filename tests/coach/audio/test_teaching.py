@@ -5,12 +5,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from coach.audio.listener import listening_for
+from scoring.marking.retries import contrast_between
 from scripts.evaluation.synthesised import plainly
 from scripts.measures import read_rows
 from speech.audio import Audio
 from speech.decode import decode_file
 from speech.voice import Synthesizer
-from tests.helpers import need_shared
+from tests.helpers import CASES, need_shared
 
 LINE = "We painted the kitchen and called it a day."
 
@@ -44,6 +46,9 @@ def marked(result):
             "determine",
             "swapped",
         ),
+        ("We stayed in a nice hotel.", "We stayed in a nice [[ hˈoʊtəl ]].", "hotel", "stress"),
+        ("They speak English well.", "They [[ ɛspˈiːk ]] English well.", "speak", "added"),
+        ("We live on this street.", "We live on this [[ ɛstɹˈiːt ]].", "street", "added"),
         ("It is a very nice hotel.", "It is a very nice [[ hˈoʊtəl ]].", "hotel", "stress"),
     ],
 )
@@ -65,11 +70,25 @@ def test_an_error_is_marked_and_named(read, text, spoken, word, kind):
             "Okay, is it recording now? Let's call it a day. Good, I think that was fine.",
         ),
         ("It is a piece of cake.", "It is a piece, sorry. It is a piece of cake."),
+        ("I am going to call you.", "I am [[ ɡˈʌnə ]] call you."),
+        *((row["text"], row["spoken"]) for row in read_rows(CASES / "written-forms.jsonl")),
     ],
 )
 def test_a_right_reading_is_not_marked(read, text, spoken):
     result = read(spoken, text)
     assert (marked(result), result.accuracy) == ([], 100)
+
+
+def test_a_british_form_is_mentioned_as_a_difference(read):
+    result = read("Please check the [[ ʃˈɛdjuːl ]] today.", "Please check the schedule today.")
+    assert "“schedule” the British way" in result.remark and result.praise
+
+
+@pytest.mark.parametrize(("word", "other"), [("bad", "bed"), ("think", "sink"), ("sheep", "ship")])
+def test_a_retry_is_decided_between_its_two_sounds(real, say, lexicon, word, other):
+    text, contrasts = f"I said {word}.", contrast_between(word, other, 2, lexicon)
+    heard = (real.listener.score(say(f"I said {one}."), text) for one in (word, other))
+    assert [marked(listening_for(contrasts, one, text).score) for one in heard] == [[], [word]]
 
 
 def test_a_line_read_once_of_three_is_not_complete(read):
@@ -84,7 +103,7 @@ def test_a_word_that_turns_the_meaning_lowers_the_headline(read):
 def test_every_word_has_a_score_for_each_expected_sound(read):
     result = read("We sank the teacher.", "We thank the teacher.")
     sounds = result.words[1].sounds
-    assert [one.phone for one in sounds] == ["TH", "AE", "NG", "K"] and result.scorer_version == 3
+    assert [one.phone for one in sounds] == ["TH", "AE", "NG", "K"] and result.scorer_version == 4
     assert sounds[0].said == "S" and sounds[0].score < 50 < min(one.score for one in sounds[1:])
 
 

@@ -107,5 +107,7 @@ def test_the_terminal_follows_the_choice_and_leaves_the_practice_in_english(real
     say = translator("spanish")
     assert "What would you like to drink?" in shown and "Water, please." in shown
     assert (
-        say("Order a drink.") in shown and say("Good talk!") in shown and "Your goals" not in shown
+        say("Order a drink.") in shown
+        and say("You finished the talk.") in shown
+        and "Your goals" not in shown
     )

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from coach.homework.output import write_results
+from coach.homework.pages import class_csv, student_page
 from coach.homework.roster import read_students
 from scoring.errors import SaysoError
 from speech.audio import Audio
@@ -222,3 +223,14 @@ def test_two_classes_never_mix_and_a_restore_brings_the_teachers_words(
         other.ownership.import_file(backup, "b.zip", is_the_same={"Learner": True})
     own, restored = (other.homework.results(name).students[0] for name in ("Week 1", "Week 1 (2)"))
     assert (own.status, restored.status, restored.comment) == ("missing", "scored", "Well read")
+
+
+def test_a_score_among_other_voices_waits_for_the_teacher(coach, desk, inbox):
+    coach.listener.wrong, coach.listener.other_voices = {"think"}, True
+    (inbox / "Bo Li.wav").write_bytes(sound(1))
+    student = marked(desk, inbox)["Bo Li"]
+    assert not desk.results("Week 1").words and b"Other voices" in class_csv(desk.results("Week 1"))
+    page = student_page("Week 1", student, coach.narrator)
+    assert "other voices" in page and "Your score" not in page
+    desk.give_score("Week 1", "Bo Li.wav", 70)
+    assert "Your score: 70" in student_page("Week 1", marked(desk, inbox)["Bo Li"], coach.narrator)

@@ -143,3 +143,13 @@ def test_every_sound_has_a_picture_of_its_own(coach, serve):
     client = serve(coach)
     assert len({client.get(f"/api/sounds/{phone}/mouth").text for phone in PHONES}) == len(PHONES)
     assert client.get("/api/sounds/QQ/mouth").status_code == 404
+
+
+def test_a_tip_with_no_sure_fault_still_shows_a_sound():
+    [tip] = scored("I love nature.", nature=(None, 0, None)).tips
+    assert tip.sound and tip.sound.mouth
+
+
+def test_a_word_is_never_both_praised_and_faulted():
+    result = scored("Think hard, and think again.", think=("swapped", 0, "S"))
+    assert result.tips[0].word == "think" and "hink" not in result.went_well

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scoring.phonetics.accents import in_england
 from scoring.phonetics.expected import expect
 from scoring.phonetics.lexicon import PHONES
 from scoring.text.normalize import american_spelling, as_written, bare, plain_letters
@@ -28,7 +29,9 @@ from scoring.text.spelling import letter_spans, with_stress
 def test_the_sentence_chooses_a_heteronyms_reading(lexicon, text, word, phones):
     pieces = text.split()
     chosen = expect(pieces, lexicon)[[bare(piece) for piece in pieces].index(word)]
-    assert [way.phones for way in chosen.ways] == [tuple(phones.split())] and chosen.misreadings
+    usual = tuple(phones.split())
+    assert {way.phones for way in chosen.ways} == {usual, in_england(word, usual)}
+    assert chosen.ways[0].phones == usual and chosen.misreadings
 
 
 def test_where_the_sentence_leaves_it_open_both_readings_pass(lexicon):

@@ -75,11 +75,11 @@ export async function play(...sounds) {
 /** Sound that nobody asked for: if the voice fails, the lesson goes on in text. It yields to a take. */
 export const autoplay = async (...sounds) => !openTake.cancel && play(...sounds).catch(() => true);
 
-/** The model voice. `within` makes `text` a word cut from that sentence; `words` are lit in turn. */
-export const voice = (text, { slow = false, within = undefined, words = [] } = {}) => async (signal) => {
+/** The model voice. `within` makes `text` a word cut from that sentence; `words` are lit in turn; a `model` is to be copied. */
+export const voice = (text, { slow = false, within = undefined, words = [], model = undefined } = {}) => async (signal) => {
   let buffer;
   try {
-    buffer = await fetchClip("speech", { text, slow, within });
+    buffer = await fetchClip("speech", { text, slow, within, model });
   } catch (error) {
     const spoken = systemVoice(text, slow, signal);
     if (spoken) return spoken;
@@ -87,7 +87,7 @@ export const voice = (text, { slow = false, within = undefined, words = [] } = {
   }
   let times = [];
   if (words.length > 1) {
-    const timed = get("speech/timings", { text, slow }).then((found) => (times = found), () => {});
+    const timed = get("speech/timings", { text, slow, model }).then((found) => (times = found), () => {});
     await Promise.race([timed, silence(0.5)()]); // late timings join in while it plays
   }
   const onTime = (time) => {

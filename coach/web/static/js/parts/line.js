@@ -15,9 +15,9 @@ export function listenButtons(text, options = {}, name = text) {
 
 export const sizeOf = (text) => (text.length > 200 ? "long" : "");
 
-export function line(text, { label = "", big = false, within = "", slow = false } = {}) {
+export function line(text, { label = "", big = false, within = "", slow = false, model = undefined } = {}) {
   const words = text.split(/\s+/).map((word) => h("span", word));
-  const options = { words, within: within || undefined };
+  const options = { words, within: within || undefined, model };
   const element = h(
     `div.line.${big ? "big" : ""}.${sizeOf(text)}`,
     label && h("p.label", label),

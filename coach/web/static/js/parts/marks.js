@@ -93,7 +93,7 @@ export const remarks = (score, comparison) => [
   [score.advice, score.notice].map((text) => text && notice(text)),
   comparison?.message && notice(comparison.message, comparison.improved ? "good" : "warn"),
   score.praise && notice(score.praise, "good"),
-  score.went_well && h("p.soft", score.went_well),
+  [score.went_well, score.remark].map((text) => text && h("p.soft", text)),
 ];
 
 /** A spoken answer's one tip. @param {Schema["Turn"]} turn @param {Schema["Preferences"]} settings */
@@ -161,5 +161,5 @@ export function markedSentence(turn, context) {
     fill(legend, used.map((problem) => h(`span.word.${problem}`, PROBLEMS[problem])), h("span.soft.small", "Tap a word to hear it."));
   }
   draw(settled);
-  return [h(`div.marked.english.${sizeOf(turn.text)}`, controls), h("div.row.apart", legend, !turn.notes.rehearsal && listenButtons(turn.text, { words: controls })), panel];
+  return [h(`div.marked.english.${sizeOf(turn.text)}`, controls), h("div.row.apart", legend, !turn.notes.rehearsal && listenButtons(turn.text, { model: true, words: controls })), panel];
 }

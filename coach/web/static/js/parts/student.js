@@ -58,8 +58,9 @@ export function studentRow(name, student, opened, change) {
     opened[target.open ? "add" : "delete"](student.name);
     fill(inside, target.open && details(name, student, change));
   };
-  const outcome = student.score == null ? h(`span.chip.${student.status === "missing" ? "plain" : "warn"}`, STATUSES[student.status]) : h("span.chip.good", Math.round(student.score));
+  const outcome = student.score == null ? h(`span.chip.${student.status === "missing" ? "plain" : "warn"}`, STATUSES[student.status]) : h(`span.chip.${student.is_in_doubt ? "plain" : "good"}`, Math.round(student.score));
+  const doubt = student.is_in_doubt && [h("span.chip.warn", "Other voices: please listen"), " "];
   const pace = student.right_per_minute != null && h("span.soft.small", `${student.right_per_minute} of ${student.words_per_minute} words a minute right`);
-  const heading = h("summary", h("span.own", student.name), " ", outcome, " ", student.is_late && [h("span.chip.warn", "Late"), " "], pace);
+  const heading = h("summary", h("span.own", student.name), " ", outcome, " ", doubt, student.is_late && [h("span.chip.warn", "Late"), " "], pace);
   return h("li", h("details", { ontoggle, open: opened.has(student.name) }, heading, inside));
 }

@@ -15,7 +15,7 @@ export function repeat(step, context) {
   const words = step.target.split(" ").length;
 
   function ask() {
-    const model = line(step.target, { big: true, within: step.within });
+    const model = line(step.target, { big: true, within: step.within, model: true });
     const spans = model.querySelectorAll(".words span");
     const light = (count) => spans.forEach((word, at) => word.classList.toggle("read", at < count));
     const purpose = () => ({ words, session: view.id, step: step.key, key: crypto.randomUUID() });
@@ -47,7 +47,7 @@ export function repeat(step, context) {
     const tips = h("div.stack", drawTips(notes.tips ?? score.tips));
     const [status, take] = [h("div.stack"), takeOf(turn)];
     const number = score.other_text ? "" : `Score ${Math.round(score.headline)}. `;
-    const announcement = h("p.hidden-text", { tabindex: -1 }, number, score.praise ?? score.tips[0]?.lead);
+    const announcement = h("p.hidden-text", { tabindex: -1 }, number, score.praise ?? score.tips[0]?.lead ?? score.advice);
     const sentence = markedSentence(turn, { ...context, within: step.within || step.target });
     fill(
       place,
@@ -67,7 +67,7 @@ export function repeat(step, context) {
     const onDone = (latest) => {
       const [first] = latest.notes.tips ?? score.tips;
       const undisturbed = tips.isConnected && !place.querySelector(".word-panel");
-      if (undisturbed) autoplay(voice(`${first.lead} ${first.hint}`));
+      if (first && undisturbed) autoplay(voice(`${first.lead} ${first.hint}`));
     };
     if (score.praise) autoplay(voice(score.praise));
     else follow(turn, status, { signal, onTurn, onDone, text: "Your tutor is writing a hint…" });
@@ -76,7 +76,7 @@ export function repeat(step, context) {
   if (view.turn?.score) {
     showResult(view.turn, false);
   } else if (view.turn) {
-    fill(place, h("div.card", line(step.target, { big: true, within: step.within })), passed(context));
+    fill(place, h("div.card", line(step.target, { big: true, within: step.within, model: true })), passed(context));
   } else {
     const { model } = ask();
     if (words <= 60) autoplay(model.sound);
