@@ -15,15 +15,16 @@ from scripts.fitting.clips import FOLDS
 from scripts.fitting.examples import Example, Source
 from scripts.fitting.training import Trainable, masked_loss
 
-# For each source: the weight of a right word and its sounds, of a wrong one's, and of the sentence.
-# Chosen by cross-validation. Natives are few, and a changed text makes errors far too common.
+# For each source: the weight of a right word's verdicts, of a wrong one's, and of all its marks.
+# Chosen by cross-validation. Natives are few, a changed text makes errors far too common, and the
+# marks of made-up errors are only our guess.
 _WEIGHTS: dict[Source, tuple[float, float, float]] = {
     "learner": (1, 1, 1),
     "native": (6, 6, 1),
     "fluent": (1, 1, 0),
-    "synthetic": (1, 2.5, 0.5),
-    "rival": (0.2, 0.15, 0.1),
-    "lone": (0.2, 0.2, 0.5),
+    "synthetic": (1, 2.5, 0.2),
+    "rival": (0.2, 0.15, 0.03),
+    "lone": (0.2, 0.2, 0.05),
 }
 _LEAST_PAUSE_COSTS = np.array([[0.01, 0.03], [0.03, 0.05], [0.0, 0.03]], np.float32)
 _RISK_SHIFT = 0.9  # moves the normal limit to where flags' precision and recall are about equal
@@ -108,18 +109,19 @@ def fit_judge(examples: Sequence[Example], rows: Sequence[Rows], seed: int) -> W
         )
         by_source = np.array([_WEIGHTS[one.source] for one in batch])
         weights = by_source[inputs.sentence_of_word, (of_words[:, 1] > 0.5).astype(int)]
+        of_marks = by_source[inputs.sentence_of_word, 2]
         pauses = torch.tensor([one.pauses for one in batch], dtype=torch.float32)
         charged = sentences + 0.75 - pauses @ costs.clamp(torch.from_numpy(_LEAST_PAUSE_COSTS))
         return (
             15
             * masked_loss(
-                "squares", sounds[:, 0] + 0.9, of_sounds[:, 0], weights[inputs.word_of_sound]
+                "squares", sounds[:, 0] + 0.9, of_sounds[:, 0], of_marks[inputs.word_of_sound]
             )
             + 4
             * masked_loss(
                 "logits", sounds[:, 1:] - 3, of_sounds[:, 1:], weights[inputs.word_of_sound, None]
             )
-            + 5 * masked_loss("squares", words[:, 0] + 0.9, of_words[:, 0], weights)
+            + 5 * masked_loss("squares", words[:, 0] + 0.9, of_words[:, 0], of_marks)
             + 2 * masked_loss("logits", words[:, 1:] - 3, of_words[:, 1:], weights[:, None])
             + 20 * masked_loss("squares", charged, of_sentences, by_source[:, 2:])
         )
