@@ -49,7 +49,11 @@ def with_tips(
     if score.pronunciation is not None and not (is_free or score.other_voices):
         tips[1:1] = _about_a_freeze(said) or _about_rushing(said)
         if not tips and score.headline < STRONG:
-            tips = _about_stopping(score, said) or _about_the_weakest_word(score)
+            tips = (
+                _about_stopping(score, said)
+                or _about_rhythm(score)
+                or _about_the_weakest_word(score)
+            )
     tips = tips[: tip_limit(score)]
     remarks = {
         "praise": None if tips or is_free or score.other_voices else _praise(score),
@@ -133,6 +137,16 @@ def _about_stopping(score: Score, said: list[Timed]) -> list[Tip]:
         hint = "Listen again, and try to speak a little faster."
         return [Tip(kind="pace", word="", lead="That was a little slow.", hint=hint)]
     return []
+
+
+def _about_rhythm(score: Score) -> list[Tip]:
+    """Where no word is at fault, a guess at one sound is wrong nine times in ten."""
+    strong = [one.word for one in score.words if one.sounds and content_words(one.text)]
+    if not strong or len(score.words) < 3:
+        return []
+    word = max(strong, key=len)
+    hint = f"Make big words like “{word}” long and strong. Say the small words quickly."
+    return [Tip(kind="pace", word="", lead="Now try to copy the music of the line.", hint=hint)]
 
 
 def _about_the_weakest_word(score: Score) -> list[Tip]:

@@ -15,7 +15,8 @@ from scoring.text.forms import AUXILIARIES, POSSESSIVES, lemmas
 Confusions = Mapping[tuple[str, str | None], float]
 
 _SUBSTITUTE_MARGIN = 2.0
-_SURELY_ADDED = 0.7
+_SURELY_ADDED, _MOSTLY_WRONG = 0.7, 0.6
+_NEARLY = 0.8  # of the likeliest fault's chance, for the sound in which a rival word differs
 _WORTH_NAMING = 0.2  # the least chance at which a sound is kept as a word's likeliest fault
 
 
@@ -75,13 +76,18 @@ def _of_a_rival(way: Way, rival: Phones, judged: WordJudgement) -> WordFault | N
         return WordFault(
             kind="added", at=edit.src_pos, said=rival[edit.dest_pos], sureness=judged.risk
         )
-    # Two witnesses agree, so this is surer than the sound's own evidence.
-    sureness = max(
-        float(judged.faulty[edit.src_pos]), (judged.risk + judged.faulty[edit.src_pos]) / 2
-    )
+    if judged.faulty[edit.src_pos] < _NEARLY * judged.faulty.max():
+        return None
+    # Two witnesses agree, so this is a little surer than the sound's own evidence.
+    sureness = min(1.0, float(judged.faulty[edit.src_pos]) + 0.05)
     if edit.tag == "delete":
         return WordFault(kind="dropped", at=edit.src_pos, sureness=sureness)
     return WordFault(kind="swapped", at=edit.src_pos, said=rival[edit.dest_pos], sureness=sureness)
+
+
+def is_unlike(way: Way, rival: Phones) -> bool:
+    distance = Levenshtein.distance(unstressed(way.phones), rival)
+    return bool(rival) and distance > max(2, len(way.phones) // 2)
 
 
 def diagnose(
@@ -92,7 +98,7 @@ def diagnose(
     is_shorter_by_mistake = len(rival) < len(way.phones) and judged.added.max() > _SURELY_ADDED
     if rival and not is_shorter_by_mistake and (fault := _of_a_rival(way, rival, judged)):
         return fault
-    if rival and Levenshtein.distance(unstressed(way.phones), rival) > max(2, len(way.phones) // 2):
+    if is_unlike(way, rival) and judged.faulty.mean() > _MOSTLY_WRONG:
         return None  # another word altogether
     # A sound that only a casual variant has is never taught.
     usual = set(unstressed(reading.evidence.expected[word].ways[0].phones))

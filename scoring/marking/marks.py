@@ -14,7 +14,7 @@ from scoring.marking.align import Alignment, align
 from scoring.marking.asides import is_far_from, is_other_text
 from scoring.marking.calibration import Calibration, Judgement, WordJudgement
 from scoring.marking.extras import repeats_in, supported_extras
-from scoring.marking.faults import Confusions, diagnose, leaning, misreading, substitute
+from scoring.marking.faults import Confusions, diagnose, is_unlike, leaning, misreading, substitute
 from scoring.marking.features import Evidence, Reading
 from scoring.marking.score import RISK_LIMITS, WEAK_SOUND
 from scoring.marking.trellis import Scores
@@ -124,11 +124,12 @@ class Marker:
             fault = misreading(reading, word, risk)
         rival = self._rival(reading, word, witness) if risk >= _DOUBTFUL and not fault else None
         rival_words = tuple(part for piece in (rival or "").split() for part in as_written(piece))
+        nearest = min(
+            self._sounds(rival_words), key=partial(Levenshtein.distance, unstressed(way.phones))
+        )
         if is_placed and not fault and all(map(self.lexicon.stressed, way.words)):
-            nearest = min(
-                self._sounds(rival_words), key=partial(Levenshtein.distance, unstressed(way.phones))
-            )
             fault = diagnose(reading, word, judged, nearest, self.confusions)
+        is_borne_out = bool(fault) and not is_unlike(way, nearest)
         is_absent = (not is_placed or judged.absent >= 0.5) and not rival
         return WordMark(
             start=start,
@@ -139,7 +140,7 @@ class Marker:
             is_unread=is_absent and round(risk, 3) >= _SURELY_WRONG,
             rival=rival,
             rival_is_sure=bool(rival)
-            and (bool(fault) or _spelled_alike(reading, word, rival_words)),
+            and (is_borne_out or _spelled_alike(reading, word, rival_words)),
             fault=fault,
             is_british=way.is_british,
             sounds=self._sound_marks(reading, word, judged, fault, risk),
@@ -153,21 +154,19 @@ class Marker:
         fault: WordFault | None,
         risk: float,
     ) -> list[SoundMark]:
-        marks = []
+        marks, is_placed = [], word in reading.rival_gains
         for at, phone in enumerate(reading.ways[word].phones):
             score, said, leans_to = float(judged.sound_scores[at]), None, None
-            if word not in reading.rival_gains:
-                score = min(score, 100 * (1 - risk))
-            elif (
+            if (
                 fault
                 and fault.at == at
                 and fault.kind in ("swapped", "reading")
                 and risk >= _DOUBTFUL
             ):
                 score, said = min(score, 40.0) if fault.kind == "reading" else score, fault.said
-            elif score < WEAK_SOUND:
+            elif is_placed and score < WEAK_SOUND:
                 said = substitute(reading, word, at, self.confusions)[1]
-            else:
+            elif is_placed:
                 leans_to = leaning(reading, word, at, self.confusions)
             nearer_to = self._nearer_to(phone, judged.contrasts[at])
             marks.append(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from scoring.marking.score import RISK_LIMITS, is_sure, worst_first
+from scoring.marking.score import worst_first
 from scoring.phonetics.contrasts import harm_of
 from scoring.phonetics.expected import WEAK_WORDS
 from scoring.progress.totals import change
@@ -14,6 +14,7 @@ NOISE = 5.0  # points between two equal takes; docs/measurements.md has the meth
 MOST_TIPS = 3
 FREEZE_SECONDS = 0.8
 _SOUND_GAIN = 12.0
+_SURE_OF_A_SOUND = 0.4
 
 
 def harm(word: WordResult) -> float:
@@ -29,8 +30,7 @@ def harm(word: WordResult) -> float:
 def faulty_phone(word: WordResult) -> str | None:
     """The sound that the evidence is sure enough to name."""
     if (fault := word.fault) and fault.kind not in ("added", "stress"):
-        needed = RISK_LIMITS["normal"] if word.problem else RISK_LIMITS["strict"]
-        return word.sounds[fault.at].phone if is_sure(fault, needed) else None
+        return word.sounds[fault.at].phone if fault.sureness >= _SURE_OF_A_SOUND else None
     return word.slip.phone if word.slip else None
 
 

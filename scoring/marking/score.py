@@ -138,16 +138,11 @@ def _settle(piece: str, mark: WordMark | None, limit: float) -> WordResult:
         heard=mark.rival if marked and mark.rival else bare(piece),
         heard_is_sure=mark.rival_is_sure if marked and mark.rival else not mark.may_be_misheard,
         slip=_slip(mark.fault, unstressed(phones)) if marked else None,
-        fault=mark.fault if marked or (mark.fault and is_sure(mark.fault, limit)) else None,
+        fault=mark.fault if marked or (mark.fault and mark.fault.sureness >= limit) else None,
         sounds=sounds,
         stress=stress,
         is_british=mark.is_british and not marked,
     )
-
-
-def is_sure(fault: WordFault, limit: float = RISK_LIMITS["normal"]) -> bool:
-    """Whether it is worth a tip even in a word that is not marked."""
-    return fault.sureness >= limit - 0.2
 
 
 def _calibrated(pieces: list[str], evidence: CalibratedEvidence, limit: float) -> Score:
