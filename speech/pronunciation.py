@@ -78,10 +78,18 @@ def _apart(phones: Phones, words: Words, lexicon: Lexicon) -> list[Phones]:
     return [phones[start:end] for start, end in pairwise([*starts, len(phones)])]
 
 
+def _strong_form(way: Way, lexicon: Lexicon) -> Way:
+    """A small word is said in full at the end of a sentence."""
+    forms = (way.phones, *lexicon.stressed(way.words[0]))
+    return Way(way.words, next((one for one in forms if "1" in "".join(one)), way.phones))
+
+
 def sentence_phonemes(text: str, lexicon: Lexicon, phonemize: Phonemize, british: bool) -> str:
     """With a full stop on both sides: the voices slur a bare phrase, and swallow a first sound."""
     pieces = re.sub(r"\s*[—–](?!\d)\s*|\s+-+\s+", ", ", text).split()
     ways = [one.ways[0] if one.ways else None for one in expect(pieces, lexicon)]
+    if ways and (last := ways[-1]) and last.words[0] in WEAK_WORDS and len(last.words) == 1:
+        ways[-1] = _strong_form(last, lexicon)
     spoken: list[str] = []
     for piece, way, following in zip(pieces, ways, [*ways[1:], None], strict=True):
         pause = re.search(r"[,;:!?.](?=\W*$)", piece)

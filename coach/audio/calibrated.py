@@ -21,7 +21,7 @@ from scoring.result import CalibratedEvidence, ExtraWord, SoundMark, WordMark
 from scoring.text.normalize import american_spelling, bare
 from speech.audio import Audio
 
-_MOSTLY_WRONG = 0.6  # a mean risk
+_MOSTLY_WRONG = 0.5  # a mean risk
 _UNREAD = WordMark(start=None, end=None, score=0, risk=1, absent=True, is_unread=True)
 
 

@@ -106,7 +106,9 @@ class Hearing:
         if len(set(letters)) < 2:
             return bool(letters) and stretch.agrees(target)
         return (
-            stretch.part.is_certain or stretch.agrees(target) or stretch.agrees(self.hear(stretch))
+            stretch.part.is_certain
+            or stretch.agrees(target)
+            or stretch.agrees(self.hear(stretch), 0.6)
         )
 
     def hear(self, stretch: Stretch, context: str = "") -> str:

@@ -57,7 +57,7 @@ class Marker:
     ) -> Marked:
         """`hear` is Whisper's free decoding. It is slow, and changes no word's or sound's score.
 
-        So it is asked only to confirm an extra word, or another sentence altogether.
+        So it is asked only about an extra word, or another word or sentence altogether.
         """
         frames = self.calibration.frames(evidence.states, evidence.encoder)
         reading = Reading(evidence, frames, self.lexicon)
@@ -71,11 +71,16 @@ class Marker:
         )
         alignment = align(pieces, heard := spelled.split(), self.lexicon)
         extras = [] if other_voices else supported_extras(alignment, reading, judgement, repeats)
-        is_asked = any(self._is_a_word(one.text.lower()) for one in extras) or (
-            is_far_from(target, spelled) and fmean(map(self._is_a_word, heard)) > 0.6
+        is_asked = (
+            any(self._is_a_word(one.text.lower()) for one in extras)
+            or (is_far_from(target, spelled) and fmean(map(self._is_a_word, heard)) > 0.6)
+            or _has_another_word(reading, judgement)
         )
         if is_asked:
             alignment = align(pieces, heard := hear().split(), self.lexicon)
+        other_text = is_asked and is_other_text(target, list(map(as_written, heard)), spelled)
+        if other_text:
+            judgement = _without_chance_matches(judgement, alignment)
         witnesses = [
             {text: _WHISPERS_HEAD_START if is_asked else -_RIVAL_MARGIN}
             if text and (is_asked or all(map(self._is_a_word, text.lower().split())))
@@ -88,7 +93,7 @@ class Marker:
             if is_asked and not other_voices
             else [],
             [] if other_voices else list(repeats.values()),
-            is_asked and is_other_text(target, list(map(as_written, heard)), spelled),
+            other_text,
             judgement.pronunciation,
             judgement.fluency,
             judgement.impression,
@@ -120,6 +125,9 @@ class Marker:
         # The fit saw no reading that stopped half-way.
         if not is_placed and (len(way.phones) > 2 or _is_in_a_gap(reading, word)):
             score, risk = min(score, 10.0), max(risk, _SURELY_WRONG)
+        # Nor any piece of several words, such as an address, whose length alone looks like a fault.
+        if is_placed and len(way.words) > 1:
+            risk = min(risk, max(2 * judged.faulty.max(), judged.added.max(), judged.absent))
         if is_placed and risk >= _DOUBTFUL:
             fault = misreading(reading, word, risk)
         rival = self._rival(reading, word, witness) if risk >= _DOUBTFUL and not fault else None
@@ -127,9 +135,16 @@ class Marker:
         nearest = min(
             self._sounds(rival_words), key=partial(Levenshtein.distance, unstressed(way.phones))
         )
-        if is_placed and not fault and all(map(self.lexicon.stressed, way.words)):
+        is_another_word = witness.get(rival or "", 0) > 0 and is_unlike(way, nearest)
+        is_known = all(map(self.lexicon.stressed, way.words))
+        if is_placed and is_known and not (fault or is_another_word):
             fault = diagnose(reading, word, judged, nearest, self.confusions)
-        is_borne_out = bool(fault) and not is_unlike(way, nearest)
+        is_borne_out = (
+            _spelled_alike(reading, word, rival_words)
+            if rival in witness
+            else bool(fault)
+            and max(_likeness(reading, word, one) for one in (way.words, rival_words)) >= 65
+        )
         is_absent = (not is_placed or judged.absent >= 0.5) and not rival
         return WordMark(
             start=start,
@@ -139,8 +154,7 @@ class Marker:
             absent=is_absent,
             is_unread=is_absent and round(risk, 3) >= _SURELY_WRONG,
             rival=rival,
-            rival_is_sure=bool(rival)
-            and (is_borne_out or _spelled_alike(reading, word, rival_words)),
+            rival_is_sure=bool(rival) and is_borne_out,
             fault=fault,
             is_british=way.is_british,
             sounds=self._sound_marks(reading, word, judged, fault, risk),
@@ -245,13 +259,41 @@ def _witness(alignment: Alignment, word: int, heard: Sequence[str]) -> str | Non
     return text.lower() if began_a_sentence else text
 
 
+def _letters_at(reading: Reading, word: int) -> str:
+    """With any stray ones on either side of it."""
+    near = (reading.between(word), reading.spelled(word), reading.between(word + 1))
+    return "".join(near).replace(" ", "")
+
+
+def _likeness(reading: Reading, word: int, words: Words) -> float:
+    return fuzz.ratio(_letters_at(reading, word), "".join(words))
+
+
+def _has_another_word(reading: Reading, judgement: Judgement) -> bool:
+    """One word with little of its letters, in a reading that is clear otherwise."""
+    doubtful = [word for word, one in judgement.words.items() if one.risk >= _DOUBTFUL]
+    return len(doubtful) <= 2 and any(
+        len(_letters_at(reading, word)) > 1
+        and _likeness(reading, word, reading.ways[word].words) < 45
+        for word in doubtful
+    )
+
+
+def _without_chance_matches(judgement: Judgement, alignment: Alignment) -> Judgement:
+    """A small word can be found in any sentence."""
+    words = {
+        word: replace(one, score=0, risk=1) if alignment.pieces[word].errors else one
+        for word, one in judgement.words.items()
+    }
+    return replace(judgement, words=words)
+
+
 def _is_in_a_gap(reading: Reading, word: int) -> bool:
     return sum(not one.chain for one in reading.phones.placements[max(0, word - 1) : word + 2]) > 1
 
 
 def _spelled_alike(reading: Reading, word: int, words: Words) -> bool:
-    near = " ".join([reading.between(word), reading.spelled(word), reading.between(word + 1)])
-    return fuzz.partial_ratio("".join(words), near.replace(" ", "")) >= 65
+    return fuzz.partial_ratio("".join(words), _letters_at(reading, word)) >= 65
 
 
 def _likeliest_changes(reading: Reading, word: int) -> list[Phones]:

@@ -11,10 +11,9 @@ from rapidfuzz.distance import Indel, Levenshtein
 from scoring.delivery.fluency import Timed, charges
 from scoring.marking.acoustics import Matrix
 from scoring.marking.marks import Marked
+from scoring.marking.score import total_with_errors
 from scoring.result import CalibratedEvidence, ExtraWord, WordMark
 from scoring.text.normalize import as_written
-
-FLAWLESS = 0.98
 
 
 def _letters(piece: str) -> str:
@@ -78,14 +77,11 @@ def timed_words(pieces: Sequence[str], marks: Sequence[WordMark | None]) -> list
     return said
 
 
-def total_with_errors(wrong: int, words: int) -> float:
-    """From 0 to 1, for a good accent. The experts marked no such reading, so this rule is ours."""
-    return FLAWLESS - 0.1 * min(1, wrong) - 0.6 * wrong / words
-
-
 def headline(pronunciation: float, fluency: float, words: Sequence[WordMark]) -> float:
-    """The experts' learners never combined a good accent with a long freeze."""
-    return max(0.0, min(100, pronunciation, fluency + 15)) * share_of_the_text(words)
+    """The experts' learners never combined a good accent with a wrong word or a long freeze."""
+    wrong = sum(min(1.0, max(0.0, (mark.risk - 0.7) / 0.2)) for mark in words)
+    most = min(100 * total_with_errors(wrong, len(words)), fluency + 15)
+    return max(0.0, min(pronunciation, most)) * share_of_the_text(words)
 
 
 def share_of_the_text(words: Sequence[WordMark]) -> float:

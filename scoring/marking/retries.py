@@ -7,8 +7,7 @@ from collections.abc import Iterable
 
 from rapidfuzz.distance import Levenshtein
 
-from scoring.marking.passage import total_with_errors
-from scoring.marking.score import RISK_LIMITS, WEAK_SOUND
+from scoring.marking.score import RISK_LIMITS, WEAK_SOUND, total_with_errors
 from scoring.phonetics.lexicon import Lexicon, unstressed
 from scoring.result import CalibratedEvidence, Contrast, FaultKind, WordFault, WordMark, WordResult
 

@@ -29,6 +29,7 @@ CLASSIC_UNCLEAR_BELOW = 0.6
 WEAK_SOUND = 65.0  # a sound's score below which it counts as a failure
 RISK_LIMITS: dict[Strictness, float] = {"gentle": 0.8, "normal": 0.6, "strict": 0.4}
 _AMONG_OTHER_VOICES = 0.97
+FLAWLESS = 0.98
 EXCELLENT = 90  # a headline, or a word's score
 
 
@@ -49,6 +50,11 @@ def score(
     result = _calibrated(target.split(), evidence, _AMONG_OTHER_VOICES)
     words = [one if one.problem else one.model_copy(update={"fault": None}) for one in result.words]
     return result.model_copy(update={"other_voices": True, "words": words})
+
+
+def total_with_errors(wrong: float, words: int) -> float:
+    """From 0 to 1, for a good accent. The experts marked no such reading, so this rule is ours."""
+    return FLAWLESS - 0.1 * min(1, wrong) - 0.6 * wrong / words
 
 
 def _totals(errors: int, length: int, confidences: Sequence[float]) -> dict[str, Any]:

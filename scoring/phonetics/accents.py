@@ -116,7 +116,8 @@ def in_england(word: str, phones: Phones) -> Phones:
 
 def with_weak_vowels(phones: Phones) -> Phones:
     """An unstressed "oo" inside a word fades, as in "schedule" and "education"."""
-    return tuple(re.sub(r"(?<=[YH] )U[HW]0(?= [^AEIOU])", "AH0", " ".join(phones)).split())
+    text = " ".join(phones).replace("D Y UW0", "JH UW0")
+    return tuple(re.sub(r"(?<=[YH] )U[HW]0(?= [^AEIOU])", "AH0", text).split())
 
 
 def in_quick_speech(before: str, word: str, after: str) -> list[Phones]:

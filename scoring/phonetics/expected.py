@@ -88,7 +88,10 @@ def _in_other_accents(ways: Sequence[Way], lexicon: Lexicon) -> list[Way]:
     if len(words) == 1 and (british := british_form(word, lexicon)):
         is_known = any(unstressed(way.phones) == unstressed(british) for way in ways)
         remark = is_worth_a_remark(word) and not is_known
-        found += [Way(words, one, remark) for one in (british, in_england("", british))]
+        found += [
+            Way(words, one, remark)
+            for one in (british, in_england("", british), with_weak_vowels(british))
+        ]
     return found
 
 

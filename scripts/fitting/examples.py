@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from scoring.delivery.fluency import Timed, pause_measures
 from scoring.marking.acoustics import Matrix
 from scoring.marking.features import DROPPED, Reading
-from scoring.marking.passage import FLAWLESS, total_with_errors
+from scoring.marking.score import FLAWLESS, total_with_errors
 from scoring.marking.trellis import Scores
 from scoring.network import Indexes, Weights, read_frames
 from scoring.phonetics.expected import expect

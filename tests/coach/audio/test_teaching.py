@@ -70,7 +70,7 @@ def test_an_error_is_marked_and_named(read, text, spoken, word, kind):
             "Okay, is it recording now? Let's call it a day. Good, I think that was fine.",
         ),
         ("It is a piece of cake.", "It is a piece, sorry. It is a piece of cake."),
-        ("I am going to call you.", "I am [[ ɡˈʌnə ]] call you."),
+        ("I am going to call you.", "I am [[ ɡˈʌnɐ ]] call you."),
         *((row["text"], row["spoken"]) for row in read_rows(CASES / "written-forms.jsonl")),
     ],
 )
@@ -85,9 +85,10 @@ def test_a_british_form_is_mentioned_as_a_difference(read):
 
 
 @pytest.mark.parametrize(("word", "other"), [("bad", "bed"), ("think", "sink"), ("sheep", "ship")])
-def test_a_retry_is_decided_between_its_two_sounds(real, say, lexicon, word, other):
+def test_a_retry_is_decided_between_its_two_sounds(real, lexicon, word, other):
     text, contrasts = f"I said {word}.", contrast_between(word, other, 2, lexicon)
-    heard = (real.listener.score(say(f"I said {one}."), text) for one in (word, other))
+    clips = (real.narrator.model.line(f"I said {one}.").resampled() for one in (word, other))
+    heard = (real.listener.score(clip, text) for clip in clips)
     assert [marked(listening_for(contrasts, one, text).score) for one in heard] == [[], [word]]
 
 
