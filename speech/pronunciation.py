@@ -14,7 +14,7 @@ from scoring.text.normalize import Words, bare
 
 Phonemize = Callable[[str], str]
 
-REVISION = 4  # raise it with any change here, so that cached clips are made again
+REVISION = 5  # raise it with any change here, so that cached clips are made again
 
 
 def _table(pairs: str) -> dict[str, str]:

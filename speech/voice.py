@@ -40,6 +40,11 @@ def _in_breaths(phonemes: str, speed: float) -> list[str]:
     return [f". {part}{',' * (part[-1] not in ',;:.!?')}" for part in parts]
 
 
+def _with_room_to_end(phonemes: str) -> str:
+    """Piper stops before it has let go of a last "p" or "d", so "sheep" would be "she"."""
+    return phonemes + " ." * bool(re.search(r"[ptkbdɡ][.!?]$", phonemes))
+
+
 def _espeak_data(folder: Path = ESPEAK_DATA_DIR) -> Path:
     """On Windows espeak-ng cannot open a path with other letters than ASCII, and then exits."""
     if sys.platform != "win32" or str(folder).isascii():
@@ -95,7 +100,7 @@ class Synthesizer:
     def speak(self, text: str, speed: float, lexicon: Lexicon) -> Audio:
         with _naming_the_fix():
             breaths = self.phonemes(text, lexicon, speed)
-            return self.speak_raw([f"[[{one}]]" for one in breaths], speed)
+            return self.speak_raw([f"[[{_with_room_to_end(one)}]]" for one in breaths], speed)
 
     def speak_raw(self, texts: Iterable[str], speed: float, noise: float = 0) -> Audio:
         """As Piper alone reads them, [[phonemes]] included. Without noise it repeats itself exactly."""

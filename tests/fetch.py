@@ -13,9 +13,11 @@ from speech.models.shelf import Model
 SHELF = Path(os.environ.get("SAYSO_MODELS") or Settings(home=".").models)
 SMALL_TUTOR = SHELF.parent / "test-tutor"
 TINY_WHISPER = Model("whisper", "tiny", SHELF)
+# The default voice cannot be made to say every sound that it is given.
+SECOND_VOICE = Model("voice", "en_US-bryce-medium", SHELF)
 
 if __name__ == "__main__":
-    for model in (*Settings(home=".", models=SHELF).needed_models, TINY_WHISPER):
+    for model in (*Settings(home=".", models=SHELF).needed_models, TINY_WHISPER, SECOND_VOICE):
         if not model.is_whole():
             print(f"Fetching: {model.title}", flush=True)
             install(model, lambda *_: None)

@@ -30,7 +30,7 @@ from scoring.delivery.pace import Delivery, count_fillers, trails_off, without_f
 from scoring.marking.acoustics import FRAME_SECONDS, Matrix, align_phones
 from scoring.marking.following import as_scripted
 from scoring.marking.retries import held_to
-from scoring.marking.score import score
+from scoring.marking.score import RISK_LIMITS, score
 from scoring.phonetics.expected import expect
 from scoring.result import (
     SCORER_VERSION,
@@ -48,7 +48,7 @@ from speech.audio import MODEL_RATE, Audio
 from speech.models.shelf import Model
 from speech.pitch import track_pitch
 
-_HELD_TAKES = 16
+_HELD_TAKES, _DRILL_WORDS = 16, 3
 OTHER_VOICES = (
     "I can hear other voices, so I am not sure about your words. "
     "Turn off the TV, or come closer to the microphone. Nothing here counts against you."
@@ -148,13 +148,20 @@ class Listener:
         return Heard(result.model_copy(update={"notice": notice}), provenance)
 
     def doubt(self, audio: Audio, text: str) -> float:
-        """The highest risk among its words. 0 where there are no such marks to give."""
+        """The highest risk among its words. 0 where there are no such marks to give.
+
+        A very short line may be a drill's, and is then held to the sounds of its last word.
+        """
         if self.notice:
             return 0
         heard = self.score(audio, text)
         if not (heard and (evidence := heard.provenance.evidence).method == "calibrated"):
             return 1
-        return max((mark.risk for mark in evidence.marks if mark), default=0)
+        marks = [mark for mark in evidence.marks if mark]
+        is_near_miss = 0 < len(marks) <= _DRILL_WORDS and any(
+            one.nearer_to for one in marks[-1].sounds
+        )
+        return max([RISK_LIMITS["strict"] * is_near_miss, *(mark.risk for mark in marks)])
 
     def _provenance(
         self, evidence: StoredEvidence, strictness: Strictness, first_language: str | None

@@ -1,7 +1,7 @@
 """The fitted models that turn a reading's evidence into the marks that experts would give."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,6 +63,12 @@ def contrast_inputs(sound_features: Scores, sounds: Matrix, risks: Matrix) -> Sc
     )
 
 
+def leads_over(columns: Sequence[int], logits: Matrix) -> Matrix:
+    """For each sound: how much likelier each phone is than the one that was meant."""
+    leads: Matrix = logits - logits[np.arange(len(logits)), columns, None]
+    return leads
+
+
 class Calibration:
     def __init__(self, arrays: Mapping[str, NDArray[np.floating]]) -> None:
         """Each array is named "network/layer.part"."""
@@ -103,13 +109,24 @@ class Calibration:
             )
             words[0, 0] = sentence[0] = 1 - 0.7 * sigmoid(words[0, 1])
         judged = {
-            word: _word_judgement(words[row], sounds[own], contrasts[own])
+            word: _word_judgement(
+                words[row], sounds[own], np.maximum(contrasts[own], self._by_ear(reading, word))
+            )
             for row, word in enumerate(reading.checked)
             for own in [rows.word_of_sound == row]
         }
         [other_voices] = sigmoid(self._networks["room"].straight(reading.room_states))
         total, fluency = (100 * sentence).tolist()
         return Judgement(judged, total, fluency, 100 * float(impression[0]), float(other_voices))
+
+    def _by_ear(self, reading: Reading, word: int) -> Scores:
+        """Contrasts from each sound alone, as both recognisers repair a fluent "I sink"."""
+        chances = np.zeros((len(reading.ways[word].phones), DROPPED + 1))
+        if columns := [column for column, _ in reading.phones.placements[word].chain]:
+            ear = self._networks["ear"]
+            leads = leads_over(columns, ear.straight(reading.bare_sounds(word)))
+            chances[:, :DROPPED] = sigmoid(leads - ear.arrays["limits"][columns])
+        return chances
 
 
 def _word_judgement(word: Matrix, sounds: Matrix, contrasts: Scores) -> WordJudgement:

@@ -25,6 +25,7 @@ from scoring.phonetics.lexicon import PHONES, VOWELS, Lexicon, Phones, unstresse
 DROPPED = len(PHONES)  # the last of a sound's rivals: nothing in its place
 _IS_VOWEL = np.array([phone in VOWELS for phone in PHONES])
 _SOUND_FEATURES = 3 * len(PHONES) + 2 + 30
+_FIRST_LAYER = 768  # columns of wav2vec2's states
 _ADDED_FRAMES = 3
 _PAUSE_FRAMES = 6  # longer than the silence of a "t" or "k"
 
@@ -45,6 +46,13 @@ def phones_of(sound_features: Scores) -> list[str]:
     """Which sound each row is of."""
     first = _SOUND_FEATURES - 3 * len(PHONES) - 2
     return [PHONES[at] for at in sound_features[:, first : first + len(PHONES)].argmax(axis=1)]
+
+
+def bare_sounds(states: Matrix, edges: Sequence[int]) -> Matrix:
+    """Each sound in wav2vec2's earliest layer, which does not yet know what the word should be."""
+    return np.array(
+        [states[a:b, :_FIRST_LAYER].mean(axis=0, dtype=np.float32) for a, b in pairwise(edges)]
+    )
 
 
 def _squash(values: object) -> Scores:
@@ -361,11 +369,13 @@ class Reading:
         states: Matrix = np.average(self.word_states, axis=0, weights=lengths).astype(np.float32)
         return states
 
+    def bare_sounds(self, word: int) -> Matrix:
+        return bare_sounds(self.evidence.states, self.phones.placements[word].edges)
+
     @property
     def room_states(self) -> Matrix:
         """The earliest of wav2vec2's layers and Whisper's states, over the pauses too."""
-        encoder, states = self.evidence.encoder, self.evidence.states
-        tables = (encoder, states[:, : encoder.shape[1]])
+        tables = (self.evidence.encoder, self.evidence.states[:, :_FIRST_LAYER])
         return np.concatenate([table.mean(axis=0, dtype=np.float32) for table in tables])
 
     @property

@@ -125,9 +125,10 @@ class Marker:
         # The fit saw no reading that stopped half-way.
         if not is_placed and (len(way.phones) > 2 or _is_in_a_gap(reading, word)):
             score, risk = min(score, 10.0), max(risk, _SURELY_WRONG)
-        # Nor any piece of several words, such as an address, whose length alone looks like a fault.
-        if is_placed and len(way.words) > 1:
-            risk = min(risk, max(2 * judged.faulty.max(), judged.added.max(), judged.absent))
+        # Nor "gonna", or a piece of several words, where spelling or length alone looks like a fault.
+        if is_placed and (way.is_run_together or len(way.words) > 1):
+            any_sound = 1 - float(np.prod(1 - judged.faulty))
+            risk = min(risk, max(any_sound, judged.added.max(), judged.absent))
         if is_placed and risk >= _DOUBTFUL:
             fault = misreading(reading, word, risk)
         rival = self._rival(reading, word, witness) if risk >= _DOUBTFUL and not fault else None

@@ -120,11 +120,14 @@ def with_weak_vowels(phones: Phones) -> Phones:
     return tuple(re.sub(r"(?<=[YH] )U[HW]0(?= [^AEIOU])", "AH0", text).split())
 
 
-def in_quick_speech(before: str, word: str, after: str) -> list[Phones]:
+def run_together(before: str, word: str, after: str) -> list[Phones]:
     """As "going" and "to" are in "gonna"."""
-    found = [
+    return [
         _RUN_TOGETHER[pair][place]
         for place, pair in enumerate([(word, after), (before, word)])
         if pair in _RUN_TOGETHER
     ]
-    return [*found, tuple(_WEAK[word].split())] if before and word in _WEAK else found
+
+
+def weakened(before: str, word: str) -> list[Phones]:
+    return [tuple(_WEAK[word].split())] if before and word in _WEAK else []

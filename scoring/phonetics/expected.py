@@ -8,8 +8,9 @@ from itertools import islice, pairwise, product
 from scoring.phonetics.accents import (
     british_form,
     in_england,
-    in_quick_speech,
     is_worth_a_remark,
+    run_together,
+    weakened,
     with_weak_vowels,
 )
 from scoring.phonetics.lexicon import VOWELS, Lexicon, Phones, unstressed
@@ -46,6 +47,7 @@ class Way:
     words: Words
     phones: Phones  # with stress digits; none where a word is unknown
     is_british: bool = False  # and far enough from the American form for a learner to wonder
+    is_run_together: bool = False  # with its neighbour, so that neither sounds as it is spelled
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,9 @@ def expect(pieces: Sequence[str], lexicon: Lexicon) -> list[Expected]:
             ways = ways[:_MOST_WAYS] + _contracted(*around[place : place + 3])
             ways += [] if wrong else _elided(ways[0], around[place + 2], lexicon)
             ways += _in_other_accents(ways, lexicon)
-            ways += [Way(usual, one) for one in in_quick_speech(*around[place : place + 3])]
+            casual = run_together(*around[place : place + 3])
+            ways += [Way(usual, one, is_run_together=True) for one in casual]
+            ways += [Way(usual, one) for one in weakened(*around[place : place + 2])]
             ways = [way for way in dict.fromkeys(ways) if way.phones not in wrong]
             is_plain = usual == (plain_letters(bare(pieces[at])),)
             is_name = place > 0 and pieces[at].istitle() and not parts_of_speech(usual[0])

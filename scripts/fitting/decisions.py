@@ -14,7 +14,8 @@ from scoring.network import Array, Weights, sigmoid
 from scoring.phonetics.lexicon import PHONES
 from scripts.fitting.clips import FOLDS
 from scripts.fitting.examples import Example
-from scripts.fitting.judges import Outputs, straight
+from scripts.fitting.judges import Outputs
+from scripts.fitting.straight import straight
 from scripts.measures import Figures
 
 _FALSE_ALARMS = 0.01  # the share of quiet rooms in which other voices may be reported

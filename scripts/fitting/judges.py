@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any
 
 import numpy as np
 import torch
@@ -13,6 +12,7 @@ from scoring.marking.calibration import rows_of
 from scoring.network import Array, Indexes, Rows, Weights, judge_rows
 from scripts.fitting.clips import FOLDS
 from scripts.fitting.examples import Example, Source
+from scripts.fitting.straight import straight
 from scripts.fitting.training import Trainable, masked_loss
 
 # For each source: the weight of a right word's verdicts, of a wrong one's, and of all its marks.
@@ -31,18 +31,6 @@ _RISK_SHIFT = 0.9  # moves the normal limit to where flags' precision and recall
 _EPOCHS, _MEMBERS = 14, 3
 
 Outputs = tuple[Matrix, Matrix, Matrix]
-
-
-def straight(model: Any, inputs: Array, targets: Array, **options: Any) -> Weights:
-    centre, spread = inputs.mean(axis=0), inputs.std(axis=0) + 1e-3
-    model.fit(np.clip((inputs - centre) / spread, -6, 6), targets, **options)
-    arrays = {
-        "in.centre": centre,
-        "in.spread": spread,
-        "out.weights": model.coef_.T,
-        "out.bias": model.intercept_,
-    }
-    return Weights({name: array.astype(np.float32) for name, array in arrays.items()})
 
 
 def _impressions(examples: Sequence[Example]) -> tuple[Weights, Weights]:

@@ -17,6 +17,7 @@ from content.weights import WEIGHTS
 from scoring.network import Weights
 from scripts.fitting import cache, clips, frames, judges
 from scripts.fitting.decisions import fit_contrast, fit_lone, fit_room
+from scripts.fitting.ear import fit_ear
 from scripts.fitting.examples import Example, examples_of
 from scripts.fitting.figures import cross_validated
 from scripts.fitting.gather import gather
@@ -88,4 +89,5 @@ def fit_marks(data: Path, work: Path, out: Path = WEIGHTS) -> None:
     recognizer, acoustic = cache.models(shelf)
     reader, examples = read_out_of_fold(every, acoustic.alphabet, work)
     whisper = Weights({"signature": recognizer.signature()})
-    save({"whisper": whisper, "frames": reader, **fit_the_rest(examples)}, out)
+    ear = fit_ear(every, reader)
+    save({"whisper": whisper, "frames": reader, "ear": ear, **fit_the_rest(examples)}, out)

@@ -1,5 +1,6 @@
 """What a teacher hears, through the real models and the voice."""
 
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from scripts.measures import read_rows
 from speech.audio import Audio
 from speech.decode import decode_file
 from speech.voice import Synthesizer
+from tests.fetch import SECOND_VOICE
 from tests.helpers import CASES, need_shared
 
 LINE = "We painted the kitchen and called it a day."
@@ -20,6 +22,12 @@ LINE = "We painted the kitchen and called it a day."
 @pytest.fixture(scope="module")
 def read(real):
     voice = Synthesizer(real.settings.speaking_voice.folder, 1)
+    return lambda spoken, text: real.listener.score(plainly(voice, spoken), text)[0]
+
+
+@pytest.fixture(scope="module")
+def he_reads(real):
+    voice = Synthesizer(SECOND_VOICE.require(), 1)
     return lambda spoken, text: real.listener.score(plainly(voice, spoken), text)[0]
 
 
@@ -46,7 +54,6 @@ def marked(result):
             "determine",
             "swapped",
         ),
-        ("We stayed in a nice hotel.", "We stayed in a nice [[ hˈoʊtəl ]].", "hotel", "stress"),
         ("They speak English well.", "They [[ ɛspˈiːk ]] English well.", "speak", "added"),
         ("We live on this street.", "We live on this [[ ɛstɹˈiːt ]].", "street", "added"),
         ("It is a very nice hotel.", "It is a very nice [[ hˈoʊtəl ]].", "hotel", "stress"),
@@ -70,8 +77,8 @@ def test_an_error_is_marked_and_named(read, text, spoken, word, kind):
             "Okay, is it recording now? Let's call it a day. Good, I think that was fine.",
         ),
         ("It is a piece of cake.", "It is a piece, sorry. It is a piece of cake."),
-        ("I am going to call you.", "I am [[ ɡˈʌnɐ ]] call you."),
-        *((row["text"], row["spoken"]) for row in read_rows(CASES / "written-forms.jsonl")),
+        ("I am going to call you.", "I am [[ ɡˈʌnə ]] call you."),
+        ("She is going to like it.", "She is gonna like it."),
     ],
 )
 def test_a_right_reading_is_not_marked(read, text, spoken):
@@ -79,8 +86,19 @@ def test_a_right_reading_is_not_marked(read, text, spoken):
     assert (marked(result), result.accuracy) == ([], 100)
 
 
-def test_a_british_form_is_mentioned_as_a_difference(read):
-    result = read("Please check the [[ ʃˈɛdjuːl ]] today.", "Please check the schedule today.")
+@pytest.mark.parametrize("row", read_rows(CASES / "written-forms.jsonl"), ids=itemgetter("text"))
+def test_a_written_form_passes_as_people_say_it(read, he_reads, row):
+    result = (he_reads if "British" in row["kind"] else read)(row["spoken"], row["text"])
+    assert (marked(result), result.accuracy) == ([], 100)
+
+
+def test_a_wrong_stress_is_named_in_a_second_voice(he_reads):
+    [tip] = he_reads("We stayed in a nice [[ hˈoʊtəl ]].", "We stayed in a nice hotel.").tips
+    assert (tip.word, tip.kind) == ("hotel", "stress")
+
+
+def test_a_british_form_is_mentioned_as_a_difference(he_reads):
+    result = he_reads("Please check the [[ ʃˈɛdjuːl ]] today.", "Please check the schedule today.")
     assert "“schedule” the British way" in result.remark and result.praise
 
 
@@ -89,6 +107,17 @@ def test_a_retry_is_decided_between_its_two_sounds(real, lexicon, word, other):
     text, contrasts = f"I said {word}.", contrast_between(word, other, 2, lexicon)
     clips = (real.narrator.model.line(f"I said {one}.").resampled() for one in (word, other))
     heard = (real.listener.score(clip, text) for clip in clips)
+    assert [marked(listening_for(contrasts, one, text).score) for one in heard] == [[], [word]]
+
+
+@pytest.mark.parametrize(
+    ("text", "at", "other"),
+    [("I think it is late.", 1, "sink"), ("Thank you very much.", 0, "sank")],
+)
+def test_a_retry_hears_a_slip_that_its_sentence_would_repair(real, lexicon, say, text, at, other):
+    word = text.split()[at]
+    contrasts = contrast_between(word, other, at, lexicon)
+    heard = (real.listener.score(say(text.replace(word, one)), text) for one in (word, other))
     assert [marked(listening_for(contrasts, one, text).score) for one in heard] == [[], [word]]
 
 
@@ -133,6 +162,11 @@ def test_pauses_repeats_and_rushing_never_raise_fluency(real, say):
 def test_the_voices_own_lone_word_passes_and_fails_as_its_rival(real, word, rival):
     audio = real.narrator.word(word).resampled()
     assert [marked(real.listener.score(audio, text)[0]) for text in (word, rival)] == [[], [rival]]
+
+
+@pytest.mark.parametrize("line", ["I said cape.", "Go to sleep.", "I like this soup."])
+def test_the_voice_finishes_a_last_consonant(real, line):
+    assert marked(real.listener.score(real.narrator.line(line).resampled(), line).score) == []
 
 
 def test_two_learners_whom_the_marks_once_misled(real):
