@@ -41,8 +41,8 @@ def _in_breaths(phonemes: str, speed: float) -> list[str]:
 
 
 def _with_room_to_end(phonemes: str) -> str:
-    """Piper stops before it has let go of a last "p" or "d", so "sheep" would be "she"."""
-    return phonemes + " ." * bool(re.search(r"[ptkbdɡ][.!?]$", phonemes))
+    """Piper stops before it has let go of a last "p" or "k", so "sheep" would be "she"."""
+    return phonemes + " ." * bool(re.search(r"[pkbɡ][.!?]$", phonemes))
 
 
 def _espeak_data(folder: Path = ESPEAK_DATA_DIR) -> Path:

@@ -161,7 +161,7 @@ class Listener:
         is_near_miss = 0 < len(marks) <= _DRILL_WORDS and any(
             one.nearer_to for one in marks[-1].sounds
         )
-        return max([RISK_LIMITS["strict"] * is_near_miss, *(mark.risk for mark in marks)])
+        return max((mark.risk for mark in marks), default=0) + RISK_LIMITS["strict"] * is_near_miss
 
     def _provenance(
         self, evidence: StoredEvidence, strictness: Strictness, first_language: str | None
