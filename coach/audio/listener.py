@@ -205,7 +205,7 @@ class Listener:
         )
         delivery = delivery.model_copy(update={"takes": [name]})
         unfinished = trails_off(text)
-        said = said.rstrip(".…") if unfinished else said  # the next take goes on from here
+        said = said.rstrip(".,…") if unfinished else said  # the next take goes on from here
         return Transcript(text=said, delivery=delivery, unfinished=unfinished)
 
     def _free_score(

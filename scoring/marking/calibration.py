@@ -25,9 +25,9 @@ class WordJudgement:
     sound_scores: Scores
     faulty: Scores  # for each sound
     added: Scores  # for each edge of its sounds
-    contrasts: (
-        Scores  # for each sound and each rival: that it was the rival, if it was one of the two
-    )
+    # For each sound and each rival: that it was the rival, if it was one of the two.
+    contrasts: Scores
+    by_ear: Scores  # the same, from the sound alone
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class Calibration:
             words[0, 0] = sentence[0] = 1 - 0.7 * sigmoid(words[0, 1])
         judged = {
             word: _word_judgement(
-                words[row], sounds[own], np.maximum(contrasts[own], self._by_ear(reading, word))
+                words[row], sounds[own], contrasts[own], self._by_ear(reading, word)
             )
             for row, word in enumerate(reading.checked)
             for own in [rows.word_of_sound == row]
@@ -120,7 +120,7 @@ class Calibration:
         return Judgement(judged, total, fluency, 100 * float(impression[0]), float(other_voices))
 
     def _by_ear(self, reading: Reading, word: int) -> Scores:
-        """Contrasts from each sound alone, as both recognisers repair a fluent "I sink"."""
+        """Both recognisers may repair a fluent "I sink", and the judges follow them."""
         chances = np.zeros((len(reading.ways[word].phones), DROPPED + 1))
         if columns := [column for column, _ in reading.phones.placements[word].chain]:
             ear = self._networks["ear"]
@@ -129,10 +129,14 @@ class Calibration:
         return chances
 
 
-def _word_judgement(word: Matrix, sounds: Matrix, contrasts: Scores) -> WordJudgement:
+def _word_judgement(
+    word: Matrix, sounds: Matrix, contrasts: Scores, by_ear: Scores
+) -> WordJudgement:
     faulty, before, after = sigmoid(sounds[:, 1:].astype(np.float64)).T
     risk, wrong_stress, absent = sigmoid(word[1:]).tolist()
     scores = 100 * np.clip(sounds[:, 0].astype(np.float64), 0, 1)
     added = np.concatenate([before[:1], after])
     score = 100 * float(np.clip(word[0], 0, 1))
-    return WordJudgement(score, risk, wrong_stress, absent, scores, faulty, added, contrasts)
+    return WordJudgement(
+        score, risk, wrong_stress, absent, scores, faulty, added, contrasts, by_ear
+    )

@@ -1,23 +1,52 @@
 """Name what went wrong in a word: one sound, an ending, an added sound, its reading or its stress."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from rapidfuzz.distance import Levenshtein
 
-from scoring.marking.calibration import WordJudgement
+from scoring.marking.calibration import Judgement, WordJudgement
 from scoring.marking.features import Reading
-from scoring.phonetics.expected import Way
-from scoring.phonetics.lexicon import PHONES, VOWELS, Phones, unstressed
+from scoring.phonetics.expected import WEAK_WORDS, Way
+from scoring.phonetics.lexicon import PHONES, VOWELS, Lexicon, Phones, unstressed
 from scoring.result import FaultKind, WordFault
-from scoring.text.forms import AUXILIARIES, POSSESSIVES, lemmas
+from scoring.text.forms import AUXILIARIES, POSSESSIVES, lemmas, parts_of_speech
 
 # The known confusions, (phone, said), each with a head start in log-likelihood.
 Confusions = Mapping[tuple[str, str | None], float]
 
 _SUBSTITUTE_MARGIN = 2.0
 _SURELY_ADDED, _MOSTLY_WRONG = 0.7, 0.6
+_IN_DOUBT = 0.3  # a word's risk
 _NEARLY = 0.8  # of the likeliest fault's chance, for the sound in which a rival word differs
 _WORTH_NAMING = 0.2  # the least chance at which a sound is kept as a word's likeliest fault
+
+
+def with_plain_slips(judgement: Judgement, reading: Reading, lexicon: Lexicon) -> Judgement:
+    """Where wav2vec2 spells "sink" for "think" and that sound alone is an "s", it is another word.
+
+    That settles only a word on which the judges are in doubt, as experts forgive many such slips.
+    """
+    words = dict(judgement.words)
+    for word, judged in judgement.words.items():
+        way, spelled = reading.ways[word], reading.spelled(word)
+        allowed = {unstressed(one.phones) for one in reading.evidence.expected[word].ways}
+        if way.words[0] in WEAK_WORDS or not (spelled in lexicon and parts_of_speech(spelled)):
+            continue
+        if not allowed.isdisjoint(theirs := lexicon.pronunciations(spelled)):
+            continue
+        [edit, *more] = Levenshtein.editops(unstressed(way.phones), theirs[0])
+        if edit.tag == "replace" and not more:
+            sure = float(judged.by_ear[edit.src_pos, PHONES.index(theirs[0][edit.dest_pos])])
+            if _IN_DOUBT <= judged.risk < sure and sure >= 0.5:
+                faulty, scores = judged.faulty.copy(), judged.sound_scores.copy()
+                faulty[edit.src_pos] = max(faulty[edit.src_pos], sure)
+                scores[edit.src_pos] = min(scores[edit.src_pos], 100 * (1 - sure / 2))
+                score = min(judged.score, 100 * (1 - sure / 2))
+                words[word] = replace(
+                    judged, score=score, risk=sure, faulty=faulty, sound_scores=scores
+                )
+    return replace(judgement, words=words)
 
 
 def misreading(reading: Reading, word: int, risk: float) -> WordFault | None:

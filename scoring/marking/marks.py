@@ -14,7 +14,15 @@ from scoring.marking.align import Alignment, align
 from scoring.marking.asides import is_far_from, is_other_text
 from scoring.marking.calibration import Calibration, Judgement, WordJudgement
 from scoring.marking.extras import repeats_in, supported_extras
-from scoring.marking.faults import Confusions, diagnose, is_unlike, leaning, misreading, substitute
+from scoring.marking.faults import (
+    Confusions,
+    diagnose,
+    is_unlike,
+    leaning,
+    misreading,
+    substitute,
+    with_plain_slips,
+)
 from scoring.marking.features import Evidence, Reading
 from scoring.marking.score import RISK_LIMITS, WEAK_SOUND
 from scoring.marking.trellis import Scores
@@ -64,6 +72,7 @@ class Marker:
         if not reading.checked:
             reading = Reading(evidence := self._with_guesses(evidence), frames, self.lexicon)
         judgement = self.calibration.judge(reading, self.is_lone_word)
+        judgement = with_plain_slips(judgement, reading, self.lexicon)
         other_voices, repeats = judgement.other_voices >= 0.5, repeats_in(reading)
         target, spelled = (
             [way.words for way in reading.ways],
@@ -183,7 +192,7 @@ class Marker:
                 said = substitute(reading, word, at, self.confusions)[1]
             elif is_placed:
                 leans_to = leaning(reading, word, at, self.confusions)
-            nearer_to = self._nearer_to(phone, judged.contrasts[at])
+            nearer_to = self._nearer_to(phone, np.maximum(judged.contrasts[at], judged.by_ear[at]))
             marks.append(
                 SoundMark(
                     phone=phone,
@@ -261,9 +270,11 @@ def _witness(alignment: Alignment, word: int, heard: Sequence[str]) -> str | Non
 
 
 def _letters_at(reading: Reading, word: int) -> str:
-    """With any stray ones on either side of it."""
-    near = (reading.between(word), reading.spelled(word), reading.between(word + 1))
-    return "".join(near).replace(" ", "")
+    """All that its neighbours leave, as another word may be longer than its place."""
+    placements, evidence = reading.letters.placements, reading.evidence
+    start = placements[word - 1].end if word else 0
+    end = placements[word + 1].start if word + 1 < reading.count else len(evidence.letters)
+    return spell(evidence.letters[start:end], evidence.alphabet).replace(" ", "")
 
 
 def _likeness(reading: Reading, word: int, words: Words) -> float:

@@ -1,5 +1,6 @@
 """Practises with fake models until it is killed or the disk fills. Run by test_any_fault.py."""
 
+import gc
 import os
 import random
 import resource
@@ -34,6 +35,7 @@ def main(fault, home):
             list(practise(home))
         except StorageError as error:
             sys.exit(str(error))
+    gc.freeze()  # or each child may spend its short life in the same full collection
     chance = random.Random(0)
     for kill in range(100):
         if not (child := os.fork()):

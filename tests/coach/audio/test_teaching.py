@@ -121,6 +121,19 @@ def test_a_retry_hears_a_slip_that_its_sentence_would_repair(real, lexicon, say,
     assert [marked(listening_for(contrasts, one, text).score) for one in heard] == [[], [word]]
 
 
+@pytest.mark.parametrize(
+    ("text", "word", "other"),
+    [
+        ("I like the kitchen.", "kitchen", "salad"),
+        ("We went to the park.", "park", "cinema"),
+        ("We think the shop is open. Please bring a small bag.", "think", "sink"),
+    ],
+)
+def test_another_word_is_named(real, say, text, word, other):
+    result = real.listener.score(say(text.replace(word, other)), text).score
+    assert result.tips[0].lead == f"I heard “{other}” for “{word}”."
+
+
 def test_a_line_read_once_of_three_is_not_complete(read):
     result = read("Red lorry, yellow lorry.", "Red lorry, yellow lorry. " * 3)
     assert len(marked(result)) >= 8 and result.headline < 50

@@ -53,17 +53,16 @@ def test_a_whole_lesson_by_voice(lesson_takes):
 
 
 def test_keys_and_ctrl_c(real, wav, coach):
-    # The second take must be flawless, or it adds a step. The voice blurs a last "p", so no "soup".
-    wrong, right = wav("I like the salad."), wav("I like the kitchen.")
+    wrong, right = wav("I like the salad."), wav("I like the soup.")
     with sound_card() as start:
         terminal = start(
-            "read", "--text", "I like the kitchen. It is hot. We eat it.", "--silence", "1.2"
+            "read", "--text", "I like the soup. It is hot. We eat it.", "--silence", "1.2"
         )
         terminal.expect("● Listening")
         terminal.press("s")
         terminal.expect("s slower")
         terminal.speak(wrong)
-        terminal.expect("for “kitchen”")
+        terminal.expect("for “soup”")
         terminal.press("x")
         terminal.expect("I said it right")
         terminal.press("d")
