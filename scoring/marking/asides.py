@@ -58,12 +58,18 @@ def find_reading(words: Sequence[Spelled], expected: Sequence[Expected]) -> Foun
     lead = words[first].start - before[-1].end if before else 0
     tail = after[0].start - words[last].end if after else 0
     cuts_start, cuts_end = is_aside(before, lead, expected[0]), is_aside(after, tail, expected[-1])
+
+    def begins(some: Sequence[Spelled]) -> bool:
+        return _best_end(target[:6], "".join(word.text for word in some))[0] <= 1
+
+    # In "please, um, close close the door" the first "close" is near enough to pass for "please".
+    cuts_start = cuts_start and (begins(words[first : last + 1]) or not begins(before))
     if not (cuts_start or cuts_end):
         return None
     return Found(
         words[first].start - min(_MARGIN_SECONDS, 0.5 * lead) if cuts_start else 0,
         words[last].end + min(_MARGIN_SECONDS, 0.65 * tail) if cuts_end else math.inf,
-        cuts_start and _best_end(target[:6], "".join(word.text for word in before))[0] <= 1,
+        cuts_start and begins(before),
     )
 
 

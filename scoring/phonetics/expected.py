@@ -19,7 +19,7 @@ from scoring.text.heteronyms import choose_reading
 from scoring.text.normalize import Words, american_spelling, bare, plain_letters
 from scoring.text.written import readings_of
 
-_MOST_WAYS = 12
+_MOST_WAYS = 32
 WEAK_WORDS = frozenset(
     "a an the to of and or for in on at as is are was were be been am has have had do does did it "
     "its he her his him we you your our them that than but can will would from with".split()
@@ -133,7 +133,8 @@ def expect(pieces: Sequence[str], lexicon: Lexicon) -> list[Expected]:
                 right, wrong = choose_reading(sentence, place, [way.phones for way in ways])
                 ways = [Way(usual, phones) for phones in right]
             # Another reading has to be known, or any sound would pass as it.
-            ways += [way for words in others for way in _ways(words, lexicon)[:2] if way.phones]
+            known = [_ways(words, lexicon) for words in others]
+            ways += [way for n in (0, 1) for one in known for way in one[n : n + 1] if way.phones]
             ways = ways[:_MOST_WAYS] + _contracted(*around[place : place + 3])
             ways += [] if wrong else _elided(ways[0], around[place + 2], lexicon)
             ways += _in_other_accents(ways, lexicon)

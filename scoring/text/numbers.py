@@ -95,4 +95,4 @@ def _money(amount: str, unit: str, coin: str) -> list[str]:
     if whole == "0":
         return [f"{small} {coins}"]
     tails = [f"{units} and {small} {coins}", f"{units} {small} {coins}", f"{units} {small}", small]
-    return [f"{way} {tail}" for tail in tails for way in sums]
+    return [f"{way} {tail}" for way in sums for tail in tails]

@@ -68,6 +68,8 @@ def test_an_error_is_marked_and_named(read, text, spoken, word, kind):
     ("text", "spoken"),
     [
         ("They raised $3M last year.", "They raised three million dollars last year."),
+        ("It costs £12.50, I think.", "It costs twelve pounds fifty, I think."),
+        ("The ticket is $14.50 today.", "The ticket is fourteen fifty today."),
         ("Henry VIII had six wives.", "Henry the eighth had six wives."),
         ("Send the file as JSON.", "Send the file as Jason."),
         ("It was late—we went home.", "It was late, we went home."),
@@ -132,6 +134,11 @@ def test_a_retry_hears_a_slip_that_its_sentence_would_repair(real, lexicon, say,
 def test_another_word_is_named(real, say, text, word, other):
     result = real.listener.score(say(text.replace(word, other)), text).score
     assert result.tips[0].lead == f"I heard “{other}” for “{word}”."
+
+
+def test_a_stumble_does_not_cut_off_the_first_word(he_reads):
+    result = he_reads("Please, um, close close the door.", "Please close the door.")
+    assert "Please" not in marked(result) and result.repeated == ["close"]
 
 
 def test_a_line_read_once_of_three_is_not_complete(read):
