@@ -4,7 +4,7 @@ import threading
 import uuid
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import count, pairwise
 
 import numpy as np
 
@@ -49,6 +49,7 @@ from speech.models.shelf import Model
 from speech.pitch import track_pitch
 
 _HELD_TAKES, _DRILL_WORDS = 16, 3
+_TRIM_EVERY = 8  # scorings; the one after a trim is slower, as it gets its memory anew
 OTHER_VOICES = (
     "I can hear other voices, so I am not sure about your words. "
     "Turn off the TV, or come closer to the microphone. Nothing here counts against you."
@@ -80,7 +81,7 @@ class Listener:
         """It hears `lanes` recordings at a time, which bounds its memory. They share the models."""
         self.lanes, self._hearing = lanes, Hearing(whisper, acoustic, threads, lanes)
         self._busy = threading.Semaphore(lanes)
-        self._is_warm = False
+        self._is_warm, self._scorings = False, count(1)
         # Dictated takes and their words, until they are marked.
         self._held: dict[str, tuple[Audio, str]] = {}
 
@@ -141,6 +142,8 @@ class Listener:
                     else hearing.stretches(parts, target)
                 )
                 evidence = calibrated_evidence(hearing, audio, heard, target, first_language)
+        if next(self._scorings) % _TRIM_EVERY == 0:
+            heap.trim()
         if evidence is None:
             return None
         provenance = self._provenance(evidence, strictness, first_language)
