@@ -30,7 +30,7 @@ _AGAIN = "Record it again, or export it as WAV."
 _DAMAGED = f"The recording is damaged: a part of it cannot be read. {_AGAIN}"
 _ID3 = re.compile(rb"ID3[\2-\4]\0.([\0-\x7f]{4})", re.DOTALL)
 _MP3_HEADER = re.compile(rb"\xff.{3,40}(?:Xing|Info)\0\0\0[\3\7\13\17].{4}(.{4})", re.DOTALL)
-_LARGEST_MP3_FRAME = 1441  # bytes
+_LARGEST_MP3_FRAME, _AMR_PAUSE_BYTES = 1441, 6
 _STATE_THEIR_LENGTH = ("flac", "mov", "ogg", "aiff")
 _RECORDED_LIVE = ("matroska", "ogg", "mov")
 _FRAMING_BYTES = 900  # the most that a container puts between two packets of a live recording
@@ -89,6 +89,14 @@ def _end_of(tag: re.Match[bytes]) -> int:
     return tag.end() + sum(byte << 7 * at for at, byte in enumerate(tag[1][::-1]))
 
 
+def _amr_pause(stream: av.AudioStream) -> av.AudioFrame:
+    """Phones save 20 ms of quiet as a frame with no speech in it, which FFmpeg refuses."""
+    quiet = np.zeros((1, stream.rate // 50), np.float32)
+    frame = av.AudioFrame.from_ndarray(quiet, stream.format.name, stream.layout.name)
+    frame.sample_rate = stream.rate
+    return frame
+
+
 class _Frames:
     """A sound track's frames, and the most bytes that the demuxer passed over in one place."""
 
@@ -117,6 +125,9 @@ class _Frames:
             is_swollen = self._container.format.name == "mp3" and packet.size > _LARGEST_MP3_FRAME
             if is_swollen and not self._is_no_sound(packet):
                 raise AudioError(_DAMAGED)
+            if stream.codec_context.name.startswith("amr") and 0 < packet.size <= _AMR_PAUSE_BYTES:
+                yield _amr_pause(stream)
+                continue
             try:
                 yield from stream.decode(packet) if packet.stream.index == stream.index else ()
             except av.FFmpegError:

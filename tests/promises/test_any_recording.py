@@ -135,3 +135,11 @@ def test_limits_refuse_without_reading_everything(tmp_path):
     assert source.tell() < len(wav) / 4
     with pytest.raises(SaysoError, match="8,000 characters"):
         checked_text("word " * 2000, TARGET_CHARACTERS)
+
+
+def test_an_amr_voice_message_with_pauses_keeps_its_length(tmp_path):
+    speech, pause = b"\x04" + bytes(range(1, 13)), b"\x44" + bytes(5) + b"\x7c" * 9
+    (path := tmp_path / "message.amr").write_bytes(b"#!AMR\n" + (speech * 20 + pause) * 2)
+    audio = decode_file(path)
+    assert audio.seconds == pytest.approx(1.2, abs=0.01)
+    assert audio.cut(0.1, 0.3).samples.any() and not audio.cut(0.45, 0.55).samples.any()
