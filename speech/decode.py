@@ -125,11 +125,13 @@ class _Frames:
             is_swollen = self._container.format.name == "mp3" and packet.size > _LARGEST_MP3_FRAME
             if is_swollen and not self._is_no_sound(packet):
                 raise AudioError(_DAMAGED)
+            if packet.stream.index != stream.index:
+                continue
             if stream.codec_context.name.startswith("amr") and 0 < packet.size <= _AMR_PAUSE_BYTES:
                 yield _amr_pause(stream)
                 continue
             try:
-                yield from stream.decode(packet) if packet.stream.index == stream.index else ()
+                yield from stream.decode(packet)
             except av.FFmpegError:
                 if not self._is_no_sound(packet):
                     raise

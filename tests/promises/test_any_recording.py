@@ -143,3 +143,11 @@ def test_an_amr_voice_message_with_pauses_keeps_its_length(tmp_path):
     audio = decode_file(path)
     assert audio.seconds == pytest.approx(1.2, abs=0.01)
     assert audio.cut(0.1, 0.3).samples.any() and not audio.cut(0.45, 0.55).samples.any()
+
+
+def test_a_videos_small_packets_are_no_pauses_in_its_amr_sound(tmp_path):
+    need("ffmpeg")
+    (sound := tmp_path / "sound.amr").write_bytes(b"#!AMR\n" + (b"\x04" + bytes(range(1, 13))) * 50)
+    still = "-f lavfi -i color=size=2x2:rate=25:duration=1 -c:v rawvideo -pix_fmt gray -c:a copy"
+    subprocess.run(["ffmpeg", "-i", sound, *still.split(), video := tmp_path / "a.mkv"], check=True)
+    assert decode_file(video).seconds == pytest.approx(1, abs=0.01)
