@@ -29,24 +29,30 @@ def with_plain_slips(judgement: Judgement, reading: Reading, lexicon: Lexicon) -
     """
     words = dict(judgement.words)
     for word, judged in judgement.words.items():
-        way, spelled = reading.ways[word], reading.spelled(word)
-        allowed = {unstressed(one.phones) for one in reading.evidence.expected[word].ways}
-        if way.words[0] in WEAK_WORDS or not (spelled in lexicon and parts_of_speech(spelled)):
+        if judged.risk < _IN_DOUBT or not (swap := _spelled_swap(reading, word, lexicon)):
             continue
-        if not allowed.isdisjoint(theirs := lexicon.pronunciations(spelled)):
-            continue
-        [edit, *more] = Levenshtein.editops(unstressed(way.phones), theirs[0])
-        if edit.tag == "replace" and not more:
-            sure = float(judged.by_ear[edit.src_pos, PHONES.index(theirs[0][edit.dest_pos])])
-            if _IN_DOUBT <= judged.risk < sure and sure >= 0.5:
-                faulty, scores = judged.faulty.copy(), judged.sound_scores.copy()
-                faulty[edit.src_pos] = max(faulty[edit.src_pos], sure)
-                scores[edit.src_pos] = min(scores[edit.src_pos], 100 * (1 - sure / 2))
-                score = min(judged.score, 100 * (1 - sure / 2))
-                words[word] = replace(
-                    judged, score=score, risk=sure, faulty=faulty, sound_scores=scores
-                )
+        at, said = swap
+        sure = float(judged.by_ear[at, PHONES.index(said)])
+        if sure >= 0.5 and sure > judged.risk:
+            most = 100 * (1 - sure / 2)
+            faulty, scores = judged.faulty.copy(), judged.sound_scores.copy()
+            faulty[at], scores[at] = max(faulty[at], sure), min(scores[at], most)
+            words[word] = replace(
+                judged, score=min(judged.score, most), risk=sure, faulty=faulty, sound_scores=scores
+            )
     return replace(judgement, words=words)
+
+
+def _spelled_swap(reading: Reading, word: int, lexicon: Lexicon) -> tuple[int, str] | None:
+    """Where wav2vec2 spelled a word that differs by one sound: its place, and what stands there."""
+    way, spelled = reading.ways[word], reading.spelled(word)
+    if way.words[0] in WEAK_WORDS or not (spelled in lexicon and parts_of_speech(spelled)):
+        return None
+    allowed = {unstressed(one.phones) for one in reading.evidence.expected[word].ways}
+    if not allowed.isdisjoint(theirs := lexicon.pronunciations(spelled)):
+        return None
+    edit, *more = Levenshtein.editops(unstressed(way.phones), theirs[0])
+    return (edit.src_pos, theirs[0][edit.dest_pos]) if edit.tag == "replace" and not more else None
 
 
 def misreading(reading: Reading, word: int, risk: float) -> WordFault | None:

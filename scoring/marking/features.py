@@ -135,11 +135,11 @@ class Reading:
         frames = self.evidence.letters[max(0, placed.start - 1) : placed.end]
         return spell(frames, self.evidence.alphabet) if placed.chain else ""
 
-    def between(self, gap: int) -> str:
-        """Its letters between two words; gap 0 is before the first."""
+    def between(self, gap: int, words: int = 0) -> str:
+        """Its letters between two words, with `words` others between them; gap 0 is before the first."""
         placements, letters = self.letters.placements, self.evidence.letters
         start = placements[gap - 1].end if gap else 0
-        end = placements[gap].start if gap < self.count else len(letters)
+        end = placements[gap + words].start if gap + words < self.count else len(letters)
         return spell(letters[start:end], self.evidence.alphabet)
 
     def _is_weak(self, word: int) -> bool:

@@ -271,10 +271,7 @@ def _witness(alignment: Alignment, word: int, heard: Sequence[str]) -> str | Non
 
 def _letters_at(reading: Reading, word: int) -> str:
     """All that its neighbours leave, as another word may be longer than its place."""
-    placements, evidence = reading.letters.placements, reading.evidence
-    start = placements[word - 1].end if word else 0
-    end = placements[word + 1].start if word + 1 < reading.count else len(evidence.letters)
-    return spell(evidence.letters[start:end], evidence.alphabet).replace(" ", "")
+    return reading.between(word, words=1).replace(" ", "")
 
 
 def _likeness(reading: Reading, word: int, words: Words) -> float:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from content.sounds import load_sounds
 from scoring.marking.calibration import contrast_inputs, lone_inputs
@@ -12,26 +11,17 @@ from scoring.marking.features import DROPPED, phones_of
 from scoring.marking.score import RISK_LIMITS
 from scoring.network import Array, Weights, sigmoid
 from scoring.phonetics.lexicon import PHONES
-from scripts.fitting.clips import FOLDS
 from scripts.fitting.examples import Example
 from scripts.fitting.judges import Outputs
-from scripts.fitting.straight import straight
+from scripts.fitting.straight import classifier
 from scripts.measures import Figures
 
 _FALSE_ALARMS = 0.01  # the share of quiet rooms in which other voices may be reported
 
 
 def _fitted(inputs: Array, truth: Array, folds: Array, looseness: float) -> tuple[Weights, Array]:
-    """For equal chances beforehand; with each row's logit from a fit that never heard its speaker."""
-
-    def fit(chosen: Array) -> Weights:
-        model = LogisticRegression(C=looseness, class_weight="balanced", max_iter=500)
-        return straight(model, inputs[chosen], truth[chosen])
-
-    logits = np.zeros(len(truth))
-    for fold in range(FOLDS):
-        logits[folds == fold] = fit(folds != fold).straight(inputs[folds == fold])[:, 0]
-    return fit(folds >= 0), logits
+    model, logits = classifier(inputs, truth, folds, looseness)
+    return model, logits[:, 0]
 
 
 def _shifted(model: Weights, shift: float) -> Weights:

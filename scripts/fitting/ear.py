@@ -3,17 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from content.sounds import load_sounds
 from scoring.marking.acoustics import SILENCE, Matrix, align_phones
 from scoring.marking.calibration import leads_over
 from scoring.marking.features import bare_sounds
-from scoring.network import Array, Weights, log_softmax, read_frames
+from scoring.network import Weights, log_softmax, read_frames
 from scoring.phonetics.lexicon import PHONES
 from scripts.expert_marks import sound_labels
-from scripts.fitting.clips import FOLDS, Clip
-from scripts.fitting.straight import straight
+from scripts.fitting.clips import Clip
+from scripts.fitting.straight import classifier
 
 _FALSE_ALARMS = 0.02  # the share of right sounds that may be taken for one usual rival
 _NEVER = 50.0  # the limit for any other rival
@@ -43,14 +42,7 @@ def _right_sounds(clip: Clip, reader: Weights) -> Iterator[tuple[Matrix, int, in
 def fit_ear(clips: Sequence[Clip], reader: Weights) -> Weights:
     rows = [row for clip in clips if _is_well_read(clip) for row in _right_sounds(clip, reader)]
     states, phones, folds = map(np.array, zip(*rows, strict=True))
-
-    def fit(chosen: Array) -> Weights:
-        model = LogisticRegression(C=0.003, class_weight="balanced", max_iter=300)
-        return straight(model, states[chosen], phones[chosen])
-
-    logits = np.zeros((len(rows), len(PHONES)), np.float32)
-    for fold in range(FOLDS):
-        logits[folds == fold] = fit(folds != fold).straight(states[folds == fold])
+    model, logits = classifier(states, phones, folds, 0.003)
     leads = leads_over(phones.tolist(), logits)
     limits = np.full((len(PHONES), len(PHONES)), _NEVER, np.float32)
     for phone, sound in load_sounds().items():
@@ -58,4 +50,4 @@ def fit_ear(clips: Sequence[Clip], reader: Weights) -> Weights:
         for rival in (PHONES.index(one.said) for one in sound.confusions if one.said):
             usual_most = np.quantile(leads[phones == meant, rival], 1 - _FALSE_ALARMS)
             limits[meant, rival] = max(0, usual_most)
-    return Weights({**fit(folds >= 0).arrays, "limits": limits})
+    return Weights({**model.arrays, "limits": limits})

@@ -19,16 +19,19 @@ from tests.helpers import CASES, need_shared
 LINE = "We painted the kitchen and called it a day."
 
 
+def reader(real, model):
+    voice = Synthesizer(model.require(), 1)
+    return lambda spoken, text: real.listener.score(plainly(voice, spoken), text)[0]
+
+
 @pytest.fixture(scope="module")
 def read(real):
-    voice = Synthesizer(real.settings.speaking_voice.folder, 1)
-    return lambda spoken, text: real.listener.score(plainly(voice, spoken), text)[0]
+    return reader(real, real.settings.speaking_voice)
 
 
 @pytest.fixture(scope="module")
 def he_reads(real):
-    voice = Synthesizer(SECOND_VOICE.require(), 1)
-    return lambda spoken, text: real.listener.score(plainly(voice, spoken), text)[0]
+    return reader(real, SECOND_VOICE)
 
 
 def marked(result):
